@@ -1,0 +1,57 @@
+//! The command line: one file for each subcommand.
+
+mod check;
+mod engine;
+mod matches;
+mod play;
+mod report;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// A k-in-a-row engine for Connect6, Gomoku, Renju and tic-tac-toe.
+///
+/// With no command it is the engine: it reads GTP on stdin and answers on stdout.
+#[derive(Parser)]
+#[command(name = "inarow", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    engine: engine::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a game in the terminal
+    Play(play::Args),
+    /// Referee a match between engines
+    Match(matches::Args),
+    /// Summarise one or more match folders
+    Report(report::Args),
+    /// Replay golden transcripts against a GTP engine
+    Check(check::Args),
+}
+
+/// Runs the executable and returns its exit status.
+pub fn main() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn")).init();
+    match run(Cli::parse()) {
+        Ok(status) => status,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(cli: Cli) -> anyhow::Result<ExitCode> {
+    match cli.command {
+        None => engine::run(cli.engine),
+        Some(Command::Play(args)) => play::run(args),
+        Some(Command::Match(args)) => matches::run(args),
+        Some(Command::Report(args)) => report::run(args),
+        Some(Command::Check(args)) => check::run(args),
+    }
+}

@@ -1,0 +1,1 @@
+//! The engine: a game, its options and clocks, and a strategy to play it.

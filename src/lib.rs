@@ -1,0 +1,27 @@
+//! A k-in-a-row engine: Connect6, Gomoku, Renju, tic-tac-toe and every other
+//! Connect(m,n,k,p,q) game, on one rules core.
+//!
+//! [`rules`] judges games, [`notation`] reads and writes them, and [`engine`]
+//! plays them.
+
+// In dependency order: a module uses only those above it. The blank lines keep
+// rustfmt from sorting them, and a test reads the order from here.
+
+pub mod rules;
+
+pub mod notation;
+
+mod search;
+
+mod strategy;
+
+pub mod engine;
+
+mod protocol;
+
+mod referee;
+
+mod ui;
+
+#[doc(hidden)]
+pub mod cli;

@@ -1,0 +1,5 @@
+//! The `inarow` executable.
+
+fn main() -> std::process::ExitCode {
+    inarow::cli::main()
+}

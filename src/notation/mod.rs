@@ -1,0 +1,17 @@
+//! Text forms of colours, points, games and positions.
+
+mod diagram;
+mod game_name;
+mod vertex;
+
+pub use diagram::{Diagram, star_points, status_line};
+pub use game_name::{GameNameError, game_name, parse_game, parse_size};
+pub use vertex::{VertexError, parse_color, parse_lettered, parse_vertex, vertices};
+
+/// Users' text as it may appear in a one-line error: quoted, escaped and cut short.
+pub(crate) fn quoted(text: &str) -> String {
+    const LIMIT: usize = 32;
+    let shown: String = text.chars().take(LIMIT).collect();
+    let cut = if shown.len() < text.len() { "..." } else { "" };
+    format!("'{}{cut}'", shown.escape_debug())
+}

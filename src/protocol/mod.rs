@@ -1,0 +1,1 @@
+//! The line protocols that the engine speaks.

@@ -1,0 +1,185 @@
+//! A game: a position with its history, and the passes that Go controllers add.
+
+use super::{Color, MoveError, Point, Position, Rules, SetupError};
+
+/// One stone, or a real (Renju) pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Move {
+    /// Who moved.
+    pub color: Color,
+    /// Where, or `None` for a pass.
+    pub point: Option<Point>,
+}
+
+/// What an accepted pass meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pass {
+    /// It changed nothing: the other colour is mid-turn, or the game is over.
+    Filler,
+    /// It gave up a turn.
+    Real,
+}
+
+#[derive(Clone, Debug)]
+struct Step {
+    played: Move,
+    before: Position,
+    fillers_before: u64,
+}
+
+/// A position and the moves that led to it from the start or from a set-up.
+#[derive(Clone, Debug)]
+pub struct Game {
+    position: Position,
+    steps: Vec<Step>,
+    /// Filler passes since the last move. A count, so that no number of them uses memory.
+    fillers: u64,
+    free_order: bool,
+}
+
+impl From<Position> for Game {
+    fn from(position: Position) -> Game {
+        Game {
+            position,
+            steps: Vec::new(),
+            fillers: 0,
+            free_order: false,
+        }
+    }
+}
+
+impl Game {
+    /// A game on the empty board.
+    pub fn new(rules: Rules) -> Game {
+        Position::new(rules).into()
+    }
+
+    /// A game that starts from [`Position::setup`].
+    pub fn setup(rules: Rules, stones: &[(Color, Point)]) -> Result<Game, SetupError> {
+        Position::setup(rules, stones).map(Game::from)
+    }
+
+    /// Allows or refuses moves out of turn. An allowed one starts a whole turn for its colour.
+    pub fn set_free_order(&mut self, free_order: bool) {
+        self.free_order = free_order;
+    }
+
+    /// The game being played.
+    pub fn rules(&self) -> &Rules {
+        self.position.rules()
+    }
+
+    /// The current position.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The position before the first move: the empty board or the set-up.
+    pub fn start(&self) -> &Position {
+        self.steps
+            .first()
+            .map_or(&self.position, |step| &step.before)
+    }
+
+    /// The moves since the start, without filler passes.
+    pub fn moves(&self) -> impl DoubleEndedIterator<Item = Move> + ExactSizeIterator + '_ {
+        self.steps.iter().map(|step| step.played)
+    }
+
+    /// The stones of the latest turn, finished or not, in the order played.
+    pub fn last_turn(&self) -> Vec<Point> {
+        let first = self.steps.iter().rposition(|step| {
+            !step.before.is_mid_turn() || step.before.to_move() != step.played.color
+        });
+        let turn = &self.steps[first.unwrap_or(0)..];
+        turn.iter().filter_map(|step| step.played.point).collect()
+    }
+
+    /// The position in which `color` would move now, if it may.
+    pub fn position_for(&self, color: Color) -> Result<Position, MoveError> {
+        let mut position = self.position.clone();
+        if position.outcome().is_some() {
+            return Err(MoveError::GameOver);
+        }
+        if color != position.to_move() {
+            if !self.free_order && !position.is_open_turn() {
+                return Err(MoveError::OutOfTurn(position.to_move()));
+            }
+            position.start_turn(color);
+        }
+        Ok(position)
+    }
+
+    /// Places up to the stones left in `color`'s turn, all or none, and returns
+    /// how many were placed. Stones of the turn that follow a winning one are dropped.
+    pub fn play(&mut self, color: Color, points: &[Point]) -> Result<usize, MoveError> {
+        let mut position = self.position_for(color)?;
+        if points.is_empty() {
+            return Err(MoveError::NoStones);
+        }
+        if points.len() > position.stones_left() {
+            return Err(MoveError::TooMany(color, position.stones_left()));
+        }
+        let mut results = Vec::with_capacity(points.len());
+        for &point in points {
+            position.place(point)?;
+            results.push((point, position.clone()));
+            if position.outcome().is_some_and(|end| end.winner().is_some()) {
+                break;
+            }
+        }
+        let placed = results.len();
+        for (point, after) in results {
+            self.advance(color, Some(point), after);
+        }
+        Ok(placed)
+    }
+
+    /// Whether a pass by `color` would be a [`Pass::Filler`].
+    pub fn is_filler(&self, color: Color) -> bool {
+        let position = &self.position;
+        position.outcome().is_some() || (position.is_mid_turn() && position.to_move() != color)
+    }
+
+    /// Passes for `color`. Either kind of pass takes one [`Game::undo`].
+    pub fn pass(&mut self, color: Color) -> Result<Pass, MoveError> {
+        if self.is_filler(color) {
+            self.fillers += 1;
+            return Ok(Pass::Filler);
+        }
+        if !self.rules().allows_pass() && color != self.position.to_move() {
+            return Err(MoveError::OutOfTurn(self.position.to_move()));
+        }
+        let mut position = self.position_for(color)?;
+        position.pass()?;
+        self.advance(color, None, position);
+        Ok(Pass::Real)
+    }
+
+    /// How many times [`Game::undo`] would succeed.
+    pub fn undoable(&self) -> u64 {
+        let earlier = self.steps.iter().map(|step| step.fillers_before + 1);
+        self.fillers + earlier.sum::<u64>()
+    }
+
+    /// Takes back one stone or one pass. Returns `false` at the start.
+    pub fn undo(&mut self) -> bool {
+        if self.fillers > 0 {
+            self.fillers -= 1;
+        } else if let Some(step) = self.steps.pop() {
+            self.position = step.before;
+            self.fillers = step.fillers_before;
+        } else {
+            return false;
+        }
+        true
+    }
+
+    fn advance(&mut self, color: Color, point: Option<Point>, after: Position) {
+        self.steps.push(Step {
+            played: Move { color, point },
+            before: std::mem::replace(&mut self.position, after),
+            fillers_before: std::mem::take(&mut self.fillers),
+        });
+    }
+}

@@ -1,0 +1,241 @@
+//! Points, directions and sets of points.
+
+use std::fmt;
+use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
+
+/// Row stride of a point's index. A row then fits one `u32` on every board.
+const STRIDE: usize = 32;
+
+/// A point, counted from 0 at the bottom left. It prints as a GTP vertex (`A1`).
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Point(u16);
+
+impl Point {
+    /// The longest side of a board: GTP has 25 column letters.
+    pub const MAX_SIDE: usize = 25;
+    /// One more than the largest [`Point::index`].
+    pub(crate) const INDICES: usize = STRIDE * STRIDE;
+    /// GTP's column letters, which skip I.
+    pub(crate) const COLUMNS: &'static [u8; Point::MAX_SIDE] = b"ABCDEFGHJKLMNOPQRSTUVWXYZ";
+
+    /// The point in column `x` and row `y`, or `None` beyond the largest board.
+    pub const fn new(x: usize, y: usize) -> Option<Point> {
+        if x < Point::MAX_SIDE && y < Point::MAX_SIDE {
+            Some(Point::at(x, y))
+        } else {
+            None
+        }
+    }
+
+    /// As [`Point::new`], for coordinates known to be in range.
+    #[inline]
+    pub(crate) const fn at(x: usize, y: usize) -> Point {
+        debug_assert!(x < Point::MAX_SIDE && y < Point::MAX_SIDE);
+        Point((y * STRIDE + x) as u16)
+    }
+
+    /// The column, 0 at the left.
+    #[inline]
+    pub const fn x(self) -> usize {
+        self.index() % STRIDE
+    }
+
+    /// The row, 0 at the bottom.
+    #[inline]
+    pub const fn y(self) -> usize {
+        self.index() / STRIDE
+    }
+
+    /// An index into per-point tables. The remainder spares callers a bounds check.
+    #[inline]
+    pub(crate) const fn index(self) -> usize {
+        self.0 as usize % Point::INDICES
+    }
+
+    /// The point `steps` away along `direction`, if it is within the largest board.
+    #[inline]
+    pub(crate) fn step(self, direction: Direction, steps: isize) -> Option<Point> {
+        let (dx, dy) = direction.delta();
+        Point::new(
+            self.x().wrapping_add_signed(dx * steps),
+            self.y().wrapping_add_signed(dy * steps),
+        )
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}{}",
+            char::from(Point::COLUMNS[self.x()]),
+            self.y() + 1
+        )
+    }
+}
+
+impl fmt::Debug for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// One of the four directions in which a line can run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Direction {
+    Row,
+    Column,
+    /// From bottom left to top right.
+    Rising,
+    /// From top left to bottom right.
+    Falling,
+}
+
+impl Direction {
+    pub(crate) const ALL: [Direction; 4] = [
+        Direction::Row,
+        Direction::Column,
+        Direction::Rising,
+        Direction::Falling,
+    ];
+
+    #[inline]
+    const fn delta(self) -> (isize, isize) {
+        match self {
+            Direction::Row => (1, 0),
+            Direction::Column => (0, 1),
+            Direction::Rising => (1, 1),
+            Direction::Falling => (1, -1),
+        }
+    }
+}
+
+/// A set of points, one bit each. It iterates row by row from the bottom left.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct PointSet([u32; STRIDE]);
+
+impl PointSet {
+    pub(crate) const EMPTY: PointSet = PointSet([0; STRIDE]);
+
+    /// Every point of a board.
+    pub(crate) fn rectangle(width: usize, height: usize) -> PointSet {
+        let mut set = PointSet::EMPTY;
+        set.0[..height].fill((1 << width) - 1);
+        set
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, point: Point) -> bool {
+        self.0[point.y()] >> point.x() & 1 != 0
+    }
+
+    #[inline]
+    pub(crate) fn insert(&mut self, point: Point) {
+        self.0[point.y()] |= 1 << point.x();
+    }
+
+    #[inline]
+    pub(crate) fn remove(&mut self, point: Point) {
+        self.0[point.y()] &= !(1 << point.x());
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.0.iter().map(|row| row.count_ones() as usize).sum()
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.iter().fold(0, |any, row| any | row) == 0
+    }
+
+    #[inline]
+    pub(crate) fn iter(&self) -> Points<'_> {
+        Points {
+            rows: &self.0,
+            y: 0,
+            row: self.0[0],
+        }
+    }
+
+    #[inline]
+    fn combine(mut self, other: PointSet, op: impl Fn(u32, u32) -> u32) -> PointSet {
+        for (row, other) in self.0.iter_mut().zip(other.0) {
+            *row = op(*row, other);
+        }
+        self
+    }
+}
+
+/// The iterator of a [`PointSet`].
+pub(crate) struct Points<'a> {
+    rows: &'a [u32; STRIDE],
+    y: usize,
+    row: u32,
+}
+
+impl Iterator for Points<'_> {
+    type Item = Point;
+
+    #[inline]
+    fn next(&mut self) -> Option<Point> {
+        while self.row == 0 {
+            if self.y + 1 >= Point::MAX_SIDE {
+                return None;
+            }
+            self.y += 1;
+            self.row = self.rows[self.y];
+        }
+        let x = self.row.trailing_zeros() as usize;
+        self.row &= self.row - 1;
+        Some(Point::at(x, self.y))
+    }
+}
+
+impl BitOr for PointSet {
+    type Output = PointSet;
+
+    #[inline]
+    fn bitor(self, other: PointSet) -> PointSet {
+        self.combine(other, |a, b| a | b)
+    }
+}
+
+impl BitOrAssign for PointSet {
+    #[inline]
+    fn bitor_assign(&mut self, other: PointSet) {
+        *self = *self | other;
+    }
+}
+
+impl BitAnd for PointSet {
+    type Output = PointSet;
+
+    #[inline]
+    fn bitand(self, other: PointSet) -> PointSet {
+        self.combine(other, |a, b| a & b)
+    }
+}
+
+impl Sub for PointSet {
+    type Output = PointSet;
+
+    #[inline]
+    fn sub(self, other: PointSet) -> PointSet {
+        self.combine(other, |a, b| a & !b)
+    }
+}
+
+impl FromIterator<Point> for PointSet {
+    fn from_iter<I: IntoIterator<Item = Point>>(points: I) -> PointSet {
+        let mut set = PointSet::EMPTY;
+        points.into_iter().for_each(|point| set.insert(point));
+        set
+    }
+}
+
+impl fmt::Debug for PointSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.iter()).finish()
+    }
+}

@@ -1,0 +1,65 @@
+//! What a caller gives a search: its settings, its limits and a way to watch and stop it.
+
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::Analysis;
+
+/// The strongest `level`, which holds nothing back.
+pub const MAX_LEVEL: u8 = 6;
+
+/// The resources and strength of a search.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Settings {
+    /// Memory for all tables together, in MiB.
+    pub(crate) hash_mb: usize,
+    pub(crate) threads: usize,
+    /// From 1, a beginner's opponent, to [`MAX_LEVEL`].
+    pub(crate) level: u8,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            hash_mb: 64,
+            threads: 1,
+            level: MAX_LEVEL,
+        }
+    }
+}
+
+/// Time for one whole turn, counted from [`Request::start`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct TimeBudget {
+    /// What an ordinary position should take. Easy ones take less and hard ones more.
+    pub(crate) target: Duration,
+    /// Never exceeded.
+    pub(crate) maximum: Duration,
+}
+
+/// When a search ends by itself. With neither limit it runs until it is stopped
+/// or the result is proved.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Limits {
+    pub(crate) time: Option<TimeBudget>,
+    /// Stones placed on the search's board.
+    pub(crate) nodes: Option<u64>,
+}
+
+/// Receives a search's findings while it runs.
+pub(crate) struct Observer<'a> {
+    pub(crate) interval: Duration,
+    pub(crate) report: &'a mut dyn FnMut(&Analysis),
+}
+
+/// One order to search.
+pub(crate) struct Request<'a> {
+    pub(crate) start: Instant,
+    pub(crate) limits: Limits,
+    /// Set by another thread to get the best turn so far at once.
+    pub(crate) stop: &'a AtomicBool,
+    pub(crate) rng: &'a mut Xoshiro256PlusPlus,
+    pub(crate) observer: Option<Observer<'a>>,
+}

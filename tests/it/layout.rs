@@ -1,0 +1,48 @@
+//! Modules depend one way, in the order in which `lib.rs` declares them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+fn sources(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).unwrap().map(|e| e.unwrap().path());
+    entries
+        .flat_map(|path| {
+            if path.is_dir() {
+                sources(&path)
+            } else {
+                vec![path]
+            }
+        })
+        .filter(|path| path.extension().is_some_and(|ending| ending == "rs"))
+        .collect()
+}
+
+#[test]
+fn a_module_uses_only_those_declared_before_it() {
+    let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let lib = fs::read_to_string(src.join("lib.rs")).unwrap();
+    let modules: Vec<&str> = lib
+        .lines()
+        .filter_map(|line| {
+            line.trim_start_matches("pub ")
+                .strip_prefix("mod ")?
+                .strip_suffix(';')
+        })
+        .collect();
+    assert_eq!(modules.first(), Some(&"rules"));
+    for (rank, module) in modules.iter().enumerate() {
+        for file in sources(&src.join(module)) {
+            let text = fs::read_to_string(&file).unwrap();
+            assert!(
+                !text.contains("crate::{"),
+                "{file:?} hides its imports in a group"
+            );
+            for later in &modules[rank + 1..] {
+                assert!(
+                    !text.contains(&format!("crate::{later}")),
+                    "{file:?} uses {later}"
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Tests of the executable and the public API, in one binary.
+
+mod layout;
+mod play;
+mod protocol;
+mod records;
+mod referee;

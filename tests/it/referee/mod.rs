@@ -1,0 +1,1 @@
+//! Matches, reports and golden-file checks.
