@@ -1,1 +1,181 @@
-//! The engine: a game, its options and clocks, and a strategy to play it.
+//! The engine: a game, options, clocks and a strategy, behind the one API that every
+//! front end uses.
+//!
+//! Searches block the calling thread. A [`Watch`] stops one from another thread and
+//! streams its findings. Only pondering runs in the background.
+//!
+//! ```
+//! use inarow::engine::{Engine, Options};
+//! use inarow::notation::parse_vertex;
+//! use inarow::rules::Color;
+//!
+//! let options = Options::default().with("game", "connect6")?.with("nodes", "1000")?;
+//! let mut engine = Engine::new(options);
+//! engine.play(Color::Black, &[parse_vertex("K10")?])?;
+//! let reply = engine.play_turn()?;
+//! assert_eq!(reply.turn.len(), 2);
+//! println!("{:?}: {}", reply.turn, reply.reason);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod clock;
+mod options;
+mod thinker;
+mod turns;
+mod watch;
+
+use std::time::Duration;
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use crate::rules::{Color, Game, MoveError, Pass, Point, Rules, RulesError};
+pub use crate::search::{Analysis, Candidate, MAX_LEVEL, Verdict};
+pub use crate::strategy::{Decision, Reason, StrategyKind};
+use clock::Clock;
+pub use clock::TimeControl;
+pub(crate) use options::OptionSpec;
+pub use options::{OptionError, Options};
+use thinker::Thinker;
+use turns::Plan;
+pub use watch::Watch;
+
+/// Why the engine chose no turn. The game is then unchanged.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum EngineError {
+    /// The game is over, or it is the other colour's turn.
+    #[error(transparent)]
+    Move(#[from] MoveError),
+    /// The strategy panicked or chose an illegal turn. The engine stays usable.
+    #[error("internal error: {0}")]
+    Internal(String),
+}
+
+/// A player with its own board and clocks.
+pub struct Engine {
+    options: Options,
+    game: Game,
+    clocks: [Clock; 2],
+    rng: Xoshiro256PlusPlus,
+    thinker: Thinker,
+    plan: Option<Plan>,
+    last_decision: Option<Decision>,
+}
+
+impl Default for Engine {
+    fn default() -> Engine {
+        Engine::new(Options::default())
+    }
+}
+
+fn seeded(options: &Options) -> Xoshiro256PlusPlus {
+    Xoshiro256PlusPlus::seed_from_u64(options.seed.unwrap_or_else(rand::random))
+}
+
+impl Engine {
+    /// An engine on the empty board. It is cheap: tables are allocated as searches need them.
+    pub fn new(options: Options) -> Engine {
+        let mut engine = Engine {
+            game: Game::new(options.rules),
+            clocks: Default::default(),
+            rng: seeded(&options),
+            thinker: Thinker::default(),
+            plan: None,
+            last_decision: None,
+            options,
+        };
+        engine.clear();
+        engine
+    }
+
+    /// The game so far.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The current options.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// Sets one option. `game` and `size` clear the board, and `seed` makes the engine
+    /// forget its earlier searches, so that what follows can be repeated.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
+        self.options.set(name, value)?;
+        self.game.set_free_order(self.options.free_order);
+        match name {
+            "game" | "size" => self.clear(),
+            "seed" => (self.rng, self.thinker) = (seeded(&self.options), Thinker::default()),
+            _ => self.thinker.rest(),
+        }
+        Ok(())
+    }
+
+    /// Names the game and clears the board.
+    pub fn set_rules(&mut self, rules: Rules) {
+        self.options.name_game(rules);
+        self.clear();
+    }
+
+    /// Clears the board and changes its size. Until a game is named, the size also picks one.
+    pub fn set_size(&mut self, width: usize, height: usize) -> Result<(), RulesError> {
+        self.options.resize(width, height).map(|()| self.clear())
+    }
+
+    /// Starts a new game under the same rules, with full clocks.
+    pub fn clear(&mut self) {
+        self.load(Game::new(self.options.rules));
+        self.clocks.iter_mut().for_each(Clock::restart);
+    }
+
+    /// Goes on from `game`, under its rules. The clocks keep their times.
+    pub fn load(&mut self, game: Game) {
+        self.thinker.rest();
+        self.options.adopt(*game.rules());
+        self.game = game;
+        self.game.set_free_order(self.options.free_order);
+        (self.plan, self.last_decision) = (None, None);
+    }
+
+    /// Places stones, as [`Game::play`] does.
+    pub fn play(&mut self, color: Color, points: &[Point]) -> Result<usize, MoveError> {
+        let placed = self.game.play(color, points)?;
+        self.rest_if_over();
+        Ok(placed)
+    }
+
+    /// Passes, as [`Game::pass`] does.
+    pub fn pass(&mut self, color: Color) -> Result<Pass, MoveError> {
+        let pass = self.game.pass(color)?;
+        self.rest_if_over();
+        Ok(pass)
+    }
+
+    /// Takes back one stone or one pass. Returns `false` at the start.
+    pub fn undo(&mut self) -> bool {
+        self.thinker.rest();
+        self.game.undo()
+    }
+
+    /// Gives both sides a full clock. The engine then times its own turns.
+    pub fn set_time_control(&mut self, control: TimeControl) {
+        self.clocks = [Clock::new(control); 2];
+    }
+
+    /// Corrects one clock. `stones` are those still due in the period, or 0 in main time.
+    pub fn set_time_left(&mut self, color: Color, left: Duration, stones: u32) {
+        self.clocks[color].correct(left, stones);
+    }
+
+    /// The last turn that the engine chose in this game, played or not.
+    pub fn last_decision(&self) -> Option<&Decision> {
+        self.last_decision.as_ref()
+    }
+
+    fn rest_if_over(&mut self) {
+        if self.game.position().outcome().is_some() {
+            self.thinker.rest();
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! The engine's own turns: choosing, playing and analysing them.
+
+use std::time::{Duration, Instant};
+
+use super::thinker::{Recipe, spare_rng};
+use super::{Decision, Engine, EngineError, MAX_LEVEL, StrategyKind, Watch};
+use crate::notation::vertices;
+use crate::rules::{Color, Point, Position};
+use crate::search::{Limits, TimeBudget};
+
+/// For a turn with no clock and no other limit.
+const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
+
+/// The stones of a chosen turn that are still to be played, and the position they follow.
+pub(super) struct Plan {
+    position: Position,
+    rest: Decision,
+}
+
+impl Engine {
+    /// Chooses and plays the rest of the turn for the colour to play.
+    pub fn play_turn(&mut self) -> Result<Decision, EngineError> {
+        self.play_turn_for(self.game.position().to_move(), Watch::default())
+    }
+
+    /// Chooses the rest of the turn for the colour to play, and plays nothing.
+    pub fn hint(&mut self) -> Result<Decision, EngineError> {
+        self.hint_for(self.game.position().to_move(), Watch::default())
+    }
+
+    /// As [`Engine::play_turn`], for a given colour and with a [`Watch`].
+    pub fn play_turn_for(&mut self, color: Color, watch: Watch) -> Result<Decision, EngineError> {
+        self.generate(color, usize::MAX, watch)
+    }
+
+    /// Plays one stone, the only one in the returned turn. The stones of a turn come from
+    /// one search, so the later ones are played at once.
+    pub fn play_stone_for(&mut self, color: Color, watch: Watch) -> Result<Decision, EngineError> {
+        self.generate(color, 1, watch)
+    }
+
+    /// As [`Engine::hint`], for a given colour and with a [`Watch`].
+    pub fn hint_for(&mut self, color: Color, watch: Watch) -> Result<Decision, EngineError> {
+        let position = self.game.position_for(color)?;
+        if let Some(plan) = self.plan.as_ref().filter(|plan| plan.position == position) {
+            return Ok(plan.rest.clone());
+        }
+        let (recipe, limits) = (self.recipe(), self.limits(&position));
+        let decision = watch.request(limits, &mut self.rng, |request| {
+            self.thinker.decide(recipe, &position, request)
+        })?;
+        check_turn(position, &decision.turn)?;
+        log::info!("{color} {:?}: {}", decision.turn, decision.reason);
+        self.last_decision = Some(decision.clone());
+        Ok(decision)
+    }
+
+    /// Searches `color`'s turn at full strength, whatever the strategy and level, until
+    /// `watch` stops it, `time` is up or the result is proved. It plays nothing and leaves
+    /// the seeded choices alone.
+    pub fn analyze(
+        &mut self,
+        color: Color,
+        time: Option<Duration>,
+        watch: Watch,
+    ) -> Result<Decision, EngineError> {
+        let position = self.game.position_for(color)?;
+        let mut settings = self.options.settings.clone();
+        settings.level = MAX_LEVEL;
+        let limits = Limits {
+            time: time.map(fixed),
+            nodes: None,
+        };
+        watch.request(limits, &mut spare_rng(), |request| {
+            let recipe = (StrategyKind::Search, settings);
+            self.thinker.decide(recipe, &position, request)
+        })
+    }
+
+    /// Plays at most `most` stones of `color`'s turn, on its clock.
+    fn generate(
+        &mut self,
+        color: Color,
+        most: usize,
+        watch: Watch,
+    ) -> Result<Decision, EngineError> {
+        let start = Instant::now();
+        let mut decision = self.hint_for(color, watch)?;
+        let later = decision.turn.split_off(most.min(decision.turn.len()));
+        if decision.turn.is_empty() {
+            self.pass(color)?;
+        } else {
+            self.play(color, &decision.turn)?;
+        }
+        let (position, ends_turn) = (self.game.position().clone(), later.is_empty());
+        self.plan = None;
+        if !ends_turn {
+            let mut rest = decision.clone();
+            // The search's candidates were for the stone that has just been played.
+            (rest.turn, rest.analysis) = (later, None);
+            self.plan = Some(Plan { position, rest });
+        } else if self.ponders() && position.outcome().is_none() {
+            self.thinker.ponder(self.recipe(), position);
+        }
+        let stones = decision.turn.len().max(1) as u32;
+        self.clocks[color].charge(start.elapsed() + self.options.lag, stones, ends_turn);
+        Ok(decision)
+    }
+
+    /// A node limit asks for repeatable play, which tables filled by the clock would spoil.
+    fn ponders(&self) -> bool {
+        let options = &self.options;
+        options.ponder && options.strategy == StrategyKind::Search && options.nodes.is_none()
+    }
+
+    fn recipe(&self) -> Recipe {
+        (self.options.strategy, self.options.settings.clone())
+    }
+
+    /// Every limit that was given applies, and the first one reached ends the search.
+    fn limits(&self, position: &Position) -> Limits {
+        let options = &self.options;
+        let clock = self.clocks[position.to_move()].budget(position, options.lag);
+        let time = match (clock, options.move_time) {
+            (Some(clock), Some(cap)) => Some(TimeBudget {
+                target: clock.target.min(cap),
+                maximum: clock.maximum.min(cap),
+            }),
+            (None, None) if options.nodes.is_none() => Some(fixed(DEFAULT_MOVE_TIME)),
+            (clock, cap) => clock.or(cap.map(fixed)),
+        };
+        Limits {
+            time,
+            nodes: options.nodes,
+        }
+    }
+}
+
+fn fixed(time: Duration) -> TimeBudget {
+    TimeBudget {
+        target: time,
+        maximum: time,
+    }
+}
+
+/// Refuses a turn that is not legal and whole, before any of it is played.
+fn check_turn(mut position: Position, turn: &[Point]) -> Result<(), EngineError> {
+    let due = position.stones_left();
+    let is_legal = match turn {
+        [] => position.pass().is_ok(),
+        _ => {
+            turn.iter().all(|&point| position.place(point).is_ok())
+                && (turn.len() == due || (turn.len() < due && position.outcome().is_some()))
+        }
+    };
+    is_legal.then_some(()).ok_or_else(|| {
+        let turn = vertices(turn.iter().copied());
+        EngineError::Internal(format!("the strategy chose the illegal turn '{turn}'"))
+    })
+}

@@ -1,0 +1,54 @@
+//! How a caller follows and stops a search.
+
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use rand::rngs::Xoshiro256PlusPlus;
+
+use crate::search::{Analysis, Limits, Observer, Request};
+
+/// A way to stop a search from another thread and to receive its findings while it runs.
+/// The default does neither.
+#[derive(Default)]
+pub struct Watch<'a> {
+    stop: Option<&'a AtomicBool>,
+    observer: Option<Observer<'a>>,
+}
+
+impl<'a> Watch<'a> {
+    /// Once `stop` is set, the search ends with the best turn so far.
+    pub fn until(stop: &'a AtomicBool) -> Watch<'a> {
+        Watch {
+            stop: Some(stop),
+            observer: None,
+        }
+    }
+
+    /// Calls `report` about once in each `interval`, on the calling thread.
+    pub fn reporting(self, interval: Duration, report: &'a mut dyn FnMut(&Analysis)) -> Watch<'a> {
+        Watch {
+            observer: Some(Observer { interval, report }),
+            ..self
+        }
+    }
+
+    /// Runs `search` on a request that starts now.
+    pub(super) fn request<T>(
+        self,
+        limits: Limits,
+        rng: &mut Xoshiro256PlusPlus,
+        search: impl FnOnce(&mut Request<'_>) -> T,
+    ) -> T {
+        let never = AtomicBool::new(false);
+        search(&mut Request {
+            start: Instant::now(),
+            limits,
+            stop: self.stop.unwrap_or(&never),
+            rng,
+            observer: self.observer.map(|observer| Observer {
+                interval: observer.interval,
+                report: &mut *observer.report,
+            }),
+        })
+    }
+}
