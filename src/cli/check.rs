@@ -1,11 +1,95 @@
-//! `inarow check`.
+//! `inarow check`: golden-file testing for GTP engines.
 
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use similar::TextDiff;
+
+use crate::referee::atomic_file;
+use crate::referee::check::Checker;
+use crate::referee::spec::{Dialect, EngineSpec};
+use crate::referee::time::parse_limit;
+
+const MAX_FILE: u64 = 16 << 20;
 
 #[derive(clap::Args)]
 #[group(id = "check")]
-pub(super) struct Args {}
+#[command(after_help = "\
+A transcript holds commands, each after '> ' and followed by the reply expected.
+In a reply, [..] stands for any text and a line [...] for any lines.
+A line '$ engine ARGS' starts a fresh engine with ARGS added.")]
+pub(super) struct Args {
+    /// Transcripts, or Markdown files with transcripts in `gtp` code blocks
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The GTP engine's command line [default: this program]
+    #[arg(long, value_name = "SPEC")]
+    engine: Option<EngineSpec>,
+    /// Write the engine's replies into the files where they differ
+    #[arg(long)]
+    bless: bool,
+    /// The longest wait for one reply
+    #[arg(long, value_name = "SECS", default_value = "60", value_parser = parse_limit)]
+    timeout: Duration,
+}
 
-pub(super) fn run(_args: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("not available yet")
+pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let engine = match args.engine {
+        Some(engine) => engine,
+        None => EngineSpec {
+            program: std::env::current_exe()?.to_string_lossy().into_owned(),
+            ..EngineSpec::default()
+        },
+    };
+    ensure!(
+        engine.dialect == Dialect::Gtp,
+        "transcripts can be replayed against GTP engines only"
+    );
+    let checker = Checker {
+        engine,
+        timeout: args.timeout,
+    };
+    // With stdout closed, the exit status still tells the result.
+    let mut out = io::stdout().lock();
+    let mut failed = 0;
+    for path in &args.files {
+        let (passed, message) = check_file(&checker, path, args.bless)
+            .unwrap_or_else(|error| (false, format!("FAILED {}: {error:#}", path.display())));
+        failed += usize::from(!passed);
+        let _ = writeln!(out, "{}", message.trim_end());
+    }
+    let _ = writeln!(out, "{} passed, {failed} failed", args.files.len() - failed);
+    Ok(ExitCode::from(u8::from(failed > 0)))
+}
+
+/// Whether the file passed, and what to tell the user.
+fn check_file(checker: &Checker, path: &Path, bless: bool) -> anyhow::Result<(bool, String)> {
+    let mut bytes = Vec::new();
+    File::open(path)?
+        .take(MAX_FILE + 1)
+        .read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= MAX_FILE, "the file is over 16 MiB");
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    let is_markdown = path.extension().is_some_and(|ending| {
+        ending.eq_ignore_ascii_case("md") || ending.eq_ignore_ascii_case("markdown")
+    });
+    let replay = checker.replay(&text, is_markdown)?;
+    let name = path.display().to_string();
+    let Some(revised) = replay.revised else {
+        return Ok((true, format!("ok {name} ({} commands)", replay.commands)));
+    };
+    let diff = TextDiff::from_lines(&*text, &*revised)
+        .unified_diff()
+        .header(&format!("{name} (expected)"), &format!("{name} (engine)"))
+        .to_string();
+    if bless {
+        atomic_file::replace(path, revised.as_bytes()).context("cannot write the file")?;
+        return Ok((true, format!("blessed {name}\n{diff}")));
+    }
+    let hint = "If the engine is right, run again with --bless.";
+    Ok((false, format!("FAILED {name}\n{diff}{hint}")))
 }

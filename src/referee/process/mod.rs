@@ -1,0 +1,161 @@
+//! A child process that is spoken to in lines. No call outlasts its deadline,
+//! and dropping the process ends it and everything that it started.
+
+mod group;
+#[cfg_attr(unix, path = "pipes_polled.rs")]
+#[cfg_attr(not(unix), path = "pipes_threaded.rs")]
+mod pipes;
+mod stderr;
+
+use std::io::ErrorKind;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use self::group::Group;
+use self::pipes::Pipes;
+use self::stderr::Drain;
+pub(crate) use self::stderr::Log;
+use super::fault::Fault;
+use super::spec::EngineSpec;
+
+/// How often a wait looks for an interrupt or a dead child.
+const TICK: Duration = Duration::from_millis(50);
+/// How long a process may take to end by itself.
+const GRACE: Duration = Duration::from_millis(500);
+const MAX_LINE: usize = 1 << 20;
+
+/// Once set, every wait on a process ends with [`Fault::Interrupted`].
+pub(crate) type Interrupt = Arc<AtomicBool>;
+
+pub(crate) struct Process {
+    group: Group,
+    pipes: Pipes,
+    stderr: Drain,
+    interrupt: Interrupt,
+    /// Bytes read and not yet returned as lines.
+    unread: Vec<u8>,
+    /// The command that asks the engine to exit.
+    farewell: &'static str,
+}
+
+impl Process {
+    pub(crate) fn start(
+        spec: &EngineSpec,
+        farewell: &'static str,
+        log: Option<Log>,
+        interrupt: Interrupt,
+    ) -> Result<Process, Fault> {
+        let failed = |error: std::io::Error| {
+            Fault::Start(format!(
+                "program {:?} with arguments {:?}: {error}",
+                spec.program, spec.arguments
+            ))
+        };
+        let command = spec.command().map_err(Fault::Start)?;
+        let (group, stdin, stdout, stderr) = Group::spawn(command).map_err(failed)?;
+        Ok(Process {
+            group,
+            pipes: Pipes::new(stdin, stdout).map_err(failed)?,
+            stderr: Drain::start(stderr, log).map_err(failed)?,
+            interrupt,
+            unread: Vec::new(),
+            farewell,
+        })
+    }
+
+    /// Sends one or more lines, given without the last line end, in one write.
+    pub(crate) fn send(&mut self, lines: &str, deadline: Instant) -> Result<(), Fault> {
+        log::debug!("{} > {lines}", self.group.id());
+        let text = [lines, "\n"].concat();
+        let mut rest = text.as_bytes();
+        while !rest.is_empty() {
+            let wait = self.next_wait(deadline)?;
+            match self.pipes.write(rest, wait) {
+                Ok(written) => rest = &rest[written..],
+                Err(error) if is_transient(&error) => self.check_idle(wait)?,
+                Err(_) => return Err(self.crash()),
+            }
+        }
+        Ok(())
+    }
+
+    /// The next line, without trailing white space.
+    pub(crate) fn read_line(&mut self, deadline: Instant) -> Result<String, Fault> {
+        let mut searched = 0;
+        loop {
+            if let Some(end) = self.unread[searched..].iter().position(|&b| b == b'\n') {
+                let line = String::from_utf8_lossy(&self.unread[..searched + end]);
+                let line = line.trim_start_matches('\u{feff}').trim_end().to_owned();
+                self.unread.drain(..=searched + end);
+                log::debug!("{} < {line}", self.group.id());
+                return Ok(line);
+            }
+            searched = self.unread.len();
+            if searched > MAX_LINE {
+                return Err(Fault::Protocol("sent a line of over 1 MiB".into()));
+            }
+            let wait = self.next_wait(deadline)?;
+            // An engine that never stops talking must not hold the referee past the deadline.
+            if wait.is_zero() && deadline.elapsed() > TICK {
+                return Err(Fault::Timeout);
+            }
+            match self.pipes.read(&mut self.unread, wait) {
+                Ok(0) => return Err(self.crash()),
+                Ok(_) => {}
+                Err(error) if is_transient(&error) => self.check_idle(wait)?,
+                Err(_) => return Err(self.crash()),
+            }
+        }
+    }
+
+    fn next_wait(&self, deadline: Instant) -> Result<Duration, Fault> {
+        if self.interrupt.load(Ordering::Relaxed) {
+            return Err(Fault::Interrupted);
+        }
+        Ok(deadline.saturating_duration_since(Instant::now()).min(TICK))
+    }
+
+    /// After a wait in which nothing moved. A dead engine's own children may hold its pipes open.
+    fn check_idle(&mut self, waited: Duration) -> Result<(), Fault> {
+        if waited.is_zero() {
+            return Err(Fault::Timeout);
+        }
+        if self.group.wait_for(Duration::ZERO).is_some() {
+            // Closing the pipes this way lets its last words still be read.
+            self.group.kill();
+            if !self.pipes.is_readable(TICK) {
+                return Err(self.crash());
+            }
+        }
+        Ok(())
+    }
+
+    fn crash(&mut self) -> Fault {
+        let what = match self.group.wait_for(GRACE) {
+            Some(status) => format!("ended ({status})"),
+            None => "closed its input or output".to_owned(),
+        };
+        self.group.kill();
+        Fault::Crash(match self.stderr.last_words(GRACE) {
+            Some(line) => format!("{what} after writing {line:?}"),
+            None => what,
+        })
+    }
+}
+
+fn is_transient(error: &std::io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // Its input stays open to the end, because some engines spin at end of input.
+        let farewell = [self.farewell, "\n"].concat();
+        if self.pipes.write(farewell.as_bytes(), TICK).is_ok() {
+            self.group.wait_for(GRACE);
+        }
+        self.group.kill();
+        self.stderr.last_words(TICK);
+    }
+}
