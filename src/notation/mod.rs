@@ -1,11 +1,18 @@
 //! Text forms of colours, points, games and positions.
 
 mod diagram;
+mod encoding;
 mod game_name;
+mod record;
 mod vertex;
 
 pub use diagram::{Diagram, star_points, status_line};
+pub use encoding::decode_text;
 pub use game_name::{GameNameError, game_name, parse_game, parse_size};
+pub use record::{
+    GameResult, GameSource, ListedGame, Record, RecordError, RecordInfo, WinBy, read_games_file,
+    read_openings_file, read_record, read_record_file, write_sgf, write_sgf_file,
+};
 pub use vertex::{VertexError, parse_color, parse_lettered, parse_vertex, vertices};
 
 /// Users' text as it may appear in a one-line error: quoted, escaped and cut short.

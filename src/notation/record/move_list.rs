@@ -1,0 +1,276 @@
+//! Plain lists of moves: `K10 L11`, `j10,i9`, `h8i9j10`, `JJ IIJK` or offsets `0,0, 1,-1`.
+
+use std::iter;
+
+use nom::Parser;
+use nom::character::complete::i16 as integer;
+use nom::combinator::{all_consuming, consumed};
+use nom::multi::many_m_n;
+use nom::{IResult, Offset};
+
+use super::draft::{Cell, Draft};
+use super::format::Drafts;
+use super::{Fault, GameResult, Parsed};
+use crate::notation::{parse_color, quoted};
+use crate::rules::{Color, Rules};
+
+/// The letter I, counted from A = 0.
+const I: i32 = 8;
+/// More stones than any board has, and so than any word can.
+const WORD_STONES: usize = 1000;
+
+/// What a line break means.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Lines {
+    /// Nothing, unless the lines are plainly separate games.
+    OneGame,
+    /// The start of another game.
+    GameEach,
+}
+
+/// The words of a text, without comments.
+fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
+    let is_gap = |c: char| c.is_whitespace() || ",;\"'[]|".contains(c);
+    let lines = text.lines().filter_map(|line| line.split('#').next());
+    lines
+        .flat_map(move |line| line.split(is_gap))
+        .filter(|word| !word.is_empty())
+}
+
+/// A word without the move number (`12.` or `12)`) that may lead it.
+fn unnumbered(word: &str) -> &str {
+    let after = word.trim_start_matches(|c: char| c.is_ascii_digit());
+    let rest = after
+        .strip_prefix(['.', ')', ':'])
+        .filter(|_| after.len() < word.len());
+    rest.map_or(word, |rest| rest.trim_start_matches('.'))
+}
+
+/// A whole word as one or more cells, each with its own text.
+pub(super) fn cells(
+    word: &str,
+    cell: fn(&str) -> IResult<&str, Cell, ()>,
+) -> Option<Vec<(&str, Cell)>> {
+    let parsed = all_consuming(many_m_n(1, WORD_STONES, consumed(cell))).parse(word);
+    parsed.ok().map(|(_, cells)| cells)
+}
+
+fn lettered(word: &str) -> Option<Vec<(&str, Cell)>> {
+    cells(unnumbered(word), Cell::lettered)
+}
+
+fn offset(word: &str) -> Option<i32> {
+    let parsed = all_consuming(integer::<_, ()>).parse(word);
+    parsed.ok().map(|(_, value)| value.into())
+}
+
+fn is_offsets(list: &str) -> bool {
+    words(list).next().and_then(offset).is_some()
+        && words(list).all(|word| lettered(word).is_none())
+}
+
+/// Cloudict's notation, which starts with Black's lone stone.
+fn is_letter_pairs(list: &str) -> bool {
+    let is_pair =
+        |word: &str| word.len() == 2 && word.bytes().all(|byte| byte.is_ascii_uppercase());
+    words(list).next().is_some_and(is_pair) && words(list).all(|word| lettered(word).is_none())
+}
+
+/// Whether a line above the moves is prose. One with any move in it is not, so
+/// that a typing error in the first game is reported rather than skipped.
+fn is_title(line: &str) -> bool {
+    let is_prose = |word: &str| word.chars().any(char::is_alphabetic);
+    let has_offsets = words(line).take(2).filter_map(offset).count() == 2;
+    let has_moves =
+        words(line).any(|word| lettered(word).is_some() || word.eq_ignore_ascii_case("pass"));
+    let is_mistyped = |word: &str| Cell::lettered(word).is_ok();
+    words(line).next().is_none()
+        || (words(line).any(is_prose)
+            && !words(line).any(is_mistyped)
+            && !has_moves
+            && !has_offsets
+            && !is_letter_pairs(line))
+}
+
+/// Whether a file's column letters include I. It is decided once, from all its lists.
+pub(super) struct Columns {
+    skips_i: bool,
+    warning: Option<String>,
+}
+
+impl Columns {
+    pub(super) fn of<'a>(
+        text: &str,
+        lists: impl Iterator<Item = &'a str>,
+        rules: &Rules,
+    ) -> Columns {
+        let sure = |skips_i| Columns {
+            skips_i,
+            warning: None,
+        };
+        let comments = text
+            .lines()
+            .filter_map(|line| line.trim().strip_prefix('#'));
+        for comment in comments {
+            match comment.replace(' ', "").to_ascii_lowercase().as_str() {
+                "columns:gtp" => return sure(true),
+                "columns:with-i" => return sure(false),
+                _ => {}
+            }
+        }
+        let (mut first, mut last_column) = (None, 0);
+        for cells in lists.flat_map(words).filter_map(lettered) {
+            for &(text, cell) in &cells {
+                let Cell::FromBottom(x, y) = cell else {
+                    continue;
+                };
+                // GTP has no column I, and never runs vertices together.
+                if x == I || cells.len() > 1 {
+                    return sure(false);
+                }
+                first.get_or_insert((text, x as usize, y as usize));
+                last_column = last_column.max(x);
+            }
+        }
+        // Left of I the two agree, and only GTP needs a letter beyond the board's width.
+        if last_column < I || last_column == rules.width() as i32 {
+            return sure(true);
+        }
+        let is_site_style = first.is_some_and(|(text, x, y)| {
+            x > I as usize
+                && text.starts_with(char::is_lowercase)
+                && rules.point(x, y) == Some(rules.centre())
+        });
+        let reading = if is_site_style {
+            "with a column I"
+        } else {
+            "as GTP vertices, without a column I"
+        };
+        let warning = format!(
+            "the moves do not show whether the letter I is a column and were read {reading}; \
+             to be sure, add the line '# columns: gtp' or '# columns: with-i'"
+        );
+        log::warn!("{warning}");
+        Columns {
+            skips_i: !is_site_style,
+            warning: Some(warning),
+        }
+    }
+
+    /// One game from one list.
+    pub(super) fn draft<'a>(&self, list: &'a str) -> Parsed<'a, Draft<'a>> {
+        let mut draft = Draft::new(list);
+        if is_offsets(list) {
+            read_offsets(list, &mut draft)?;
+        } else if is_letter_pairs(list) {
+            read_turns(list, &mut draft)?;
+        } else {
+            draft.warning.clone_from(&self.warning);
+            self.read_vertices(list, &mut draft)?;
+        }
+        Ok(draft)
+    }
+
+    fn read_vertices<'a>(&self, list: &'a str, draft: &mut Draft<'a>) -> Parsed<'a, ()> {
+        let mut color = None;
+        let mut words = words(list)
+            .map(unnumbered)
+            .filter(|word| !word.is_empty())
+            .peekable();
+        while let Some(word) = words.next() {
+            let is_last = words.peek().is_none();
+            if let Some(cells) = lettered(word) {
+                for (text, cell) in cells {
+                    draft.push(text, color, self.place(text, cell)?)?;
+                }
+                color = None;
+            } else if word.eq_ignore_ascii_case("pass") {
+                draft.push(word, color.take(), Cell::Pass)?;
+            } else if !is_last && let Some(named) = parse_color(word.trim_end_matches(':')) {
+                color = Some(named);
+            } else if is_last
+                && word.len() > 1
+                && let Some(result) = GameResult::parse(word)
+            {
+                draft.info.result = Some(result);
+            } else {
+                return Err(not_a_move(word, "a letter and a row number, as in D4"));
+            }
+        }
+        Ok(())
+    }
+
+    fn place<'a>(&self, text: &'a str, cell: Cell) -> Parsed<'a, Cell> {
+        match cell {
+            Cell::FromBottom(I, _) if self.skips_i => {
+                Err(not_a_move(text, "a GTP vertex, which has no column I"))
+            }
+            Cell::FromBottom(x, y) if self.skips_i && x > I => Ok(Cell::FromBottom(x - 1, y)),
+            _ => Ok(cell),
+        }
+    }
+}
+
+fn not_a_move<'a>(word: &'a str, expected: &str) -> Fault<'a> {
+    Fault::new(
+        word,
+        format!("{} is not a move: expected {expected}", quoted(word)),
+    )
+}
+
+fn read_offsets<'a>(list: &'a str, draft: &mut Draft<'a>) -> Parsed<'a, ()> {
+    let value = |word| offset(word).ok_or_else(|| not_a_move(word, "a whole number"));
+    let mut words = words(list);
+    while let Some(x) = words.next() {
+        let y = words
+            .next()
+            .ok_or_else(|| not_a_move(x, "a pair of offsets, as in 1,-2"))?;
+        let text = &list[list.offset(x)..list.offset(y) + y.len()];
+        draft.push(text, None, Cell::FromCentre(value(x)?, value(y)?))?;
+    }
+    Ok(())
+}
+
+/// Letter pairs. Words of several stones are whole turns, and so show the colours.
+fn read_turns<'a>(list: &'a str, draft: &mut Draft<'a>) -> Parsed<'a, ()> {
+    let shows_turns = words(list).any(|word| word.len() > 2);
+    for (word, color) in words(list).zip(Color::BOTH.into_iter().cycle()) {
+        let cells = cells(word, Cell::letter_pair);
+        for (text, cell) in cells.ok_or_else(|| not_a_move(word, "pairs of letters, as in JJ"))? {
+            draft.push(text, shows_turns.then_some(color), cell)?;
+        }
+    }
+    Ok(())
+}
+
+/// Whether the first lines are openings or games of their own rather than one wrapped game.
+fn is_game_a_line<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
+    let [first, second] = lines.take(2).collect::<Vec<_>>()[..] else {
+        return false;
+    };
+    let is_whole = |line: &str| {
+        let is_run = words(line)
+            .next()
+            .and_then(lettered)
+            .is_some_and(|cells| cells.len() > 2);
+        is_run || (is_offsets(line) && words(line).count() > 2)
+    };
+    let first_stone =
+        |line| words(line).find(|word| lettered(word).is_some() || is_letter_pairs(word));
+    let start_alike = first_stone(first).is_some() && first_stone(first) == first_stone(second);
+    start_alike || is_whole(first) || is_whole(second)
+}
+
+pub(super) fn drafts<'a>(text: &'a str, rules: &Rules, mode: Lines) -> Drafts<'a> {
+    let Some(first) = text.lines().find(|line| !is_title(line)) else {
+        return Box::new(iter::empty());
+    };
+    let body = &text[text.offset(first)..];
+    let columns = Columns::of(text, iter::once(body), rules);
+    let lines = body.lines().filter(|line| words(line).next().is_some());
+    if mode == Lines::GameEach || is_game_a_line(lines.clone()) {
+        Box::new(lines.map(move |line| columns.draft(line)))
+    } else {
+        Box::new(iter::once(columns.draft(body)))
+    }
+}

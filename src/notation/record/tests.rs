@@ -1,0 +1,1 @@
+//! Properties of the readers and the writer.
