@@ -1,1 +1,378 @@
-//! Game records.
+//! Records and opening files, through the public API.
+
+use std::path::Path;
+
+use inarow::notation::{
+    GameResult, GameSource, Record, RecordError, RecordInfo, WinBy, game_name, parse_game,
+    read_games_file, read_openings_file, read_record, read_record_file, vertices, write_sgf,
+    write_sgf_file,
+};
+use inarow::rules::{Color, Game, Rules};
+
+fn read(text: &str, current: Rules) -> Record {
+    read_record(text.as_bytes(), &current).unwrap_or_else(|error| panic!("{error}\n{text}"))
+}
+
+fn refusal(text: &str, current: Rules) -> String {
+    read_record(text.as_bytes(), &current)
+        .expect_err(text)
+        .to_string()
+}
+
+fn stones(game: &Game) -> String {
+    vertices(game.moves().filter_map(|played| played.point))
+}
+
+fn with_file<T>(bytes: impl AsRef<[u8]>, read: impl FnOnce(&Path) -> T) -> T {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    read(file.path())
+}
+
+fn openings(text: impl AsRef<[u8]>, rules: Rules) -> Result<Vec<String>, RecordError> {
+    let openings = with_file(text, |path| read_openings_file(path, &rules))?;
+    Ok(openings.into_iter().map(vertices).collect())
+}
+
+/// One text as editors on different systems save it.
+fn saved_forms(text: &str) -> Vec<Vec<u8>> {
+    let crlf = text.replace('\n', "\r\n");
+    let marked = format!("\u{feff}{crlf}");
+    vec![
+        text.into(),
+        text.trim_end().into(),
+        text.replace('\n', "\r").into(),
+        format!("Sent from the club ;) (see below)\n\n{text}").into(),
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        crlf.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        marked.into(),
+        crlf.into(),
+    ]
+}
+
+#[test]
+fn one_gomoku_game_is_the_same_in_every_format_however_saved() {
+    for text in [
+        "(;GM[4]SZ[15]\n;B[ih];W[cb]\n;B[oo])\n",
+        "(;GaMe[4]SiZe[15];Black[ih](;White[cb];B[oo];)(;W[aa]))\n(;B[bb])\n",
+        "Piskvorky 15x15, 11:11, 0\n9,8,0\n3,2,15\n15,15,7\n-1\n",
+        "1,0, -5,-6, 7,7\n",
+        "i8c14o1\n",
+        "i8, c14, o1\n",
+        "1. J8 C14\n2. P1\n",
+        "black J8\nwhite C14\nblack P1\n",
+    ] {
+        for bytes in saved_forms(text) {
+            let record = read_record(&bytes, &Rules::GOMOKU).expect(text);
+            assert_eq!(
+                (stones(&record.game), record.warning),
+                ("J8 C14 P1".into(), None),
+                "{text}"
+            );
+            if text.lines().count() == 1 {
+                assert_eq!(openings(bytes, Rules::GOMOKU).unwrap(), ["J8 C14 P1"]);
+            }
+        }
+    }
+}
+
+#[test]
+fn every_connect6_dialect_sets_the_game() {
+    for text in [
+        "(;FF[4]EV[connect6.ch.1];B[j10];W[i9l12];B[a1])",
+        "(;SZ[19];B[jj];W[ik];B[];W[lh];B[as])",
+        "(;GM[4];B[jj];W[ik];B[tt];W[lh];B[as])",
+        "(;GM[511];B[JJ];W[IK];W[LH];B[AS])",
+        "(;GM[1]RU[Japanese];B[jj];W[ik][lh];B[as])",
+        "(;B[jj];W[iklh];B[as])",
+        ";B[JJ];W[IK];W[LH];B[AS]",
+        "{[C6][甲][乙][][2024][];B(J,10)MARK[-1];W(I,9);W(L,12);B(A,1)}",
+        "result\trecord\nBWin\t(;B[j10];W[i9l12];B[a1])",
+    ] {
+        for current in [Rules::CONNECT6, Rules::RENJU, Rules::TICTACTOE] {
+            let game = read(text, current).game;
+            assert_eq!(
+                (*game.rules(), stones(&game)),
+                (Rules::CONNECT6, "K10 J9 M12 A1".into()),
+                "{text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_record_names_shows_or_keeps_the_game() {
+    use GameSource::{Current, Named, Shown};
+    for (text, current, game, source) in [
+        ("(;SZ[15]RU[4];B[hh])", "connect6", "renju", Named),
+        ("(;SZ[20]RU[1];B[hh])", "connect6", "gomoku-standard", Named),
+        (
+            "Piskvorky 15x15, 11:11, 0\n8,8,0\na\nb\n-1\n2,Renju",
+            "gomoku",
+            "renju",
+            Named,
+        ),
+        ("(;SZ[15];B[hh];W[aa];B[bb])", "connect6", "gomoku", Shown),
+        ("(;SZ[15];B[hh];W[aa];B[bb])", "tictactoe", "gomoku", Shown),
+        ("(;SZ[3];B[bb])", "connect6", "tictactoe", Shown),
+        ("JJ IIJK", "gomoku", "connect6", Shown),
+        ("(;SZ[15];B[hh];W[aa];B[bb])", "renju", "renju", Current),
+        (
+            "(;SZ[15];B[hh];W[];B[bb];W[cc];B[dd])",
+            "renju",
+            "renju",
+            Current,
+        ),
+        ("(;SZ[15];B[hh];W[aa])", "connect6", "connect6", Current),
+        ("(;SZ[7:6];B[aa])", "mnk:7,6,4", "mnk:7,6,4", Current),
+        ("A1 B2 C3", "connect6", "connect6", Current),
+    ] {
+        let record = read(text, parse_game(current).unwrap());
+        assert_eq!(
+            (game_name(record.game.rules()), record.source),
+            (game.into(), source),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn column_i_is_proved_declared_or_warned_of() {
+    for (text, expected, warns) in [
+        ("j10 i9 k11", "K10 J9 L11", false),
+        ("K10 T19", "K10 T19", false),
+        ("a1 h8", "A1 H8", false),
+        ("j10k11", "K10 L11", false),
+        ("# columns: with-i\nK10 L11", "L10 M11", false),
+        ("# columns: gtp\nj10 k11", "J10 K11", false),
+        ("K10 L11", "K10 L11", true),
+        ("j10,k11", "K10 L11", true),
+    ] {
+        let record = read(text, Rules::CONNECT6);
+        assert_eq!(
+            (stones(&record.game), record.warning.is_some()),
+            (expected.into(), warns),
+            "{text}"
+        );
+    }
+    assert!(refusal("# columns: gtp\nI8", Rules::GOMOKU).contains("no column I"));
+    assert!(refusal("I8 T19", Rules::CONNECT6).contains("'T19' is off the 19x19 board"));
+    // One line's I settles it for the whole file.
+    assert_eq!(
+        openings("k11\ni9\n", Rules::CONNECT6).unwrap(),
+        ["L11", "J9"]
+    );
+}
+
+#[test]
+fn set_ups_take_ranges_and_either_side_to_move() {
+    let game = read(
+        "(;SZ[15]RU[renju]AB[aa:bb]AW[oo][on][om];AE[ab];W[hh])",
+        Rules::GOMOKU,
+    )
+    .game;
+    assert_eq!(
+        (game.start().stone_count(), game.start().to_move()),
+        (6, Color::White)
+    );
+    assert_eq!(stones(&game), "H8");
+}
+
+#[test]
+fn one_spare_stone_may_follow_a_six() {
+    let won = "A1 A9 B9 B1 C1 D9 E9 D1 E1 G9 H9 F1";
+    assert_eq!(
+        stones(&read(&format!("{won} H5"), Rules::CONNECT6).game),
+        won
+    );
+    assert!(refusal(&format!("{won} H5 H6"), Rules::CONNECT6).contains("the game is over"));
+}
+
+#[test]
+fn a_record_can_stop_before_a_move() {
+    for (number, expected) in [
+        (0, ""),
+        (1, ""),
+        (3, "K10 J9"),
+        (4, "K10 J9"),
+        (99, "K10 J9 M12"),
+    ] {
+        let mut record = read("(;RE[W+R];B[jj];W[ik];B[];W[lh])", Rules::CONNECT6);
+        record.stop_before(number);
+        assert_eq!(
+            (stones(&record.game), record.info.result.is_some()),
+            (expected.into(), number == 99)
+        );
+    }
+}
+
+#[test]
+fn a_legacy_chinese_record_keeps_its_names_and_result() {
+    let bytes = b"{[C6][\xba\xda][\xb0\xd7][\xba\xf3\xca\xd6\xca\xa4];B(J,10)}";
+    let info = read_record(bytes, &Rules::GOMOKU).unwrap().info;
+    assert_eq!((&info.black[..], &info.white[..]), ("黑", "白"));
+    assert_eq!(
+        info.result,
+        Some(GameResult::Win(Color::White, WinBy::Line))
+    );
+}
+
+#[test]
+fn a_refusal_gives_the_place_and_the_cause() {
+    for (text, expected) in [
+        ("", "it holds no game"),
+        ("Dear club,\nsee you soon", "it holds no game"),
+        (
+            "(;SZ[15]\n;B[hh];W[h",
+            "line 2, column 8: the file ends inside the value of W",
+        ),
+        ("(;C[a\\", "the file ends inside the value of C"),
+        ("(;B[hh]", "the file ends before the record's closing ')'"),
+        (
+            "(;B[hh]\n;W[hh])",
+            "line 2, column 4: move 2 (White 'hh') is illegal: H8 is occupied",
+        ),
+        ("(;RU[gomoku];B[hh];B[aa])", "White is to play"),
+        ("(;SZ[9];B[jj])", "'jj' is off the 9x9 board"),
+        ("(;SZ[99999999999999999999])", "each side must be 3 to 25"),
+        ("(;B[h])", "'h' is not a point"),
+        ("(;B[hh];AB[aa])", "after the first move"),
+        ("(;INAROW[2])", "a newer inarow"),
+        (
+            "Piskvorky 15x15\n8,8,0\n9,x,0\n7,7,0",
+            "line 3, column 1: '9,x,0' is not a move",
+        ),
+        (
+            "Piskvorky 15x15\n8,8,0\n9,",
+            "line 3, column 1: '9,' is not a move",
+        ),
+        ("{[C6];B(J,10);W(I,", "expected a move such as B(J,10)"),
+        ("H8 H9x", "line 1, column 4: 'H9x' is not a move"),
+        ("0,0, 1", "expected a pair of offsets"),
+        (
+            "id,moves\n1,h8,h9",
+            "the header has 2 fields and this row has 3",
+        ),
+    ] {
+        let error = refusal(text, Rules::GOMOKU);
+        assert!(error.contains(expected), "{text}: {error}");
+    }
+    let foul = "(;RU[renju];B[gh];W[aa];B[ih];W[ac];B[hg];W[ae];B[hi];W[ag];B[hh])";
+    assert!(refusal(foul, Rules::GOMOKU).contains("H8 is forbidden (double three)"));
+}
+
+#[test]
+fn a_cut_record_never_loads() {
+    let game = read("(;B[jj];W[ik];W[lh])", Rules::CONNECT6).game;
+    let sgf = write_sgf(&game, &RecordInfo::default());
+    for length in 0..sgf.len() {
+        assert!(
+            read_record(&sgf.as_bytes()[..length], &Rules::CONNECT6).is_err(),
+            "{length}"
+        );
+    }
+}
+
+#[test]
+fn depth_is_free_and_size_is_limited() {
+    let deep = format!("(;B[hh]{}{}", "(;".repeat(200_000), ")".repeat(200_001));
+    assert_eq!(stones(&read(&deep, Rules::GOMOKU).game), "H8");
+    let passes = format!("(;B[jj];W[aa]{})", ";B[]".repeat(10_000));
+    assert!(refusal(&passes, Rules::CONNECT6).contains("at most 10000 moves"));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    file.as_file().set_len(17 << 20).unwrap();
+    let error = read_record_file(file.path(), &Rules::GOMOKU).unwrap_err();
+    assert!(error.to_string().contains("limit of 16 MiB"), "{error}");
+}
+
+#[test]
+fn only_regular_files_are_read_or_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut cases = vec![(folder.path().to_owned(), "it is a folder")];
+    #[cfg(unix)]
+    {
+        let pipe = folder.path().join("pipe");
+        nix::unistd::mkfifo(&pipe, nix::sys::stat::Mode::S_IRWXU).unwrap();
+        cases.push((pipe, "it is not a regular file"));
+    }
+    for (path, cause) in cases {
+        let expected = format!("{}: {cause}", path.display());
+        assert_eq!(
+            read_record_file(&path, &Rules::GOMOKU)
+                .unwrap_err()
+                .to_string(),
+            expected
+        );
+        let written = write_sgf_file(&path, &Game::new(Rules::GOMOKU), &RecordInfo::default());
+        assert!(written.unwrap_err().to_string().ends_with(cause));
+    }
+}
+
+#[test]
+fn openings_come_in_every_form() {
+    for text in [
+        "JJ IKLH\nJJ ASSA\n",
+        "j10i9l12\n\n# the corners\nj10a1s19\n",
+        "K10 J9 M12\nK10 A1 T19\n",
+        "0,0, -1,1, 2,-2\n0,0,-9,9,9,-9",
+        "stones\tgames\nj10,i9,l12\t3\nj10,a1,s19\t2\n",
+        "Book\nid;Moves\n1;j10,i9,l12\n;\n2;\"j10,a1,s19\"\n",
+        "(;B[jj];W[ik];W[lh])\n(;B[jj];W[as];B[];W[sa])",
+    ] {
+        assert_eq!(
+            openings(text, Rules::CONNECT6).unwrap(),
+            ["K10 J9 M12", "K10 A1 T19"],
+            "{text}"
+        );
+        assert_eq!(
+            stones(&read(text, Rules::CONNECT6).game),
+            "K10 J9 M12",
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn unusable_openings_are_refused() {
+    for (text, expected) in [
+        ("# none yet\n", "it holds no game"),
+        (
+            "0,0\n-2,0\n",
+            "line 2, column 1: the offset from the centre '-2,0' is off the 3x3 board",
+        ),
+        (
+            "a1\na1 b1 a2 b2 a3",
+            "line 2, column 1: this opening ends the game",
+        ),
+        ("(;SZ[15];B[aa])", "its board is 15x15, not 3x3"),
+        ("(;AB[aa])", "set-up stones"),
+        ("a1x\nb2", "line 1, column 1: 'a1x' is not a move"),
+    ] {
+        let error = openings(text, Rules::TICTACTOE).unwrap_err().to_string();
+        assert!(error.contains(expected), "{text}: {error}");
+    }
+}
+
+#[test]
+fn a_file_of_games_gives_each_with_its_stated_winner() {
+    let games = |text: &str| with_file(text, |path| read_games_file(path, &Rules::CONNECT6));
+    for text in [
+        "id,moves,winner,other\n1,\"j10,i9\",white,black\n2,j10,draw,\n",
+        "result\trecord\nWWin\t(;B[j10];W[i9])\nDraw\t(;B[j10])\n",
+        "(;RE[W+T];B[jj];W[ik]) and (;RE[0];B[jj])",
+        "j10 i9 W+R\nj10 draw\n",
+    ] {
+        let found: Vec<_> = games(text)
+            .unwrap()
+            .iter()
+            .map(|game| (game.moves.len(), game.result.unwrap().winner()))
+            .collect();
+        assert_eq!(found, [(2, Some(Color::White)), (1, None)], "{text}");
+    }
+    let error = games("(;SZ[19]RU[renju];B[jj])").unwrap_err();
+    assert!(
+        error
+            .to_string()
+            .contains("a game of renju, not of connect6")
+    );
+}
