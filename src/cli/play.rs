@@ -1,11 +1,48 @@
 //! `inarow play`.
 
-use std::process::ExitCode;
+use std::io::{self, IsTerminal, Write};
+use std::process::{self, ExitCode};
+
+use super::engine::EngineArgs;
+use crate::ui::terminal::{self, Console, First, Preferences, Symbol};
 
 #[derive(clap::Args)]
 #[group(id = "play")]
-pub(super) struct Args {}
+pub(super) struct Args {
+    /// Who moves first, as Black
+    #[arg(long, value_name = "WHO", value_enum, ignore_case = true, default_value_t = First::Me)]
+    first: First,
+    /// Two people share the keyboard, and the engine only gives hints
+    #[arg(long)]
+    two_players: bool,
+    /// The symbol of whoever moves first
+    #[arg(long, value_name = "SYMBOL", value_enum, ignore_case = true, default_value_t = Symbol::X)]
+    first_symbol: Symbol,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
 
-pub(super) fn run(_args: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("not available yet")
+pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let options = args.engine.options()?;
+    anyhow::ensure!(
+        !(args.two_players && args.first == First::Engine),
+        "--first engine needs an engine, and with --two-players none plays"
+    );
+    // At a prompt the line editor reads Ctrl-C as a key. This is for a search or a pipe,
+    // when the terminal is in its usual mode and there is nothing to put back.
+    ctrlc::set_handler(|| {
+        if io::stderr().is_terminal() {
+            let _ = writeln!(io::stderr());
+        }
+        process::exit(0);
+    })?;
+    let preferences = Preferences {
+        first: args.first,
+        two_players: args.two_players,
+        first_symbol: args.first_symbol,
+    };
+    match terminal::play(options, preferences, Console::standard()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(ExitCode::SUCCESS),
+    }
 }

@@ -46,6 +46,18 @@ pub fn status_line(position: &Position) -> String {
 
 impl fmt::Display for Diagram<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.draw(f, |symbol, _| symbol)
+    }
+}
+
+impl Diagram<'_> {
+    /// Writes the diagram with each point passed through `paint`, which gets its usual
+    /// symbol and whether it is in brackets, and must keep it one column wide.
+    pub(crate) fn draw<T: fmt::Display>(
+        &self,
+        f: &mut impl fmt::Write,
+        paint: impl Fn(char, bool) -> T,
+    ) -> fmt::Result {
         let (rules, position) = (self.0.rules(), self.0.position());
         let stars = star_points(rules);
         let (marked, open, close) = match position.outcome() {
@@ -77,7 +89,7 @@ impl fmt::Display for Diagram<'_> {
                     None if stars.contains(&point) => '+',
                     None => '.',
                 };
-                write!(f, "{gap}{symbol}")?;
+                write!(f, "{gap}{}", paint(symbol, is_marked))?;
             }
             writeln!(f, "{}{}", if inside { close } else { ' ' }, y + 1)?;
         }

@@ -1,1 +1,3 @@
 //! Front ends for people.
+
+pub(crate) mod terminal;

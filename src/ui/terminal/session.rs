@@ -1,0 +1,303 @@
+//! The conversation: one game after another, until the person leaves.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::console::{Console, printable};
+use super::entry::{self, Entry, yes_or_no};
+use super::view::{self, View};
+use super::{First, Preferences};
+use crate::engine::{Decision, Engine, MAX_LEVEL, Options, StrategyKind};
+use crate::notation::{RecordInfo, read_record_file, vertices, write_sgf_file};
+use crate::rules::{Color, MoveError};
+
+const THINKING: &str = "Thinking...";
+
+/// What follows an entry.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Next {
+    /// The position is the same.
+    Ask,
+    Show,
+    Leave,
+}
+
+struct Session {
+    engine: Engine,
+    console: Console,
+    view: View,
+    preferences: Preferences,
+    /// The colour of the person or, with two, of player 1.
+    mine: Color,
+    /// Tosses for the first move, apart from the engine's choices.
+    coin: Xoshiro256PlusPlus,
+    /// The file that this game was last saved to, which may be replaced without asking.
+    saved: Option<PathBuf>,
+}
+
+/// Plays games until the person quits or the input ends.
+pub(crate) fn play(options: Options, preferences: Preferences, console: Console) -> io::Result<()> {
+    let seed = options.get("seed").ok().and_then(|seed| seed.parse().ok());
+    let mut session = Session {
+        engine: Engine::new(options),
+        view: View {
+            first_symbol: preferences.first_symbol,
+            has_color: console.has_color(),
+        },
+        console,
+        preferences,
+        mine: Color::Black,
+        coin: Xoshiro256PlusPlus::seed_from_u64(seed.unwrap_or_else(rand::random)),
+        saved: None,
+    };
+    session
+        .console
+        .say("Welcome to inarow. Type help for the commands, or quit to leave.")?;
+    session
+        .console
+        .say(view::summary(session.engine.game().rules()))?;
+    let mut next = session.new_game()?;
+    while next != Next::Leave {
+        next = match next {
+            Next::Show => session.show_and_reply()?,
+            _ => session.ask()?,
+        };
+    }
+    Ok(())
+}
+
+fn turn_text(decision: &Decision) -> String {
+    match decision.turn[..] {
+        [] => "pass".to_owned(),
+        _ => vertices(decision.turn.iter().copied()),
+    }
+}
+
+impl Session {
+    fn is_person(&self, color: Color) -> bool {
+        self.preferences.two_players || color == self.mine
+    }
+
+    /// Says something that leaves the position as it is.
+    fn tell(&mut self, text: impl std::fmt::Display) -> io::Result<Next> {
+        self.console.say(text).map(|()| Next::Ask)
+    }
+
+    fn new_game(&mut self) -> io::Result<Next> {
+        let goes_first = match self.preferences.first {
+            First::Me => Some(true),
+            First::Engine => Some(false),
+            First::Random => Some(self.coin.random()),
+            First::Ask if self.preferences.two_players => {
+                self.confirm("Does player 1 move first?")?
+            }
+            First::Ask => self.confirm("Do you want to move first?")?,
+        };
+        let Some(goes_first) = goes_first else {
+            return Ok(Next::Leave);
+        };
+        self.mine = if goes_first {
+            Color::Black
+        } else {
+            Color::White
+        };
+        self.engine.clear();
+        self.saved = None;
+        self.say_sides().map(|()| Next::Show)
+    }
+
+    fn say_sides(&mut self) -> io::Result<()> {
+        let (mine, other) = (self.view.side(self.mine), self.view.side(!self.mine));
+        self.console.say(match self.preferences.two_players {
+            true => format!("Player 1 is {mine} and player 2 is {other}."),
+            false => format!("You are {mine} and the engine is {other}."),
+        })
+    }
+
+    /// Asks until it gets a yes or a no; `None` if the person leaves.
+    fn confirm(&mut self, question: &str) -> io::Result<Option<bool>> {
+        while let Some(line) = self.console.ask(&format!("{question} [y/n]> "))? {
+            if let Some(answer) = yes_or_no(&line) {
+                return Ok(Some(answer));
+            }
+            if entry::parse(&line, self.engine.game().rules()) == Ok(Entry::Quit) {
+                break;
+            }
+            self.console.say("Please answer y or n.")?;
+        }
+        Ok(None)
+    }
+
+    /// Shows the board, then the result or the engine's turn, if either is due.
+    fn show_and_reply(&mut self) -> io::Result<Next> {
+        self.console.say(self.view.board(self.engine.game()))?;
+        let position = self.engine.game().position();
+        let color = position.to_move();
+        if position.outcome().is_some() {
+            let remark = |winner| match (self.preferences.two_players, winner == self.mine) {
+                (true, true) => "Well played, player 1!",
+                (true, false) => "Well played, player 2!",
+                (false, true) => "Well played!",
+                (false, false) => "The engine takes this one.",
+            };
+            return self.tell(self.view.result(position, remark));
+        }
+        if self.is_person(color) {
+            return Ok(Next::Ask);
+        }
+        match self.console.during(THINKING, || self.engine.play_turn())? {
+            Ok(decision) => {
+                let (side, turn) = (self.view.side(color), turn_text(&decision));
+                self.console.say(format!(
+                    "The engine, {side}, plays {turn}. {}",
+                    decision.reason
+                ))?;
+                Ok(Next::Show)
+            }
+            // The game is kept, so that it can be saved or played on.
+            Err(error) => self.tell(format!(
+                "The engine could not move ({error}). Type its move, or undo."
+            )),
+        }
+    }
+
+    /// Reads one entry and carries it out.
+    fn ask(&mut self) -> io::Result<Next> {
+        let position = self.engine.game().position();
+        let (rules, color, is_over) = (
+            *position.rules(),
+            position.to_move(),
+            position.outcome().is_some(),
+        );
+        let prompt = match is_over {
+            true => "Another game? [y/n, or undo, save FILE]> ".to_owned(),
+            false => self.view.prompt(position),
+        };
+        let entry = match self.console.ask(&prompt)? {
+            None => Ok(Entry::Quit),
+            Some(line) if line.is_empty() => return Ok(Next::Ask),
+            Some(line) => match yes_or_no(&line).filter(|_| is_over) {
+                Some(again) => Ok(if again { Entry::New } else { Entry::Quit }),
+                None => entry::parse(&line, &rules),
+            },
+        };
+        match entry {
+            Err(error) => self.tell(error),
+            Ok(Entry::Stones(_) | Entry::Pass | Entry::Hint) if is_over => {
+                self.tell("Please answer y or n.")
+            }
+            Ok(Entry::Stones(points)) => {
+                let played = self.engine.play(color, &points);
+                self.after_move(played.err())
+            }
+            Ok(Entry::Pass) => {
+                let passed = self.engine.pass(color);
+                self.after_move(passed.err())
+            }
+            Ok(Entry::Undo) => self.undo(),
+            Ok(Entry::Hint) => self.hint(),
+            Ok(Entry::Board) => Ok(Next::Show),
+            Ok(Entry::Save(path)) => self.save(path),
+            Ok(Entry::Load(path)) => self.load(&path),
+            Ok(Entry::New) => self.new_game(),
+            Ok(Entry::Help) => self.tell(view::help(&rules)),
+            Ok(Entry::Quit) => Ok(Next::Leave),
+        }
+    }
+
+    fn after_move(&mut self, refusal: Option<MoveError>) -> io::Result<Next> {
+        refusal.map_or(Ok(Next::Show), |error| {
+            self.tell(format!("Not played: {error}."))
+        })
+    }
+
+    /// Goes back to the start of the last turn that a person played or began.
+    fn undo(&mut self) -> io::Result<Next> {
+        let game = self.engine.game();
+        let Some(last) = game
+            .moves()
+            .rposition(|played| self.is_person(played.color))
+        else {
+            return self.tell("There is nothing to undo.");
+        };
+        let is_inside_turn = |engine: &Engine| engine.game().position().is_mid_turn();
+        while (self.engine.game().moves().len() > last || is_inside_turn(&self.engine))
+            && self.engine.undo()
+        {}
+        Ok(Next::Show)
+    }
+
+    /// Asks an engine of its own, so that a weak opponent does not give weak advice
+    /// and a seeded game goes on as it would have without the hint.
+    fn hint(&mut self) -> io::Result<Next> {
+        let options = self.engine.options().clone();
+        let options = options
+            .with("strategy", StrategyKind::Search.name())
+            .and_then(|options| options.with("level", &MAX_LEVEL.to_string()));
+        let mut adviser = Engine::new(options.map_err(io::Error::other)?);
+        adviser.load(self.engine.game().clone());
+        match self.console.during(THINKING, || adviser.hint())? {
+            Ok(decision) => self.tell(format!(
+                "Hint: {}. {}",
+                turn_text(&decision),
+                decision.reason
+            )),
+            Err(error) => self.tell(format!("No hint: {error}.")),
+        }
+    }
+
+    fn save(&mut self, path: PathBuf) -> io::Result<Next> {
+        let shown = printable(&path.to_string_lossy());
+        let holds_data = path
+            .metadata()
+            .is_ok_and(|file| file.is_file() && file.len() > 0);
+        if holds_data && self.saved.as_ref() != Some(&path) {
+            match self.confirm(&format!("{shown} exists. Replace it?"))? {
+                Some(true) => {}
+                Some(false) => return self.tell("Not saved."),
+                None => return Ok(Next::Leave),
+            }
+        }
+        let name = |color| match (self.preferences.two_players, color == self.mine) {
+            (true, true) => "Player 1",
+            (true, false) => "Player 2",
+            (false, true) => "Player",
+            (false, false) => "inarow",
+        };
+        let info = RecordInfo {
+            black: name(Color::Black).to_owned(),
+            white: name(Color::White).to_owned(),
+            ..RecordInfo::default()
+        };
+        match write_sgf_file(&path, self.engine.game(), &info) {
+            Ok(()) => {
+                self.saved = Some(path);
+                self.tell(format!("Saved {shown}."))
+            }
+            Err(error) => self.tell(format!("Not saved: {error}")),
+        }
+    }
+
+    fn load(&mut self, path: &Path) -> io::Result<Next> {
+        let before = *self.engine.game().rules();
+        let record = match read_record_file(path, &before) {
+            Ok(record) => record,
+            Err(error) => return self.tell(format!("Not loaded: {error}")),
+        };
+        self.console
+            .say(format!("Loaded {}.", printable(&path.to_string_lossy())))?;
+        let position = record.game.position();
+        if *position.rules() != before {
+            self.console.say(view::summary(position.rules()))?;
+        }
+        if position.outcome().is_none() && !self.preferences.two_players {
+            self.mine = position.to_move();
+        }
+        self.engine.load(record.game);
+        self.saved = None;
+        self.say_sides().map(|()| Next::Show)
+    }
+}
