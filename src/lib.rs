@@ -11,6 +11,10 @@ pub mod rules;
 
 pub mod notation;
 
+mod threat;
+
+mod eval;
+
 mod search;
 
 mod strategy;

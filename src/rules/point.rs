@@ -52,6 +52,12 @@ impl Point {
         self.0 as usize % Point::INDICES
     }
 
+    /// The inverse of [`Point::index`].
+    #[inline]
+    pub(crate) const fn from_index(index: usize) -> Point {
+        Point(index as u16)
+    }
+
     /// The point `steps` away along `direction`, if it is within the largest board.
     #[inline]
     pub(crate) fn step(self, direction: Direction, steps: isize) -> Option<Point> {
@@ -137,6 +143,17 @@ impl PointSet {
     #[inline]
     pub(crate) fn remove(&mut self, point: Point) {
         self.0[point.y()] &= !(1 << point.x());
+    }
+
+    /// Adds a square of `N` x `N` bits, `N` odd, centred on `centre`. Some may
+    /// lie off the board, so intersect the set with one that does not.
+    #[inline]
+    pub(crate) fn stamp<const N: usize>(&mut self, centre: Point, rows: &[u32; N]) {
+        for (i, &row) in rows.iter().enumerate() {
+            if let Some(target) = self.0.get_mut((centre.y() + i).wrapping_sub(N / 2)) {
+                *target |= (u64::from(row) << centre.x() >> (N / 2)) as u32;
+            }
+        }
     }
 
     #[inline]

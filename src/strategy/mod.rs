@@ -6,6 +6,7 @@ mod simple;
 use crate::rules::{Point, Position};
 use crate::search::{Analysis, Request, Settings};
 pub use reason::Reason;
+use simple::StoneByStone;
 
 /// The strategies that a user can name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,9 +44,9 @@ impl StrategyKind {
     /// Cheap: tables are allocated as a search needs them.
     pub(crate) fn build(self, _settings: &Settings) -> Box<dyn Strategy> {
         match self {
-            StrategyKind::Search | StrategyKind::Lines => Box::new(simple::Lines),
-            StrategyKind::Rules => Box::new(simple::RuleOfThumb),
-            StrategyKind::Random => Box::new(simple::Random),
+            StrategyKind::Search | StrategyKind::Lines => Box::new(StoneByStone(simple::lines)),
+            StrategyKind::Rules => Box::new(StoneByStone(simple::rules)),
+            StrategyKind::Random => Box::new(StoneByStone(simple::random)),
         }
     }
 }

@@ -1,0 +1,96 @@
+//! Counting threats and blocking them: minimum hitting sets of the hot windows.
+//!
+//! Counts do not add across lanes, since one stone on a crossing can stop two.
+//! So this branches on the points of one unblocked window at a time.
+
+use super::lane::Lane;
+use super::{Board, Turn};
+use crate::rules::{Color, Point, PointSet};
+
+impl Board {
+    /// The empty points of a hot window of `color` that none of `blocks` touches.
+    #[inline]
+    fn unblocked(&self, color: Color, blocks: Turn) -> Option<(Lane, u32)> {
+        let p = self.rules().p();
+        self.lanes(color, p).find_map(|lane| {
+            let mut windows = self.windows(color, lane, p);
+            for &block in blocks.iter() {
+                let (through, bit) = Lane::through(block)[lane.direction() as usize];
+                if through == lane {
+                    windows &= !self.covering(bit);
+                }
+            }
+            let first = windows & windows.wrapping_neg();
+            (first != 0).then(|| (lane, self.gaps(lane, first)))
+        })
+    }
+
+    fn can_block(&self, color: Color, blocks: Turn, more: usize) -> bool {
+        self.unblocked(color, blocks).is_none_or(|(lane, gaps)| {
+            more > 0
+                && lane
+                    .points(gaps)
+                    .any(|point| self.can_block(color, blocks.with(point), more - 1))
+        })
+    }
+
+    /// The threat count of `color`, or `p + 1` for any count that a turn cannot stop.
+    pub(crate) fn threats(&self, color: Color) -> usize {
+        let p = self.rules().p();
+        (0..=p)
+            .find(|&stones| self.can_block(color, Turn::default(), stones))
+            .unwrap_or(p + 1)
+    }
+
+    /// The points with which the side to move can start to stop every threat, or
+    /// `None` if it faces none. Empty if it cannot.
+    ///
+    /// The order of a turn's stones does not matter, so one window's points are
+    /// enough. That includes split blocks, in which neither stone suffices alone.
+    pub(crate) fn blocks(&self) -> Option<Turn> {
+        let attacker = !self.to_move();
+        let (lane, gaps) = self.unblocked(attacker, Turn::default())?;
+        let works = |&point: &Point| {
+            self.can_block(attacker, Turn::default().with(point), self.left() - 1)
+                && self.allows(point)
+        };
+        Some(lane.points(gaps).filter(works).collect())
+    }
+
+    /// Every turn that stops the opponent, each in one order, when that takes
+    /// all the stones left.
+    pub(crate) fn defences(&self, found: &mut impl FnMut(Turn)) {
+        self.extend_defence(Turn::default(), &mut PointSet::default(), found);
+    }
+
+    fn extend_defence(&self, blocks: Turn, tried: &mut PointSet, found: &mut impl FnMut(Turn)) {
+        let Some((lane, gaps)) = self.unblocked(!self.to_move(), blocks) else {
+            return found(blocks);
+        };
+        if blocks.len() == self.left() {
+            return;
+        }
+        let fresh = |&point: &Point| !tried.contains(point) && self.allows(point);
+        let points: Turn = lane.points(gaps).filter(fresh).collect();
+        for &point in points.iter() {
+            self.extend_defence(blocks.with(point), tried, found);
+            tried.insert(point);
+        }
+        points.iter().for_each(|&point| tried.remove(point));
+    }
+
+    /// The least number of stones on `vacant` points that touch all `windows` of
+    /// one lane. Within a lane, taking the farthest point each time is exact.
+    #[inline]
+    pub(super) fn lane_threats(&self, mut windows: u32, vacant: u32) -> usize {
+        let span = (1 << self.rules().k()) - 1;
+        let mut count = 0;
+        while windows != 0 {
+            let gaps = vacant & span << windows.trailing_zeros();
+            debug_assert!(gaps != 0, "a window is already complete");
+            windows &= !1 << (gaps | 1).ilog2();
+            count += 1;
+        }
+        count
+    }
+}

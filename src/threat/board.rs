@@ -1,0 +1,335 @@
+//! The search's board: stones, turn and hash, with every window's count kept up to date.
+//!
+//! A set of windows in a lane is a `u32` with a bit at each window's first point,
+//! so one operation counts a stone into all the windows that cover it.
+
+use super::Turn;
+use super::lane::{Lane, Lanes};
+use crate::rules::{Color, Point, PointSet, Position, Rules, renju, zobrist};
+
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct LaneState {
+    stones: [u32; 2],
+    open: [u32; 2],
+    inside: u32,
+    /// `within[color][n]`: the windows that lack at most `n` stones of `color`, open or not.
+    within: [[u32; Rules::MAX_K + 1]; 2],
+}
+
+/// Who was to move before [`Board::skip_turn`].
+#[derive(Clone, Copy)]
+pub(crate) struct SkippedTurn(Color, usize);
+
+/// A position that can be changed and changed back quickly. It does not check
+/// moves, and callers must stop before a line is completed.
+#[derive(Clone)]
+pub(crate) struct Board {
+    rules: Rules,
+    lanes: Box<[LaneState; Lane::COUNT]>,
+    /// The lanes that are long enough to hold a window.
+    playable: Lanes,
+    /// The lanes with an open window that a colour could fill in one turn, and in two.
+    hot: [Lanes; 2],
+    warm: [Lanes; 2],
+    /// The most stones that a warm window lacks.
+    warm_gap: usize,
+    /// All ones for a colour whose windows are closed by its own adjacent stone.
+    exact: [u32; 2],
+    /// Shifts that smear one bit over `k`.
+    smear: [u32; 4],
+    stones: [PointSet; 2],
+    empty: PointSet,
+    empty_count: usize,
+    to_move: Color,
+    left: usize,
+    stones_key: u64,
+    nodes: u64,
+}
+
+impl Board {
+    pub(crate) fn new(position: &Position) -> Board {
+        let rules = *position.rules();
+        let k = rules.k();
+        let mut board = Board {
+            rules,
+            lanes: Box::new([LaneState::default(); Lane::COUNT]),
+            playable: Lanes::default(),
+            hot: Default::default(),
+            warm: Default::default(),
+            warm_gap: k.min(2 * rules.p()),
+            exact: Color::BOTH.map(|color| if rules.needs_exact(color) { !0 } else { 0 }),
+            smear: [1, 2, 4, 8].map(|covered| k.saturating_sub(covered).min(covered) as u32),
+            stones: [PointSet::EMPTY; 2],
+            empty: rules.board(),
+            empty_count: rules.area(),
+            to_move: position.to_move(),
+            left: position.stones_left(),
+            stones_key: zobrist::game(&rules),
+            nodes: 0,
+        };
+        let mut lanes = Lanes::default();
+        for (lane, bit) in rules.points().flat_map(Lane::through) {
+            board.lanes[lane.index()].inside |= 1 << bit;
+            lanes.set(lane, true);
+        }
+        for lane in lanes {
+            let state = &mut board.lanes[lane.index()];
+            let windows = state.inside & state.inside >> (k - 1);
+            for within in &mut state.within {
+                within[k..].fill(windows);
+            }
+            board.playable.set(lane, windows != 0);
+            board.refresh(lane);
+        }
+        for color in Color::BOTH {
+            for point in position.stones(color).iter() {
+                board.add_stone(color, point);
+            }
+        }
+        board
+    }
+
+    #[inline]
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    #[inline]
+    pub(crate) fn to_move(&self) -> Color {
+        self.to_move
+    }
+
+    /// The stones left in the current turn.
+    #[inline]
+    pub(crate) fn left(&self) -> usize {
+        self.left
+    }
+
+    #[inline]
+    pub(crate) fn stones(&self, color: Color) -> &PointSet {
+        &self.stones[color]
+    }
+
+    #[inline]
+    pub(crate) fn empty(&self) -> &PointSet {
+        &self.empty
+    }
+
+    #[inline]
+    pub(crate) fn empty_count(&self) -> usize {
+        self.empty_count
+    }
+
+    /// A hash of the rules, the stones, the side to move and the stones left in its turn.
+    #[inline]
+    pub(crate) fn key(&self) -> u64 {
+        self.stones_key ^ zobrist::turn(self.to_move, self.left)
+    }
+
+    /// How many stones [`Board::place`] has placed.
+    #[inline]
+    pub(crate) fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// Places a stone of the side to move on the empty `point`.
+    pub(crate) fn place(&mut self, point: Point) {
+        self.add_stone(self.to_move, point);
+        self.nodes += 1;
+        self.left -= 1;
+        if self.left == 0 {
+            (self.to_move, self.left) = (!self.to_move, self.rules.p());
+        }
+    }
+
+    /// Takes back the latest [`Board::place`], which was on `point`.
+    pub(crate) fn remove(&mut self, point: Point) {
+        if self.stones[self.to_move].contains(point) {
+            self.left += 1;
+        } else {
+            (self.to_move, self.left) = (!self.to_move, 1);
+        }
+        let (color, k) = (self.to_move, self.rules.k());
+        self.stones[color].remove(point);
+        self.empty.insert(point);
+        self.empty_count += 1;
+        self.stones_key ^= zobrist::stone(color, point);
+        for (lane, bit) in Lane::through(point) {
+            let covering = self.covering(bit);
+            let state = &mut self.lanes[lane.index()];
+            state.stones[color] &= !(1 << bit);
+            let mut fuller = 0;
+            for windows in &mut state.within[color][..k] {
+                (*windows, fuller) = (*windows & (fuller | !covering), *windows);
+            }
+            self.refresh(lane);
+        }
+    }
+
+    pub(crate) fn place_all(&mut self, turn: Turn) {
+        turn.iter().for_each(|&point| self.place(point));
+    }
+
+    pub(crate) fn remove_all(&mut self, turn: Turn) {
+        turn.iter().rev().for_each(|&point| self.remove(point));
+    }
+
+    /// The null move: gives the opponent a whole turn now.
+    pub(crate) fn skip_turn(&mut self) -> SkippedTurn {
+        let skipped = SkippedTurn(self.to_move, self.left);
+        (self.to_move, self.left) = (!self.to_move, self.rules.p());
+        skipped
+    }
+
+    pub(crate) fn resume_turn(&mut self, skipped: SkippedTurn) {
+        SkippedTurn(self.to_move, self.left) = skipped;
+    }
+
+    #[inline]
+    fn add_stone(&mut self, color: Color, point: Point) {
+        debug_assert!(self.empty.contains(point));
+        let k = self.rules.k();
+        self.stones[color].insert(point);
+        self.empty.remove(point);
+        self.empty_count -= 1;
+        self.stones_key ^= zobrist::stone(color, point);
+        for (lane, bit) in Lane::through(point) {
+            let covering = self.covering(bit);
+            let state = &mut self.lanes[lane.index()];
+            state.stones[color] |= 1 << bit;
+            let mut emptier = state.within[color][k];
+            for windows in state.within[color][..k].iter_mut().rev() {
+                (*windows, emptier) = (*windows | emptier & covering, *windows);
+            }
+            self.refresh(lane);
+        }
+    }
+
+    #[inline(always)]
+    fn refresh(&mut self, lane: Lane) {
+        let (k, p) = (self.rules.k(), self.rules.p());
+        let state = &mut self.lanes[lane.index()];
+        for color in Color::BOTH {
+            let own = state.stones[color];
+            let overlong = (own << 1 | own >> k) & self.exact[color];
+            let open = !(state.within[!color][k - 1] | overlong);
+            state.open[color] = open;
+            self.hot[color].set(lane, state.within[color][p] & open != 0);
+            self.warm[color].set(lane, state.within[color][self.warm_gap] & open != 0);
+        }
+    }
+
+    /// The open windows of `color` in `lane` that lack at most `gap` stones.
+    #[inline]
+    pub(crate) fn windows(&self, color: Color, lane: Lane, gap: usize) -> u32 {
+        let state = &self.lanes[lane.index()];
+        state.within[color][gap.min(Rules::MAX_K)] & state.open[color]
+    }
+
+    /// The lanes that may hold an open window of `color` that lacks at most `gap` stones.
+    #[inline]
+    pub(crate) fn lanes(&self, color: Color, gap: usize) -> Lanes {
+        if gap <= self.rules.p() {
+            self.hot[color]
+        } else if gap <= self.warm_gap {
+            self.warm[color]
+        } else {
+            self.playable
+        }
+    }
+
+    /// The windows that cover the point at `bit`.
+    #[inline]
+    pub(crate) fn covering(&self, bit: u32) -> u32 {
+        let k = self.rules.k();
+        (((1u64 << k) - 1) << bit >> (k - 1)) as u32
+    }
+
+    /// The empty points of `lane` in any of `windows`.
+    #[inline]
+    pub(crate) fn gaps(&self, lane: Lane, windows: u32) -> u32 {
+        let covered = self.smear.iter().fold(windows, |all, by| all | all << by);
+        covered & self.vacant(lane)
+    }
+
+    #[inline]
+    pub(super) fn vacant(&self, lane: Lane) -> u32 {
+        let state = &self.lanes[lane.index()];
+        state.inside & !(state.stones[0] | state.stones[1])
+    }
+
+    /// Each colour's stones in `lane`, and the bits that are on the board.
+    #[inline]
+    pub(crate) fn contents(&self, lane: Lane) -> ([u32; 2], u32) {
+        let state = &self.lanes[lane.index()];
+        (state.stones, state.inside)
+    }
+
+    /// The empty points of every open window of `color` that lacks at most `gap` stones.
+    pub(crate) fn all_gaps(&self, color: Color, gap: usize) -> PointSet {
+        self.lanes(color, gap)
+            .flat_map(|lane| lane.points(self.gaps(lane, self.windows(color, lane, gap))))
+            .collect()
+    }
+
+    /// Whether `color` could complete a line with a whole turn.
+    #[inline]
+    pub(crate) fn is_hot(&self, color: Color) -> bool {
+        !self.hot[color].is_empty()
+    }
+
+    /// Whether `color` has an open window that lacks at most `gap` stones.
+    #[inline]
+    pub(crate) fn has_window(&self, color: Color, gap: usize) -> bool {
+        self.lanes(color, gap)
+            .any(|lane| self.windows(color, lane, gap) != 0)
+    }
+
+    /// The fewest stones with which the side to move completes a line in this turn.
+    pub(crate) fn finish(&self) -> Option<Turn> {
+        let color = self.to_move;
+        if !self.has_window(color, self.left) {
+            return None;
+        }
+        (1..=self.left).find_map(|gap| {
+            self.lanes(color, gap).find_map(|lane| {
+                let windows = self.windows(color, lane, gap);
+                let first = windows & windows.wrapping_neg();
+                (first != 0).then(|| lane.points(self.gaps(lane, first)).collect())
+            })
+        })
+    }
+
+    /// Whether neither colour can ever make a line.
+    pub(crate) fn is_dead(&self) -> bool {
+        let can_win = |color| self.has_window(color, self.empty_count);
+        !Color::BOTH.into_iter().any(can_win)
+    }
+
+    /// Whether the side to move may play the empty `point`.
+    #[inline]
+    pub(crate) fn allows(&self, point: Point) -> bool {
+        self.ruling(point).foul.is_none()
+    }
+
+    /// Renju's ruling on a stone of the side to move at the empty `point`.
+    #[inline]
+    pub(super) fn ruling(&self, point: Point) -> renju::Ruling {
+        if self.rules.has_fouls(self.to_move) && self.might_be_foul(point) {
+            renju::judge(&self.stones[Color::Black], &self.empty, point)
+        } else {
+            renju::Ruling::default()
+        }
+    }
+
+    /// A foul needs two lanes with a three in reach, or one with a four.
+    fn might_be_foul(&self, point: Point) -> bool {
+        let weight = |(lane, bit): (Lane, u32)| {
+            let state = &self.lanes[lane.index()];
+            let within = |gap: usize| state.within[Color::Black][gap] & self.covering(bit) != 0;
+            u32::from(within(3)) + u32::from(within(2))
+        };
+        Lane::through(point).map(weight).iter().sum::<u32>() > 1
+    }
+}

@@ -1,0 +1,162 @@
+//! The search for a win by continuous threats.
+//!
+//! Every attacking turn leaves at least `p` threats and no hot window of the
+//! defender, who must therefore spend the whole turn on blocks. That is a win by
+//! fours in Gomoku and by double threats in Connect6. Every defence is tried, so
+//! a win is a proof; the attacker's choices are pruned, so a failure is not.
+
+use std::sync::Arc;
+
+use super::attack::{Attacks, promise};
+use super::{Board, Memo, Turn};
+use crate::rules::Point;
+
+/// A proved win for the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ForcedWin {
+    /// The rest of the current turn.
+    pub(crate) turn: Turn,
+    /// The most turns that it takes, counting this one and the one that makes the line.
+    pub(crate) turns: u8,
+}
+
+/// The bounds of one search.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Effort {
+    /// The longest win to look for.
+    pub(crate) turns: u8,
+    /// How many turns, the first included, may ignore the attacker's latest stones.
+    /// Few detours spare the search the permutations of unrelated threats.
+    pub(crate) detours: u8,
+    pub(crate) nodes: u64,
+}
+
+/// The result of one search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Search {
+    Won(ForcedWin),
+    Failed,
+    /// The nodes ran out. Finished branches are remembered, so another call gets further.
+    Unfinished,
+}
+
+impl Search {
+    pub(crate) fn win(self) -> Option<ForcedWin> {
+        match self {
+            Search::Won(win) => Some(win),
+            Search::Failed | Search::Unfinished => None,
+        }
+    }
+}
+
+/// One thread's means of searching for forced wins.
+pub(crate) struct Prover {
+    memo: Arc<Memo>,
+    attacks: Attacks,
+    defences: Vec<(i32, Turn)>,
+    /// The board's node count at which to give up.
+    node_limit: u64,
+}
+
+impl Prover {
+    pub(crate) fn new(memo: Arc<Memo>) -> Prover {
+        Prover {
+            memo,
+            attacks: Attacks::default(),
+            defences: Vec::new(),
+            node_limit: 0,
+        }
+    }
+
+    /// Looks for a forced win of the side to move. The board is left as it was.
+    pub(crate) fn search(&mut self, board: &mut Board, effort: Effort) -> Search {
+        self.node_limit = board.nodes().saturating_add(effort.nodes);
+        self.attack(board, effort.turns, effort.detours, Turn::default())
+    }
+
+    fn attack(&mut self, board: &mut Board, turns: u8, detours: u8, recent: Turn) -> Search {
+        if let Some(turn) = board.finish() {
+            return Search::Won(ForcedWin { turn, turns: 1 });
+        }
+        let reach = board.rules().p() + board.left();
+        if turns < 2 || board.lanes(board.to_move(), reach).is_empty() {
+            return Search::Failed;
+        }
+        let key = board.key();
+        if let Some(win) = self.memo.win(key).filter(|win| win.turns <= turns) {
+            return Search::Won(win);
+        }
+        if self.memo.has_failed(key, turns, detours) {
+            return Search::Failed;
+        }
+        if board.nodes() >= self.node_limit {
+            return Search::Unfinished;
+        }
+        let start = self.attacks.stack.len();
+        self.attacks.generate(board, recent, detours > 0);
+        let mut result = Search::Failed;
+        for i in (start..self.attacks.stack.len()).rev() {
+            let attack = self.attacks.stack[i];
+            let detours = detours - u8::from(!attack.follows_on);
+            let recent = attack
+                .turn
+                .iter()
+                .fold(recent, |all, &point| all.with(point));
+            board.place_all(attack.turn);
+            let rest = self.defend(board, turns - 1, detours, recent);
+            board.remove_all(attack.turn);
+            result = match rest {
+                Ok(rest) => Search::Won(ForcedWin {
+                    turn: attack.turn,
+                    turns: rest + 1,
+                }),
+                Err(result) => result,
+            };
+            if result != Search::Failed {
+                break;
+            }
+        }
+        self.attacks.stack.truncate(start);
+        match result {
+            Search::Won(win) => self.memo.store_win(key, win),
+            Search::Failed => self.memo.store_failure(key, turns, detours),
+            Search::Unfinished => {}
+        }
+        result
+    }
+
+    /// The turns that the attacker needs against the best defence, if all lose.
+    fn defend(
+        &mut self,
+        board: &mut Board,
+        turns: u8,
+        detours: u8,
+        recent: Turn,
+    ) -> Result<u8, Search> {
+        let defender = board.to_move();
+        if board.is_hot(defender) || board.threats(!defender) < board.left() {
+            return Err(Search::Failed);
+        }
+        let start = self.defences.len();
+        board.defences(&mut |turn| self.defences.push((0, turn)));
+        if let defences @ [_, _, ..] = &mut self.defences[start..] {
+            // One defence that holds ends the loop below, so try the most useful first.
+            let worth = |&point: &Point| {
+                2 * promise(board, defender, point) + promise(board, !defender, point)
+            };
+            for (score, turn) in defences.iter_mut() {
+                *score = turn.iter().map(worth).sum();
+            }
+            defences.sort_by_key(|&(score, _)| -score);
+        }
+        let result = (start..self.defences.len()).try_fold(1, |longest, i| {
+            let (_, defence) = self.defences[i];
+            board.place_all(defence);
+            let reply = self.attack(board, turns, detours, recent);
+            board.remove_all(defence);
+            reply.win().map(|win| win.turns.max(longest)).ok_or(reply)
+        });
+        self.defences.truncate(start);
+        result
+    }
+}

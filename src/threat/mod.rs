@@ -1,0 +1,25 @@
+//! Threats, defences and wins by continuous threats, for any rules.
+//!
+//! A *window* is `k` consecutive points. It is *open* for a colour that could
+//! still win in it, and *hot* if that colour could fill it in one turn. A
+//! colour's *threat count* is the least number of stones that touch all its hot
+//! windows. Everything here follows from those three definitions.
+
+mod attack;
+mod block;
+mod board;
+mod forced;
+mod lane;
+mod memo;
+mod summary;
+#[cfg(test)]
+mod tests;
+mod turn;
+mod zone;
+
+pub(crate) use board::Board;
+pub(crate) use forced::{Effort, ForcedWin, Prover, Search};
+pub(crate) use lane::{Lane, bits};
+pub(crate) use memo::Memo;
+pub(crate) use summary::Threats;
+pub(crate) use turn::Turn;

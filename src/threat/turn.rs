@@ -1,0 +1,55 @@
+//! A few points, held without allocation.
+
+use std::ops::Deref;
+
+use crate::rules::{Point, Rules};
+
+/// Up to [`Rules::MAX_TURN`] points, in order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Turn {
+    points: [Point; Rules::MAX_TURN],
+    len: u8,
+}
+
+impl Turn {
+    /// Bits that [`Turn::pack`] uses.
+    pub(super) const BITS: u32 = 3 + 10 * Rules::MAX_TURN as u32;
+
+    /// This turn and one more point. If it is full, the oldest point drops out.
+    #[inline]
+    pub(crate) fn with(mut self, point: Point) -> Turn {
+        if self.len() == Rules::MAX_TURN {
+            self.points.copy_within(1.., 0);
+            self.len -= 1;
+        }
+        self.points[usize::from(self.len)] = point;
+        self.len += 1;
+        self
+    }
+
+    pub(super) fn pack(self) -> u64 {
+        let points = self.iter().rev();
+        points.fold(0, |bits, point| bits << 10 | point.index() as u64) << 3 | u64::from(self.len)
+    }
+
+    pub(super) fn unpack(bits: u64) -> Turn {
+        (0..bits & 7)
+            .map(|i| Point::from_index((bits >> (3 + 10 * i) & 1023) as usize))
+            .collect()
+    }
+}
+
+impl Deref for Turn {
+    type Target = [Point];
+
+    #[inline]
+    fn deref(&self) -> &[Point] {
+        &self.points[..usize::from(self.len)]
+    }
+}
+
+impl FromIterator<Point> for Turn {
+    fn from_iter<I: IntoIterator<Item = Point>>(points: I) -> Turn {
+        points.into_iter().fold(Turn::default(), Turn::with)
+    }
+}
