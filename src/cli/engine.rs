@@ -1,10 +1,14 @@
 //! `inarow` with no command: the engine on stdin and stdout. Its flags serve other commands too.
 
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 use std::process::ExitCode;
+use std::thread;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
-use crate::engine::{OptionError, OptionSpec, Options};
+use crate::engine::{Engine, OptionError, OptionSpec, Options};
+use crate::protocol::Protocol;
 
 /// The engine's options as flags, for `#[command(flatten)]`.
 #[derive(Clone, Debug, Default)]
@@ -61,14 +65,70 @@ impl clap::Args for EngineArgs {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum ProtocolName {
+    Gtp,
+    Gomocup,
+    Cloudict,
+}
+
+impl ProtocolName {
+    /// Some GUIs start a bare executable, so its name has to choose.
+    fn of_executable(path: &Path) -> ProtocolName {
+        let name = path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
+        match name.trim_end_matches(".exe") {
+            name if name.starts_with("pbrain-") => ProtocolName::Gomocup,
+            name if name.ends_with("-cloudict") => ProtocolName::Cloudict,
+            _ => ProtocolName::Gtp,
+        }
+    }
+}
+
 #[derive(clap::Args)]
 #[group(id = "engine")]
 pub(super) struct Args {
+    /// What to speak [default: gtp; gomocup if the executable is named pbrain-*, cloudict
+    /// if *-cloudict]
+    #[arg(long, value_name = "PROTOCOL")]
+    protocol: Option<ProtocolName>,
     #[command(flatten)]
     engine: EngineArgs,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    args.engine.options()?;
-    anyhow::bail!("not available yet")
+    let engine = Engine::new(args.engine.options()?);
+    let executable = std::env::args_os().next().unwrap_or_default();
+    let by_name = || ProtocolName::of_executable(Path::new(&executable));
+    let (protocol, hint) = match args.protocol.unwrap_or_else(by_name) {
+        ProtocolName::Gtp => (
+            Protocol::Gtp,
+            "GTP: try 'genturn b', 'showboard', 'help' or 'quit'",
+        ),
+        ProtocolName::Gomocup => (
+            Protocol::Gomocup,
+            "Gomocup: try 'START 15', 'BEGIN' or 'END'",
+        ),
+        ProtocolName::Cloudict => (
+            Protocol::Cloudict,
+            "Cloudict: try 'new black', 'help' or 'quit'",
+        ),
+    };
+    if io::stdin().is_terminal() {
+        // Only a courtesy, so a closed stderr does not matter.
+        let _ = writeln!(
+            io::stderr(),
+            "This is the engine, speaking {hint}. For a game, run 'inarow play'."
+        );
+    }
+    let (feed, inbox) = protocol.channel();
+    // Never joined: after `quit` it may still be waiting for input.
+    thread::Builder::new()
+        .name("stdin".to_owned())
+        .spawn(move || feed.pump(io::stdin().lock()))?;
+    protocol.serve(engine, inbox, &mut io::stdout().lock())?;
+    Ok(ExitCode::SUCCESS)
 }

@@ -34,8 +34,8 @@ pub use crate::search::{Analysis, Candidate, MAX_LEVEL, Verdict};
 pub use crate::strategy::{Decision, Reason, StrategyKind};
 use clock::Clock;
 pub use clock::TimeControl;
-pub(crate) use options::OptionSpec;
 pub use options::{OptionError, Options};
+pub(crate) use options::{OptionSpec, seconds, whole};
 use thinker::Thinker;
 use turns::Plan;
 pub use watch::Watch;
@@ -106,10 +106,18 @@ impl Engine {
         self.game.set_free_order(self.options.free_order);
         match name {
             "game" | "size" => self.clear(),
-            "seed" => (self.rng, self.thinker) = (seeded(&self.options), Thinker::default()),
+            "seed" => {
+                self.rng = seeded(&self.options);
+                self.forget();
+            }
             _ => self.thinker.rest(),
         }
         Ok(())
+    }
+
+    /// Frees the search's tables, and with them all that earlier searches found.
+    pub fn forget(&mut self) {
+        self.thinker = Thinker::default();
     }
 
     /// Names the game and clears the board.

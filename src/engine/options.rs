@@ -88,6 +88,18 @@ impl Options {
         &self.rules
     }
 
+    pub(crate) fn is_game_named(&self) -> bool {
+        self.named
+    }
+
+    pub(crate) fn move_time(&self) -> Option<Duration> {
+        self.move_time
+    }
+
+    pub(crate) fn lag(&self) -> Duration {
+        self.lag
+    }
+
     pub(super) fn name_game(&mut self, rules: Rules) {
         self.rules = rules;
         self.named = true;

@@ -1,0 +1,142 @@
+//! Gomocup lines as typed values.
+
+use nom::Parser;
+use nom::character::complete::{char, i32 as integer, space0};
+use nom::combinator::all_consuming;
+use nom::multi::separated_list1;
+use nom::sequence::delimited;
+
+use crate::notation::quoted;
+use crate::protocol::Failure;
+use crate::protocol::inbox::Urgency;
+use crate::rules::{Point, Rules};
+
+/// Column and row, from 0 at the top left. `-1,-1` is a pass.
+#[derive(Clone, Copy)]
+pub(super) struct Cell(pub(super) i32, pub(super) i32);
+
+impl Cell {
+    /// The point on this board, or `None` for a pass.
+    pub(super) fn point(self, rules: &Rules) -> Result<Option<Point>, Failure> {
+        let Cell(x, y) = self;
+        if (x, y) == (-1, -1) {
+            return Ok(None);
+        }
+        let row = usize::try_from(y)
+            .ok()
+            .and_then(|y| (rules.height() - 1).checked_sub(y));
+        let point = row.and_then(|row| rules.point(usize::try_from(x).ok()?, row));
+        Ok(Some(
+            point.ok_or_else(|| format!("{self} is off the board"))?,
+        ))
+    }
+
+    pub(super) fn of(point: Option<Point>, rules: &Rules) -> Cell {
+        point.map_or(Cell(-1, -1), |point| {
+            Cell(point.x() as i32, (rules.height() - 1 - point.y()) as i32)
+        })
+    }
+}
+
+impl std::fmt::Display for Cell {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{},{}", self.0, self.1)
+    }
+}
+
+/// What follows a list of stones.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum AfterList {
+    Wait,
+    Move,
+    Swap2,
+}
+
+pub(super) enum Command {
+    Nothing,
+    About,
+    End,
+    Start(i32, i32),
+    Restart,
+    /// A lower-case key, and its value.
+    Info(String, String),
+    Begin,
+    Turn(Cell),
+    Play(Cell),
+    TakeBack(Cell),
+    /// Stones follow, one a line, until `DONE`.
+    List(AfterList),
+    /// Show this many candidates, and move.
+    Best(usize),
+    /// Play this many stones, aiming at this evaluation.
+    Balance(usize, i32),
+    ShowForbidden,
+    ShowInfo,
+    ClearHash,
+    Unknown,
+}
+
+pub(in crate::protocol) fn urgency(line: &str) -> Urgency {
+    let is = |word: &str| line.trim().eq_ignore_ascii_case(word);
+    if is("STOP") || is("YXSTOP") {
+        Urgency::StopsAll
+    } else if is("END") {
+        Urgency::StopsRunning
+    } else {
+        Urgency::Waits
+    }
+}
+
+/// Integers separated by commas; none if `text` is anything else.
+pub(super) fn integers(text: &str) -> Vec<i32> {
+    let list = separated_list1(char(','), delimited(space0::<_, ()>, integer, space0));
+    all_consuming(list).parse(text).unwrap_or_default().1
+}
+
+fn split_word(text: &str) -> (&str, &str) {
+    let (word, rest) = text.split_once([' ', '\t']).unwrap_or((text, ""));
+    (word, rest.trim())
+}
+
+pub(super) fn parse(line: &str) -> Result<Command, Failure> {
+    let (name, rest) = split_word(line.trim());
+    let name = name.to_ascii_uppercase();
+    let bare = |command| rest.is_empty().then_some(command);
+    let numbers = integers(rest);
+    let one = <[i32; 1]>::try_from(&numbers[..])
+        .ok()
+        .map(|[number]| number);
+    let cell = <[i32; 2]>::try_from(&numbers[..])
+        .ok()
+        .map(|[x, y]| Cell(x, y));
+    let count = one
+        .and_then(|count| usize::try_from(count).ok())
+        .filter(|&count| count > 0);
+    let command = match name.as_str() {
+        "" | "STOP" | "YXSTOP" => bare(Command::Nothing),
+        "ABOUT" => bare(Command::About),
+        "END" => bare(Command::End),
+        "START" => one.map(|side| Command::Start(side, side)),
+        "RECTSTART" => cell.map(|Cell(width, height)| Command::Start(width, height)),
+        "RESTART" => bare(Command::Restart),
+        "INFO" => {
+            let (key, value) = split_word(rest);
+            Some(Command::Info(key.to_ascii_lowercase(), value.to_owned()))
+        }
+        "BEGIN" => bare(Command::Begin),
+        "TURN" => cell.map(Command::Turn),
+        "PLAY" => cell.map(Command::Play),
+        "TAKEBACK" => cell.map(Command::TakeBack),
+        "BOARD" => bare(Command::List(AfterList::Move)),
+        "YXBOARD" => bare(Command::List(AfterList::Wait)),
+        "SWAP2BOARD" => bare(Command::List(AfterList::Swap2)),
+        "YXNBEST" => count.map(Command::Best),
+        "YXBALANCEONE" => one.map(|bias| Command::Balance(1, bias)),
+        "YXBALANCETWO" => one.map(|bias| Command::Balance(2, bias)),
+        "YXSHOWFORBID" => bare(Command::ShowForbidden),
+        "YXSHOWINFO" => bare(Command::ShowInfo),
+        "YXHASHCLEAR" => bare(Command::ClearHash),
+        _ => Some(Command::Unknown),
+    };
+    Ok(command.ok_or_else(|| format!("{name} cannot take {}", quoted(rest)))?)
+}

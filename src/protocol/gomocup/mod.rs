@@ -1,0 +1,250 @@
+//! The Gomocup (Piskvork) protocol, with Yixin's extensions. A turn is one stone.
+
+mod command;
+mod info;
+mod thinking;
+
+use super::link::Link;
+use super::{Failure, LINE_TOO_LONG, NAME, VERSION, forbidden_points};
+use crate::engine::Engine;
+use crate::notation::quoted;
+use crate::rules::{Color, Game, Move, MoveError, Rules, SetupError};
+pub(super) use command::urgency;
+use command::{AfterList, Cell, Command};
+
+/// Beyond any board, with a pass between every two stones.
+const LONGEST_LIST: usize = 2048;
+
+struct Session<'a, 'w> {
+    engine: Engine,
+    link: &'a mut Link<'w>,
+    /// Every stone and pass. Any of them can be taken back, and the rule can change
+    /// under them, so the engine's game is rebuilt from here.
+    history: Vec<Move>,
+    clock: info::MatchClock,
+    /// `INFO` has no reply, so a refused rule fails the moves that would be played under it.
+    rule_failure: Option<String>,
+    /// The controller has sent `YXSHOWINFO`, as Yixin-Board does.
+    is_yixin: bool,
+}
+
+pub(super) fn serve(mut engine: Engine, link: &mut Link) -> Result<(), Failure> {
+    if !engine.options().is_game_named() {
+        engine.set_rules(Rules::GOMOKU);
+    }
+    let rules = engine.game().rules();
+    if (rules.p(), rules.q()) != (1, 1) {
+        return Err("the Gomocup protocol needs a game with one stone a turn".into());
+    }
+    // `BOARD` gives the engine the move whatever the counts of stones.
+    engine.set("free-order", "true")?;
+    let mut session = Session {
+        engine,
+        link,
+        history: Vec::new(),
+        clock: info::MatchClock::default(),
+        rule_failure: None,
+        is_yixin: false,
+    };
+    while let Some(line) = session.link.receive() {
+        let command = match line.is_cut {
+            true => Err(LINE_TOO_LONG.into()),
+            false => command::parse(&line.text),
+        };
+        let result = match command {
+            Ok(Command::End) => break,
+            Ok(Command::List(after)) => match session.read_list() {
+                Some(rows) => rows.and_then(|rows| session.set_up(&rows, after)),
+                None => break,
+            },
+            command => command.and_then(|command| session.execute(command, &line.text)),
+        };
+        if let Err(Failure(cause)) = result {
+            session.link.send(format_args!("ERROR {cause}"));
+        }
+    }
+    Ok(())
+}
+
+impl Session<'_, '_> {
+    fn execute(&mut self, command: Command, line: &str) -> Result<(), Failure> {
+        if let Command::Begin | Command::Turn(_) | Command::Best(_) | Command::Balance(..) = command
+        {
+            self.check_rule()?;
+        }
+        match command {
+            Command::Nothing | Command::End | Command::List(_) => {}
+            Command::Unknown => self
+                .link
+                .send(format_args!("UNKNOWN command {}", quoted(line.trim()))),
+            Command::About => self.link.send(format_args!(
+                r#"name="{NAME}", version="{VERSION}", author="the {NAME} project", country="""#
+            )),
+            Command::Start(width, height) => {
+                let [width, height] =
+                    [width, height].map(|side| usize::try_from(side).unwrap_or(0));
+                self.start(self.rules().with_size(width, height)?);
+            }
+            Command::Restart => self.start(self.rules()),
+            Command::Info(key, value) => {
+                if let Err(Failure(cause)) = self.info(&key, &value) {
+                    self.link
+                        .send(format_args!("MESSAGE cannot apply {key}: {cause}"));
+                }
+            }
+            Command::Begin if !self.history.is_empty() => {
+                return Err("the board is not empty".into());
+            }
+            Command::Begin => self.think(Color::Black, 1)?,
+            Command::Turn(cell) => {
+                self.place(cell)?;
+                self.think(self.next_color(), 1)?;
+            }
+            Command::Play(cell) => {
+                self.place(cell)?;
+                self.link.send(cell);
+            }
+            Command::TakeBack(cell) => self.take_back(cell)?,
+            Command::Best(count) => self.think(self.next_color(), count)?,
+            Command::Balance(count, bias) => self.balance(count, bias)?,
+            Command::ShowForbidden => self.show_forbidden(),
+            Command::ShowInfo => self.is_yixin = true,
+            Command::ClearHash => self.engine.forget(),
+        }
+        Ok(())
+    }
+
+    fn rules(&self) -> Rules {
+        *self.engine.game().rules()
+    }
+
+    fn check_rule(&self) -> Result<(), Failure> {
+        self.rule_failure
+            .as_ref()
+            .map_or(Ok(()), |cause| Err(cause.into()))
+    }
+
+    fn next_color(&self) -> Color {
+        self.history.last().map_or(Color::Black, |last| !last.color)
+    }
+
+    fn start(&mut self, rules: Rules) {
+        self.engine.set_rules(rules);
+        self.history.clear();
+        self.link.send("OK");
+    }
+
+    /// Plays a move that the engine did not choose, for the colour to play.
+    fn place(&mut self, cell: Cell) -> Result<(), Failure> {
+        let (color, point) = (self.next_color(), cell.point(&self.rules())?);
+        let played = match point {
+            Some(point) => self.engine.play(color, &[point]).map(drop),
+            None if self.engine.game().is_filler(color) => Err(MoveError::GameOver),
+            None => self.engine.pass(color).map(drop),
+        };
+        played.map_err(|error| match error {
+            MoveError::Occupied(_) => format!("{cell} is occupied"),
+            MoveError::Forbidden(_, foul) => format!("{cell} is forbidden ({foul})"),
+            other => other.to_string(),
+        })?;
+        self.history.push(Move { color, point });
+        Ok(())
+    }
+
+    fn take_back(&mut self, cell: Cell) -> Result<(), Failure> {
+        let point = cell.point(&self.rules())?;
+        let mut history = self.history.clone();
+        let index = history.iter().rposition(|played| played.point == point);
+        history.remove(index.ok_or_else(|| format!("{cell} holds no stone"))?);
+        self.rebuild(self.rules(), history)?;
+        self.link.send("OK");
+        Ok(())
+    }
+
+    fn rebuild(&mut self, rules: Rules, history: Vec<Move>) -> Result<(), Failure> {
+        let stones = history
+            .iter()
+            .filter_map(|played| Some((played.color, played.point?)));
+        let game =
+            Game::setup(rules, &stones.collect::<Vec<_>>()).map_err(|error| match error {
+                SetupError::Repeated(point) => {
+                    format!("{} is given twice", Cell::of(Some(point), &rules))
+                }
+                other => other.to_string(),
+            })?;
+        self.engine.load(game);
+        self.history = history;
+        Ok(())
+    }
+
+    /// The rows of numbers before `DONE`, or `None` if the session ends first. A bad row
+    /// fails the whole list, once.
+    fn read_list(&mut self) -> Option<Result<Vec<Vec<i32>>, Failure>> {
+        let (mut rows, mut failure) = (Vec::new(), None);
+        loop {
+            let line = self.link.receive()?;
+            let text = line.text.trim().to_ascii_uppercase();
+            match (text.as_str(), command::integers(&text)) {
+                ("DONE", _) => return Some(failure.map_or(Ok(rows), |cause| Err(Failure(cause)))),
+                ("END", _) => return None,
+                ("", _) => {}
+                (_, row) if row.is_empty() || line.is_cut => {
+                    failure.get_or_insert_with(|| format!("{} is not a stone", quoted(&text)));
+                }
+                _ if rows.len() == LONGEST_LIST => failure = Some("too many stones".to_owned()),
+                (_, row) => rows.push(row),
+            }
+        }
+    }
+
+    fn set_up(&mut self, rows: &[Vec<i32>], after: AfterList) -> Result<(), Failure> {
+        let rules = self.rules();
+        let mut stones = Vec::new();
+        for (index, row) in rows.iter().enumerate() {
+            let (cell, is_own) = match (after, &row[..]) {
+                (AfterList::Swap2, &[x, y]) => (Cell(x, y), index % 2 == 1),
+                (_, &[x, y, owner @ (1 | 2)]) => (Cell(x, y), owner == 1),
+                _ => return Err("a stone is x,y,1 for the engine or x,y,2 for its opponent".into()),
+            };
+            stones.push((cell.point(&rules)?, is_own));
+        }
+        if after == AfterList::Swap2 && !matches!(stones.len(), 0 | 3 | 5) {
+            return Err("SWAP2BOARD takes 0, 3 or 5 stones".into());
+        }
+        if after != AfterList::Wait {
+            self.check_rule()?;
+        }
+        // The engine is to move, so the counts give its colour even if the list is out of
+        // order. Where they cannot, the first stone is Black's.
+        let own_count = stones.iter().filter(|&&(_, is_own)| is_own).count();
+        let is_black = match stones.len().checked_sub(2 * own_count) {
+            Some(lead @ (0 | 1)) if after == AfterList::Move => lead == 0,
+            _ => stones.first().is_none_or(|&(_, is_own)| is_own),
+        };
+        let own = if is_black { Color::Black } else { Color::White };
+        let history = stones.into_iter().map(|(point, is_own)| Move {
+            color: if is_own { own } else { !own },
+            point,
+        });
+        self.rebuild(rules, history.collect())?;
+        match after {
+            AfterList::Wait => Ok(()),
+            AfterList::Move => self.think(own, 1),
+            AfterList::Swap2 => self.swap2(),
+        }
+    }
+
+    /// Only the colour to play's fouls are listed, so none when that is White.
+    fn show_forbidden(&mut self) {
+        let rules = self.rules();
+        let mut cells: Vec<(i32, i32)> = forbidden_points(self.engine.game().position())
+            .into_iter()
+            .filter(|_| self.next_color() == Color::Black)
+            .map(|point| Cell::of(Some(point), &rules))
+            .map(|Cell(x, y)| (y, x))
+            .collect();
+        cells.sort_unstable();
+        let digits: String = cells.iter().map(|(y, x)| format!("{x:02}{y:02}")).collect();
+        self.link.send(format_args!("FORBID {digits}."));
+    }
+}

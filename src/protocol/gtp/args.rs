@@ -1,0 +1,215 @@
+//! Typed arguments, read one word at a time.
+
+use std::time::Duration;
+
+use super::command::{Command, Dialect, Overlay, Stream};
+use super::framing::{MAX_NUMBER, first_word};
+use crate::engine::{TimeControl, seconds, whole};
+use crate::notation::{parse_color, parse_vertex, quoted};
+use crate::protocol::Failure;
+use crate::rules::{Color, Point};
+
+pub(super) type Parsed<T> = Result<T, Failure>;
+
+/// The words of a command that are still unread.
+pub(super) struct Args<'a> {
+    rest: &'a str,
+    name: &'static str,
+    usage: &'static str,
+}
+
+impl<'a> Args<'a> {
+    pub(super) fn new(rest: &'a str, name: &'static str, usage: &'static str) -> Args<'a> {
+        Args { rest, name, usage }
+    }
+
+    fn peek(&self) -> Option<&'a str> {
+        first_word(self.rest).map(|(_, word)| word)
+    }
+
+    fn misuse(&self, cause: &str) -> Failure {
+        let usage = format!("{} {}", self.name, self.usage);
+        format!("{cause}; usage: {}", usage.trim_end()).into()
+    }
+
+    /// Fails if a word is left.
+    pub(super) fn finish(&self) -> Parsed<()> {
+        let surplus = |word| self.misuse(&format!("surplus argument {}", quoted(word)));
+        self.peek().map(surplus).map_or(Ok(()), Err)
+    }
+
+    pub(super) fn word(&mut self) -> Parsed<&'a str> {
+        let (rest, word) = first_word(self.rest).ok_or_else(|| self.misuse("missing argument"))?;
+        self.rest = rest;
+        Ok(word)
+    }
+
+    pub(super) fn text(&mut self) -> Parsed<String> {
+        self.word().map(str::to_owned)
+    }
+
+    /// One word or, between double quotes, several.
+    pub(super) fn path(&mut self) -> Parsed<String> {
+        let Some(inside) = self.rest.trim_start().strip_prefix('"') else {
+            return self.text();
+        };
+        let (path, rest) = inside.split_once('"').ok_or("missing closing quote")?;
+        self.rest = rest;
+        Ok(path.to_owned())
+    }
+
+    /// Reads one more argument if a word is left.
+    pub(super) fn optional<T>(&mut self, read: fn(&mut Self) -> Parsed<T>) -> Parsed<Option<T>> {
+        self.peek().map(|_| read(self)).transpose()
+    }
+
+    /// Reads all the words that are left, as one item or more.
+    pub(super) fn several<T>(&mut self, read: fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        let mut items = vec![read(self)?];
+        while let Some(item) = self.optional(read)? {
+            items.push(item);
+        }
+        Ok(items)
+    }
+
+    pub(super) fn color(&mut self) -> Parsed<Color> {
+        let word = self.word()?;
+        let unknown = || format!("invalid color {}: use black or white", quoted(word)).into();
+        parse_color(word).ok_or_else(unknown)
+    }
+
+    fn vertex(&mut self) -> Parsed<Point> {
+        parse_vertex(self.word()?).map_err(super::illegal)
+    }
+
+    pub(super) fn stone(&mut self) -> Parsed<(Color, Point)> {
+        Ok((self.color()?, self.vertex()?))
+    }
+
+    fn takes_pass(&mut self) -> bool {
+        self.peek()
+            .is_some_and(|word| word.eq_ignore_ascii_case("pass"))
+            && self.word().is_ok()
+    }
+
+    /// A colour and its stones; none for `pass`.
+    pub(super) fn turn(&mut self) -> Parsed<(Color, Vec<Point>)> {
+        let color = self.color()?;
+        let points = match self.takes_pass() {
+            true => Vec::new(),
+            false => self.several(Args::vertex)?,
+        };
+        Ok((color, points))
+    }
+
+    /// A colour and one stone or `pass`.
+    pub(super) fn single_move(&mut self) -> Parsed<(Color, Option<Point>)> {
+        let color = self.color()?;
+        let point = (!self.takes_pass()).then(|| self.vertex()).transpose()?;
+        Ok((color, point))
+    }
+
+    pub(super) fn count(&mut self) -> Parsed<u32> {
+        Ok(whole(self.word()?, 0..=MAX_NUMBER)? as u32)
+    }
+
+    pub(super) fn seconds(&mut self) -> Parsed<Duration> {
+        Ok(seconds(self.word()?, 0.0..=MAX_NUMBER as f64)?)
+    }
+
+    pub(super) fn side(&mut self) -> Parsed<usize> {
+        let side = whole(self.word()?, 3..=Point::MAX_SIDE as u64);
+        Ok(side.map_err(super::unacceptable)? as usize)
+    }
+
+    pub(super) fn komi(&mut self) -> Parsed<Command> {
+        let word = self.word()?;
+        match word.parse::<f64>() {
+            Ok(komi) if komi.is_finite() => Ok(Command::Nothing),
+            _ => Err(format!("{} is not a number", quoted(word)).into()),
+        }
+    }
+
+    /// `MAIN PERIOD STONES`, as `time_settings` means them.
+    pub(super) fn canadian(&mut self) -> Parsed<TimeControl> {
+        let (main, period, stones) = (self.seconds()?, self.seconds()?, self.count()?);
+        Ok(overtime(main, period, stones))
+    }
+
+    /// A time system's name and its numbers.
+    pub(super) fn time_system(&mut self) -> Parsed<TimeControl> {
+        Ok(match self.word()?.to_ascii_lowercase().as_str() {
+            "none" => TimeControl::Unlimited,
+            "absolute" => overtime(self.seconds()?, Duration::ZERO, 0),
+            "canadian" => self.canadian()?,
+            "byoyomi" => {
+                // Spare periods are never spent, so one period for each move describes it.
+                let (main, period, periods) = (self.seconds()?, self.seconds()?, self.count()?);
+                overtime(main, period * periods.min(1), 1)
+            }
+            "fischer" => TimeControl::Fischer {
+                main: self.seconds()?,
+                increment: self.seconds()?,
+            },
+            other => return Err(self.misuse(&format!("unknown time system {}", quoted(other)))),
+        })
+    }
+
+    pub(super) fn overlay(&mut self) -> Parsed<Overlay> {
+        Ok(match self.word()? {
+            "forbidden" => Overlay::Forbidden,
+            "candidates" => Overlay::Candidates,
+            "win" => Overlay::Win,
+            other => return Err(self.misuse(&format!("unknown overlay {}", quoted(other)))),
+        })
+    }
+
+    /// `[COLOR] [INTERVAL] [KEY VALUE]...`, as Leela Zero and KataGo take them.
+    pub(super) fn stream(&mut self, dialect: Dialect) -> Parsed<Stream> {
+        let mut stream = Stream {
+            dialect,
+            color: self.peek().and_then(parse_color),
+            interval: Duration::from_secs(1),
+            most: 20,
+        };
+        if stream.color.is_some() {
+            self.word()?;
+        }
+        let centiseconds = |count: u32| Duration::from_millis(10) * count.max(1);
+        if self
+            .peek()
+            .is_some_and(|word| word.starts_with(|c: char| c.is_ascii_digit()))
+        {
+            stream.interval = centiseconds(self.count()?);
+        }
+        while let Some(key) = self.optional(Args::word)? {
+            match key {
+                "interval" => stream.interval = centiseconds(self.count()?),
+                "maxmoves" => stream.most = self.count()?.max(1) as usize,
+                "minmoves" => stream.most = stream.most.max(self.count()? as usize),
+                // Go GUIs ask for these by default, and work without them.
+                "ownership" | "movesOwnership" | "pvVisits" | "rootInfo" => {
+                    let value = self.word()?.parse::<bool>();
+                    value.map_err(|_| format!("{key} takes true or false"))?;
+                }
+                _ => return Err(self.misuse(&format!("unknown argument {}", quoted(key)))),
+            }
+        }
+        Ok(stream)
+    }
+}
+
+fn overtime(main: Duration, period: Duration, stones: u32) -> TimeControl {
+    match (period, stones) {
+        (Duration::ZERO, _) => TimeControl::Fischer {
+            main,
+            increment: Duration::ZERO,
+        },
+        (_, 0) => TimeControl::Unlimited,
+        _ => TimeControl::Canadian {
+            main,
+            period,
+            stones,
+        },
+    }
+}

@@ -1,0 +1,80 @@
+//! Commands as typed values. Parsing one changes nothing.
+
+use std::time::Duration;
+
+use crate::engine::TimeControl;
+use crate::rules::{Color, Game, Point, Rules};
+
+pub(super) enum Command {
+    /// Succeeds with no text.
+    Nothing,
+    /// Succeeds with this text.
+    Constant(&'static str),
+    /// Prints something about the game.
+    Query(fn(&Game) -> String),
+    KnownCommand(String),
+    ListCommands,
+    Help(Option<String>),
+    Quit,
+    CpuTime,
+    Set(String, String),
+    Get(String),
+    NameGame(Rules),
+    BoardSize(usize, Option<usize>),
+    ClearBoard,
+    Setup(Vec<(Color, Point)>),
+    /// No stones are a pass.
+    Play(Color, Vec<Point>),
+    PlaySequence(Vec<(Color, Option<Point>)>),
+    Undo(u32),
+    Generate(Color, Order),
+    Explain,
+    FinalScore,
+    TimeSettings(TimeControl),
+    TimeLeft(Color, Duration, u32),
+    /// A file, and the move before which to stop.
+    LoadFile(String, Option<u32>),
+    LoadBytes(Vec<u8>),
+    RecordInfo(String),
+    PrintSgf(Option<String>),
+    /// The question by which GoGui shows that it is the controller.
+    GoguiGameId,
+    Draw(Overlay),
+    Analyze(Stream),
+    GenerateAnalyze(Stream),
+}
+
+/// What to do with the turn that the engine chooses.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Order {
+    PlayStone,
+    PlayTurn,
+    SuggestStone,
+    SuggestTurn,
+}
+
+/// What GoGui can be asked to draw.
+#[derive(Clone, Copy)]
+pub(super) enum Overlay {
+    Forbidden,
+    Candidates,
+    Win,
+}
+
+/// Whose form an analysis line has.
+#[derive(Clone, Copy)]
+pub(super) enum Dialect {
+    Leela,
+    Kata,
+}
+
+/// How to stream analysis.
+#[derive(Clone, Copy)]
+pub(super) struct Stream {
+    pub(super) dialect: Dialect,
+    /// Whose win rate to give; by default that of the colour to play.
+    pub(super) color: Option<Color>,
+    pub(super) interval: Duration,
+    /// The most candidates in a line.
+    pub(super) most: usize,
+}

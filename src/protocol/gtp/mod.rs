@@ -1,0 +1,206 @@
+//! The Go Text Protocol, version 2, with the extensions that protocol.md describes.
+
+mod analysis;
+mod args;
+mod command;
+mod framing;
+mod gogui;
+mod moves;
+mod queries;
+mod records;
+mod sandbox;
+mod table;
+
+use std::fmt::Display;
+
+use super::inbox::Line;
+use super::link::Link;
+use super::{Failure, LINE_TOO_LONG};
+use crate::engine::{Engine, OptionSpec, whole};
+use crate::notation::Record;
+use command::Command;
+pub(super) use framing::urgency;
+pub(crate) use sandbox::Sandbox;
+use table::{Entry, TABLE};
+
+type Reply = Result<String, Failure>;
+
+fn illegal(cause: impl Display) -> Failure {
+    format!("illegal move: {cause}").into()
+}
+
+fn unacceptable(cause: impl Display) -> Failure {
+    format!("unacceptable size: {cause}").into()
+}
+
+struct Session<'a, 'w> {
+    engine: Engine,
+    link: &'a mut Link<'w>,
+    sandbox: Option<Sandbox>,
+    /// The record from which the game came, for its names and notes.
+    record: Option<Record>,
+    /// The controller is GoGui, which knows only square boards.
+    is_gogui: bool,
+}
+
+pub(super) fn serve(
+    mut engine: Engine,
+    link: &mut Link,
+    sandbox: Option<Sandbox>,
+) -> Result<(), Failure> {
+    if let Some(sandbox) = sandbox {
+        sandbox.confine(&mut engine)?;
+    }
+    let mut session = Session {
+        engine,
+        link,
+        sandbox,
+        record: None,
+        is_gogui: false,
+    };
+    while let Some(line) = session.link.receive() {
+        if !session.answer(&line) {
+            break;
+        }
+    }
+    Ok(())
+}
+
+impl Session<'_, '_> {
+    /// Gives a line its one reply, unless it is blank. Returns whether to go on.
+    fn answer(&mut self, line: &Line) -> bool {
+        let text = framing::clean(&line.text);
+        if text.bytes().all(|byte| byte == b' ') && !line.is_cut {
+            return true;
+        }
+        let (id, command) = match framing::split_id(&text) {
+            (id, _) if !id.is_empty() && whole(id, 0..=framing::MAX_NUMBER).is_err() => {
+                ("", Err("invalid id: the largest is 2147483647".into()))
+            }
+            (id, _) if line.is_cut => (id, Err(LINE_TOO_LONG.into())),
+            (id, rest) => (id, self.parse(rest)),
+        };
+        let goes_on = !matches!(command, Ok(Command::Quit));
+        if let Some(reply) = command.and_then(|c| self.execute(id, c)).transpose() {
+            framing::send_reply(self.link, id, reply);
+        }
+        goes_on
+    }
+
+    fn entries(&self) -> impl Iterator<Item = &'static Entry> {
+        let is_open = self.sandbox.is_none();
+        let offered = move |entry: &&Entry| is_open || !Sandbox::hides(entry.name);
+        TABLE.iter().filter(offered)
+    }
+
+    fn entry(&self, name: &str) -> Result<&'static Entry, Failure> {
+        let found = self.entries().find(|entry| entry.name == name);
+        found.ok_or_else(|| "unknown command".into())
+    }
+
+    fn parse(&self, text: &str) -> Result<Command, Failure> {
+        let (arguments, name) = framing::first_word(text).ok_or("missing command")?;
+        let command = self.entry(name)?.parse(arguments)?;
+        if let Some(sandbox) = self.sandbox {
+            sandbox.admit(&command)?;
+        }
+        Ok(command)
+    }
+
+    /// The reply's text, or `None` from a command that has streamed its own reply.
+    fn execute(&mut self, id: &str, command: Command) -> Result<Option<String>, Failure> {
+        let done = |()| String::new();
+        Ok(Some(match command {
+            Command::Nothing | Command::Quit => String::new(),
+            Command::Constant(text) => text.to_owned(),
+            Command::Query(query) => query(self.engine.game()),
+            Command::KnownCommand(name) => self.entry(&name).is_ok().to_string(),
+            Command::ListCommands => lines(self.entries().map(|entry| entry.name)),
+            Command::Help(name) => self.help(name.as_deref())?,
+            Command::CpuTime => cpu_time()?,
+            Command::Set(name, value) => done(self.set(&name, &value)?),
+            Command::Get(name) => self.engine.options().get(&name)?,
+            Command::NameGame(rules) => done(self.new_game().set_rules(rules)),
+            Command::BoardSize(width, height) => done(self.resize(width, height)?),
+            Command::ClearBoard => done(self.new_game().clear()),
+            Command::Setup(stones) => done(self.setup(&stones)?),
+            Command::Play(color, points) => done(self.play(color, &points)?),
+            Command::PlaySequence(moves) => done(self.play_sequence(&moves)?),
+            Command::Undo(count) => done(self.undo(count)?),
+            Command::Generate(color, order) => self.generate(color, order)?,
+            Command::Explain => self.explain()?,
+            Command::FinalScore => queries::score(self.engine.game())?,
+            Command::TimeSettings(control) => done(self.engine.set_time_control(control)),
+            Command::TimeLeft(color, left, stones) => {
+                done(self.engine.set_time_left(color, left, stones))
+            }
+            Command::LoadFile(path, stop) => self.load_file(&path, stop)?,
+            Command::LoadBytes(bytes) => self.load_bytes(&bytes)?,
+            Command::RecordInfo(field) => self.record_info(&field)?,
+            Command::PrintSgf(path) => self.print_sgf(path.as_deref())?,
+            Command::GoguiGameId => {
+                self.is_gogui = true;
+                gogui::title(self.engine.game().rules())
+            }
+            Command::Draw(overlay) => self.draw(overlay)?,
+            Command::Analyze(stream) => {
+                self.analyze(id, stream);
+                return Ok(None);
+            }
+            Command::GenerateAnalyze(stream) => {
+                return self.generate_analyze(id, stream).map(|()| None);
+            }
+        }))
+    }
+
+    /// Forgets the loaded record, for a caller that is about to clear the board.
+    fn new_game(&mut self) -> &mut Engine {
+        self.record = None;
+        &mut self.engine
+    }
+
+    fn set(&mut self, name: &str, value: &str) -> Result<(), Failure> {
+        self.engine.set(name, value)?;
+        if matches!(name, "game" | "size") {
+            self.new_game();
+        }
+        Ok(())
+    }
+
+    fn help(&self, name: Option<&str>) -> Reply {
+        let Some(name) = name else {
+            let summary = |entry: &Entry| format!("{:25} {}", entry.name, entry.help);
+            let summaries = lines(self.entries().map(summary));
+            return Ok(format!(
+                "Commands; 'help COMMAND' gives the arguments.\n{summaries}"
+            ));
+        };
+        let entry = self.entry(name)?;
+        let usage = format!("{} {}", entry.name, entry.usage);
+        let mut text = vec![usage.trim_end().to_owned(), format!("{}.", entry.help)];
+        if matches!(name, "set" | "get") {
+            let options = OptionSpec::all().iter();
+            text.extend(options.map(|spec| format!("  {:11} {}", spec.name, spec.help)));
+        }
+        Ok(lines(text))
+    }
+}
+
+fn lines(items: impl IntoIterator<Item = impl Display>) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    items.join("\n")
+}
+
+#[cfg(unix)]
+fn cpu_time() -> Reply {
+    use nix::sys::resource::{UsageWho, getrusage};
+    use nix::sys::time::TimeValLike;
+    let usage = getrusage(UsageWho::RUSAGE_SELF)?;
+    let time = usage.user_time() + usage.system_time();
+    Ok(format!("{:.3}", time.num_microseconds() as f64 / 1e6))
+}
+
+#[cfg(not(unix))]
+fn cpu_time() -> Reply {
+    Err("CPU time is not available on this system".into())
+}

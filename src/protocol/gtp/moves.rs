@@ -1,0 +1,134 @@
+//! The commands that change the board, and the passes that keep Go controllers in step.
+
+use super::command::Order;
+use super::{Reply, Session, illegal, unacceptable};
+use crate::engine::{Decision, Engine, EngineError, Watch};
+use crate::notation::vertices;
+use crate::protocol::Failure;
+use crate::protocol::inbox::StopOn;
+use crate::rules::{Color, Game, MoveError, Outcome, Point};
+
+impl Session<'_, '_> {
+    pub(super) fn resize(&mut self, width: usize, height: Option<usize>) -> Result<(), Failure> {
+        let rules = *self.engine.game().rules();
+        let (width, height) = match height {
+            Some(height) => (width, height),
+            // GoGui was told the longer side of a rectangle, and sends it back.
+            None if self.is_gogui && width == rules.width().max(rules.height()) => {
+                (rules.width(), rules.height())
+            }
+            None => (width, width),
+        };
+        self.engine.set_size(width, height).map_err(unacceptable)?;
+        self.new_game();
+        Ok(())
+    }
+
+    pub(super) fn setup(&mut self, stones: &[(Color, Point)]) -> Result<(), Failure> {
+        let game = Game::setup(*self.engine.game().rules(), stones);
+        let game = game.map_err(|cause| format!("illegal setup: {cause}"))?;
+        self.new_game().load(game);
+        Ok(())
+    }
+
+    pub(super) fn play(&mut self, color: Color, points: &[Point]) -> Result<(), Failure> {
+        let played = match points {
+            [] => self.engine.pass(color).map(drop),
+            _ => self.engine.play(color, points).map(drop),
+        };
+        played.map_err(illegal)
+    }
+
+    pub(super) fn play_sequence(
+        &mut self,
+        moves: &[(Color, Option<Point>)],
+    ) -> Result<(), Failure> {
+        let mut game = self.engine.game().clone();
+        for &(color, point) in moves {
+            apply(&mut game, color, point).map_err(illegal)?;
+        }
+        self.engine.load(game);
+        Ok(())
+    }
+
+    pub(super) fn undo(&mut self, count: u32) -> Result<(), Failure> {
+        match self.engine.game().undoable() {
+            most if most >= u64::from(count) => {}
+            0 => return Err("cannot undo: no move has been played".into()),
+            most => return Err(format!("cannot undo: only {most} can be taken back").into()),
+        }
+        for _ in 0..count {
+            self.engine.undo();
+        }
+        Ok(())
+    }
+
+    pub(super) fn generate(&mut self, color: Color, order: Order) -> Reply {
+        if let Some(word) = self.answer_without_search(color, order)? {
+            return Ok(word.to_owned());
+        }
+        let stop = self.link.before_search(StopOn::UrgentLine);
+        let decision = search(&mut self.engine, color, order, Watch::until(&stop))?;
+        Ok(turn_text(&decision))
+    }
+
+    /// `pass` or `resign` for a colour that has nothing to decide, and a failure for one
+    /// that may not move. `None` calls for a search.
+    pub(super) fn answer_without_search(
+        &mut self,
+        color: Color,
+        order: Order,
+    ) -> Result<Option<&'static str>, Failure> {
+        let game = self.engine.game();
+        if game.position().outcome().and_then(Outcome::winner) == Some(!color) {
+            return Ok(Some("resign"));
+        }
+        if !game.is_filler(color) {
+            let position = game.position_for(color);
+            position.map_err(|cause| format!("out of turn: {cause}"))?;
+            return Ok(None);
+        }
+        if matches!(order, Order::PlayStone | Order::PlayTurn) {
+            self.engine.pass(color)?;
+        }
+        Ok(Some("pass"))
+    }
+
+    pub(super) fn explain(&self) -> Reply {
+        let decision = self.engine.last_decision();
+        let decision = decision.ok_or("nothing to explain: no turn has been generated")?;
+        Ok(decision.reason.to_string())
+    }
+}
+
+/// Plays one stone, or passes.
+pub(super) fn apply(game: &mut Game, color: Color, point: Option<Point>) -> Result<(), MoveError> {
+    match point {
+        None => game.pass(color).map(drop),
+        Some(point) => game.play(color, &[point]).map(drop),
+    }
+}
+
+pub(super) fn search(
+    engine: &mut Engine,
+    color: Color,
+    order: Order,
+    watch: Watch,
+) -> Result<Decision, EngineError> {
+    match order {
+        Order::PlayStone => engine.play_stone_for(color, watch),
+        Order::PlayTurn => engine.play_turn_for(color, watch),
+        Order::SuggestTurn => engine.hint_for(color, watch),
+        Order::SuggestStone => engine.hint_for(color, watch).map(|mut decision| {
+            decision.turn.truncate(1);
+            decision
+        }),
+    }
+}
+
+pub(super) fn turn_text(decision: &Decision) -> String {
+    match &decision.turn[..] {
+        [] => "pass".to_owned(),
+        turn => vertices(turn.iter().copied()),
+    }
+}

@@ -1,0 +1,89 @@
+//! Loading and saving game records.
+
+use std::path::Path;
+
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
+
+use super::{Reply, Session};
+use crate::notation::{
+    Record, RecordInfo, quoted, read_record, read_record_file, write_sgf, write_sgf_file,
+};
+use crate::protocol::Failure;
+
+fn unloadable(cause: impl std::fmt::Display) -> Failure {
+    format!("cannot load file: {cause}").into()
+}
+
+pub(super) fn decode(text: &str) -> Result<Vec<u8>, Failure> {
+    let bytes = BASE64_STANDARD.decode(text);
+    bytes.map_err(|_| unloadable("the argument is not base64"))
+}
+
+impl Session<'_, '_> {
+    pub(super) fn load_file(&mut self, path: &str, stop: Option<u32>) -> Reply {
+        let record = read_record_file(Path::new(path), self.engine.game().rules());
+        let mut record = record.map_err(unloadable)?;
+        if let Some(number) = stop {
+            record.stop_before(number.into());
+        }
+        Ok(self.adopt(record))
+    }
+
+    pub(super) fn load_bytes(&mut self, bytes: &[u8]) -> Reply {
+        let record = read_record(bytes, self.engine.game().rules());
+        Ok(self.adopt(record.map_err(unloadable)?))
+    }
+
+    /// Returns the colour to play, as GNU Go does.
+    fn adopt(&mut self, record: Record) -> String {
+        self.engine.load(record.game.clone());
+        self.record = Some(record);
+        self.engine.game().position().to_move().name().to_owned()
+    }
+
+    /// What the loaded record says. Its result holds only for the position that it gave.
+    fn info(&self) -> RecordInfo {
+        let Some(record) = &self.record else {
+            return RecordInfo::default();
+        };
+        let is_unchanged = record.game.position() == self.engine.game().position();
+        RecordInfo {
+            result: record.info.result.filter(|_| is_unchanged),
+            ..record.info.clone()
+        }
+    }
+
+    pub(super) fn record_info(&self, field: &str) -> Reply {
+        let info = self.info();
+        Ok(match field {
+            "black" => info.black,
+            "white" => info.white,
+            "event" => info.event,
+            "date" => info.date,
+            "comment" => info.comment,
+            "result" => info
+                .result
+                .map(|result| result.to_string())
+                .unwrap_or_default(),
+            "warning" => self
+                .record
+                .iter()
+                .flat_map(|record| record.warning.clone())
+                .collect(),
+            _ => {
+                return Err(format!("unknown field {}; try help record_info", quoted(field)).into());
+            }
+        })
+    }
+
+    pub(super) fn print_sgf(&self, path: Option<&str>) -> Reply {
+        let (game, info) = (self.engine.game(), self.info());
+        let Some(path) = path else {
+            return Ok(write_sgf(game, &info));
+        };
+        let saved = write_sgf_file(Path::new(path), game, &info);
+        saved.map_err(|cause| format!("cannot save file: {cause}"))?;
+        Ok(String::new())
+    }
+}

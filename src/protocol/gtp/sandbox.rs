@@ -1,0 +1,56 @@
+//! Limits for a controller that must not reach files or exhaust the machine.
+
+use super::command::Command;
+use crate::engine::Engine;
+use crate::protocol::Failure;
+
+/// A session with no access to files, and with caps on two options.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Sandbox {
+    pub(crate) max_threads: usize,
+    pub(crate) max_hash_mb: usize,
+}
+
+impl Sandbox {
+    fn caps(self) -> [(&'static str, usize); 2] {
+        [("threads", self.max_threads), ("hash", self.max_hash_mb)]
+    }
+
+    /// Whether a command is useless without files, and so not offered.
+    pub(super) fn hides(name: &str) -> bool {
+        name == "loadsgf"
+    }
+
+    /// Brings the engine's starting options within the caps.
+    pub(super) fn confine(self, engine: &mut Engine) -> Result<(), Failure> {
+        for (name, cap) in self.caps() {
+            if exceeds(&engine.options().get(name)?, cap) {
+                engine.set(name, &cap.to_string())?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn admit(self, command: &Command) -> Result<(), Failure> {
+        let takes_path = match command {
+            Command::LoadFile(..) | Command::PrintSgf(Some(_)) => true,
+            Command::Set(name, value) => {
+                let over = |&(capped, cap): &(&str, usize)| capped == name && exceeds(value, cap);
+                if let Some((_, cap)) = self.caps().into_iter().find(over) {
+                    return Err(format!("invalid {name}: the limit here is {cap}").into());
+                }
+                name == "weights" && !matches!(value.as_str(), "builtin" | "none")
+            }
+            _ => false,
+        };
+        if takes_path {
+            return Err("files are not available here".into());
+        }
+        Ok(())
+    }
+}
+
+/// Other texts are left for the option to refuse.
+fn exceeds(value: &str, cap: usize) -> bool {
+    value.parse::<u64>().is_ok_and(|number| number > cap as u64)
+}
