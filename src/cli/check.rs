@@ -9,6 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 use similar::TextDiff;
 
+use crate::notation::decode_text;
 use crate::referee::atomic_file;
 use crate::referee::check::Checker;
 use crate::referee::spec::{Dialect, EngineSpec};
@@ -73,7 +74,7 @@ fn check_file(checker: &Checker, path: &Path, bless: bool) -> anyhow::Result<(bo
         .take(MAX_FILE + 1)
         .read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= MAX_FILE, "the file is over 16 MiB");
-    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    let text = decode_text(&bytes);
     let is_markdown = path.extension().is_some_and(|ending| {
         ending.eq_ignore_ascii_case("md") || ending.eq_ignore_ascii_case("markdown")
     });
@@ -87,6 +88,8 @@ fn check_file(checker: &Checker, path: &Path, bless: bool) -> anyhow::Result<(bo
         .header(&format!("{name} (expected)"), &format!("{name} (engine)"))
         .to_string();
     if bless {
+        let has_crlf = bytes.windows(2).any(|pair| pair == b"\r\n");
+        let revised = revised.replace('\n', if has_crlf { "\r\n" } else { "\n" });
         atomic_file::replace(path, revised.as_bytes()).context("cannot write the file")?;
         return Ok((true, format!("blessed {name}\n{diff}")));
     }

@@ -1,11 +1,241 @@
-//! `inarow matches`.
+//! `inarow match`: referees a match between engines.
 
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Error, ensure};
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressStyle};
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::report::{SprtArgs, print};
+use crate::notation::{parse_game, parse_size, read_openings_file};
+use crate::referee::openings::Openings;
+use crate::referee::plan::{Conduct, Entrant, Plan};
+use crate::referee::record::GameRecord;
+use crate::referee::report::{Tally, Text, progress_line};
+use crate::referee::runner::{Match, MatchError};
+use crate::referee::schedule::Shard;
+use crate::referee::spec::EngineSpec;
+use crate::referee::time::{TimeControl, parse_limit, parse_seconds};
+use crate::rules::Rules;
+
+/// The status that a shell gives to a command ended by Ctrl-C.
+const INTERRUPTED: u8 = 130;
+/// How many forfeits are announced as they happen.
+const MAX_ANNOUNCED: usize = 20;
 
 #[derive(clap::Args)]
-#[group(id = "matches")]
-pub(super) struct Args {}
+#[group(id = "match")]
+#[command(after_help = "\
+SPEC is [SETTING...] [gtp:|gomocup:|cloudict:]COMMAND LINE, split as a shell would and run without one.
+Settings: name=NAME, dir=FOLDER, init=COMMAND (repeatable), time=SECS|BASE+INC|none.
 
-pub(super) fn run(_args: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("not available yet")
+Example:
+  inarow match --game connect6 --games 100 --move-time 0.1 --openings random --out results \\
+    --engine inarow --engine \"name=old time=none init='depth 4' cloudict:engines/cloudict\"
+
+The same command resumes a match that was stopped.")]
+pub(super) struct Args {
+    /// connect6, tictactoe, gomoku, gomoku-standard, renju, mnk:M,N,K or connect:M,N,K,P,Q
+    #[arg(long, value_name = "G", value_parser = parse_game)]
+    game: Rules,
+    /// The board: N or WxH [default: the game's]
+    #[arg(long, value_parser = parse_size)]
+    size: Option<(usize, usize)>,
+    /// An engine; give two or more
+    #[arg(long = "engine", value_name = "SPEC", required = true)]
+    engines: Vec<EngineSpec>,
+    /// Games between each two engines, in pairs with colours swapped
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=10_000_000))]
+    games: u64,
+    /// The folder for the results
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The first engine plays each of the others [default: all play all]
+    #[arg(long)]
+    gauntlet: bool,
+    /// Games played at once
+    #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u16).range(1..=1024))]
+    concurrency: u16,
+    /// A file of openings, or `random` [default: the empty board]
+    #[arg(long, value_name = "FILE|random")]
+    openings: Option<PathBuf>,
+    /// Turns in a random opening [default: 3, or 1 in a small game]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    opening_turns: Option<u16>,
+    /// Seeds random openings, or shuffles a file's
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Play only part I of N, for I from 1 to N
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// After each turn, keep the reply to this GTP command from engines that list it
+    #[arg(long, value_name = "COMMAND")]
+    record: Option<String>,
+    #[command(flatten)]
+    time: TimeArgs,
+    #[command(flatten)]
+    sprt: SprtArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Time")]
+struct TimeArgs {
+    /// Time for each turn [default: none; engines follow their own settings]
+    #[arg(long, value_name = "SECS", value_parser = parse_limit)]
+    move_time: Option<Duration>,
+    /// A clock for the game, and what it gains after each turn, in seconds
+    #[arg(long, value_name = "BASE+INC", value_parser = TimeControl::parse_clock)]
+    #[arg(conflicts_with = "move_time")]
+    clock: Option<TimeControl>,
+    /// How far a turn may overrun, for lag
+    #[arg(long, value_name = "SECS", default_value = "0.25", value_parser = parse_seconds)]
+    margin: Duration,
+    /// How long an engine may take to start, off the clock
+    #[arg(long, value_name = "SECS", default_value = "30", value_parser = parse_limit)]
+    startup_limit: Duration,
+    /// How long an engine with no clock may take for a turn
+    #[arg(long, value_name = "SECS", default_value = "300", value_parser = parse_limit)]
+    hang_limit: Duration,
+}
+
+impl Args {
+    fn openings(&self, rules: Rules) -> anyhow::Result<Openings> {
+        let source = self.openings.as_deref();
+        if source.is_some_and(|source| source.as_os_str() == "random") {
+            return Openings::random(&rules, self.opening_turns.map(usize::from))
+                .map_err(Error::msg);
+        }
+        ensure!(
+            self.opening_turns.is_none(),
+            "--opening-turns needs --openings random"
+        );
+        let Some(path) = source else {
+            return Ok(Openings::EmptyBoard);
+        };
+        let book = read_openings_file(path, &rules).context("cannot use the openings")?;
+        Ok(Openings::Book(book))
+    }
+
+    fn plan(&self) -> anyhow::Result<Plan> {
+        let rules = match self.size {
+            Some((width, height)) => self.game.with_size(width, height)?,
+            None => self.game,
+        };
+        let time = self
+            .time
+            .move_time
+            .map(TimeControl::PerTurn)
+            .or(self.time.clock);
+        let time = time.unwrap_or(TimeControl::None);
+        let is_one_line = |command: &String| !command.contains(char::is_control);
+        ensure!(
+            self.record.iter().all(is_one_line),
+            "--record takes one command"
+        );
+        let plan = Plan {
+            rules,
+            entrants: Entrant::all(&self.engines, time).map_err(Error::msg)?,
+            gauntlet: self.gauntlet,
+            games: self.games,
+            openings: self.openings(rules)?,
+            seed: self.seed,
+            shard: self.shard.unwrap_or(Shard::WHOLE),
+            sprt: self.sprt.test()?,
+            conduct: Conduct {
+                margin: self.time.margin,
+                startup_limit: self.time.startup_limit,
+                hang_limit: self.time.hang_limit,
+                recorded_command: self.record.clone(),
+                concurrency: self.concurrency.into(),
+            },
+        };
+        plan.check().map_err(Error::msg)?;
+        Ok(plan)
+    }
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let plan = args.plan()?;
+    let interrupt = Arc::new(AtomicBool::new(false));
+    // SIGHUP is left alone, so that `nohup` works.
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, interrupt.clone())?;
+    }
+    let contest = Match::open(&plan, &args.out)?;
+    let mut progress = Progress::new(contest.tally.games(), plan.game_count())?;
+    let (tally, result) = contest.play(&interrupt, |record, tally| progress.update(record, tally));
+    progress.bar.finish_and_clear();
+    if result.is_ok() || tally.games() > 0 {
+        let summary = tally.summary();
+        print(Text(&summary), &summary)?;
+    }
+    if let Err(MatchError::Interrupted) = result {
+        progress.say(&format!(
+            "Interrupted. {} finished games are kept in {}: run the same command to resume.",
+            tally.games(),
+            args.out.display()
+        ));
+        return Ok(INTERRUPTED.into());
+    }
+    result?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// A bar on stderr or, where that is no terminal, an occasional line.
+struct Progress {
+    bar: ProgressBar,
+    total: u64,
+    shown: Instant,
+    forfeits: usize,
+}
+
+impl Progress {
+    fn new(played: u64, total: u64) -> anyhow::Result<Progress> {
+        let style = ProgressStyle::with_template("{bar:20} {pos}/{len} ETA {eta}  {wide_msg}")?;
+        let progress = Progress {
+            bar: ProgressBar::new(total)
+                .with_style(style)
+                .with_position(played),
+            total,
+            shown: Instant::now(),
+            forfeits: 0,
+        };
+        if played > 0 {
+            progress.say(&format!("Resuming after {played} of {total} games."));
+        }
+        progress.bar.reset_eta();
+        progress.bar.tick();
+        Ok(progress)
+    }
+
+    fn say(&self, line: &str) {
+        let _ = self.bar.suspend(|| writeln!(io::stderr(), "{line}"));
+    }
+
+    fn update(&mut self, record: &GameRecord, tally: &Tally) {
+        if let Some((id, detail)) = record.id.zip(record.detail.as_ref()) {
+            self.forfeits += 1;
+            if self.forfeits <= MAX_ANNOUNCED {
+                self.say(&format!("game {id}: {detail}"));
+            } else if self.forfeits == MAX_ANNOUNCED + 1 {
+                self.say("Further forfeits are in games.jsonl only.");
+            }
+        }
+        self.bar.set_position(tally.games());
+        let interval = Duration::from_millis(if self.bar.is_hidden() { 10_000 } else { 100 });
+        if self.shown.elapsed() >= interval {
+            self.shown = Instant::now();
+            let state = progress_line(&tally.summary());
+            if self.bar.is_hidden() {
+                self.say(&format!("{}/{} games: {state}", tally.games(), self.total));
+            }
+            self.bar.set_message(state);
+        }
+    }
 }

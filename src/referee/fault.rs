@@ -19,3 +19,11 @@ pub(crate) enum Fault {
     #[error("{0}")]
     Protocol(String),
 }
+
+impl Fault {
+    /// The engine answered a valid `command` with the error `reply`.
+    pub(super) fn refused(command: &str, reply: &str) -> Fault {
+        let reply: String = reply.chars().take(200).collect();
+        Fault::Protocol(format!("refused {command:?} with {reply:?}"))
+    }
+}

@@ -63,10 +63,7 @@ pub(super) fn require(
     command: &str,
     deadline: Instant,
 ) -> Result<String, Fault> {
-    ask(process, command, deadline)?.map_err(|text| {
-        let cause: String = text.chars().take(200).collect();
-        Fault::Protocol(format!("refused {command:?} with {cause:?}"))
-    })
+    ask(process, command, deadline)?.map_err(|reply| Fault::refused(command, &reply))
 }
 
 /// Sends a command, and returns the text of its success or failure.

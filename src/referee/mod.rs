@@ -1,9 +1,23 @@
 //! The referee: runs engines as child processes, to play matches and to replay transcripts.
+//!
+//! A [`plan::Plan`] says what a match is, and [`schedule`] turns it into games.
+//! [`runner`] hands them to workers, where [`arbiter`] plays each through two
+//! [`client`]s. Finished games go to the [`folder`], and [`report`] counts them.
 
+mod arbiter;
 pub(crate) mod atomic_file;
 pub(crate) mod check;
+mod client;
 mod fault;
+pub(crate) mod folder;
 mod gtp_link;
+pub(crate) mod openings;
+pub(crate) mod plan;
 mod process;
+pub(crate) mod record;
+pub(crate) mod report;
+pub(crate) mod runner;
+pub(crate) mod schedule;
 pub(crate) mod spec;
+pub(crate) mod stats;
 pub(crate) mod time;

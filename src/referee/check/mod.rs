@@ -73,10 +73,9 @@ impl Checker {
             }
         }
         revised.extend(lines[copied..].iter().map(|&line| line.to_owned()));
-        let ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
         Ok(Replay {
             commands,
-            revised: (revised != lines).then(|| revised.join(ending) + ending),
+            revised: (revised != lines).then(|| revised.join("\n") + "\n"),
         })
     }
 

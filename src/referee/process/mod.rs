@@ -35,8 +35,8 @@ pub(crate) struct Process {
     interrupt: Interrupt,
     /// Bytes read and not yet returned as lines.
     unread: Vec<u8>,
-    /// The command that asks the engine to exit.
-    farewell: &'static str,
+    /// The command that asks the engine to exit, unless it is known not to be listening.
+    farewell: Option<&'static str>,
 }
 
 impl Process {
@@ -60,7 +60,7 @@ impl Process {
             stderr: Drain::start(stderr, log).map_err(failed)?,
             interrupt,
             unread: Vec::new(),
-            farewell,
+            farewell: Some(farewell),
         })
     }
 
@@ -98,7 +98,7 @@ impl Process {
             let wait = self.next_wait(deadline)?;
             // An engine that never stops talking must not hold the referee past the deadline.
             if wait.is_zero() && deadline.elapsed() > TICK {
-                return Err(Fault::Timeout);
+                return Err(self.give_up(Fault::Timeout));
             }
             match self.pipes.read(&mut self.unread, wait) {
                 Ok(0) => return Err(self.crash()),
@@ -109,9 +109,9 @@ impl Process {
         }
     }
 
-    fn next_wait(&self, deadline: Instant) -> Result<Duration, Fault> {
+    fn next_wait(&mut self, deadline: Instant) -> Result<Duration, Fault> {
         if self.interrupt.load(Ordering::Relaxed) {
-            return Err(Fault::Interrupted);
+            return Err(self.give_up(Fault::Interrupted));
         }
         Ok(deadline.saturating_duration_since(Instant::now()).min(TICK))
     }
@@ -119,7 +119,7 @@ impl Process {
     /// After a wait in which nothing moved. A dead engine's own children may hold its pipes open.
     fn check_idle(&mut self, waited: Duration) -> Result<(), Fault> {
         if waited.is_zero() {
-            return Err(Fault::Timeout);
+            return Err(self.give_up(Fault::Timeout));
         }
         if self.group.wait_for(Duration::ZERO).is_some() {
             // Closing the pipes this way lets its last words still be read.
@@ -129,6 +129,11 @@ impl Process {
             }
         }
         Ok(())
+    }
+
+    fn give_up(&mut self, fault: Fault) -> Fault {
+        self.farewell = None;
+        fault
     }
 
     fn crash(&mut self) -> Fault {
@@ -151,8 +156,9 @@ fn is_transient(error: &std::io::Error) -> bool {
 impl Drop for Process {
     fn drop(&mut self) {
         // Its input stays open to the end, because some engines spin at end of input.
-        let farewell = [self.farewell, "\n"].concat();
-        if self.pipes.write(farewell.as_bytes(), TICK).is_ok() {
+        if let Some(farewell) = self.farewell.map(|command| format!("{command}\n"))
+            && self.pipes.write(farewell.as_bytes(), TICK).is_ok()
+        {
             self.group.wait_for(GRACE);
         }
         self.group.kill();

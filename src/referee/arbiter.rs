@@ -1,0 +1,227 @@
+//! Plays one game between two running engines. The rules core alone judges the moves.
+
+use std::time::{Duration, Instant};
+
+use super::client::{Answer, Client};
+use super::fault::Fault;
+use super::plan::Conduct;
+use super::record::{Note, Reason, TimeUsed};
+use super::time::{TimeControl, seconds};
+use crate::rules::{Color, Game, Outcome};
+
+/// The longest wait for a command that needs no thought, unless the start-up limit is shorter.
+const ROUTINE_LIMIT: Duration = Duration::from_secs(10);
+/// The most characters of a recorded reply.
+const MAX_NOTE: usize = 4096;
+
+/// How a game ended.
+pub(super) struct Ending {
+    pub(super) winner: Option<Color>,
+    pub(super) reason: Reason,
+    /// What the loser did, as the end of a sentence about it.
+    pub(super) detail: Option<String>,
+}
+
+/// Why a game stops before the rules end it.
+pub(super) enum Stop {
+    /// The side being spoken to loses.
+    Loss(Reason, Option<String>),
+    /// The game has no result, through no fault of an engine's play.
+    Abandoned(Fault),
+}
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Stop {
+        let reason = match fault {
+            Fault::Interrupted | Fault::Start(_) => return Stop::Abandoned(fault),
+            Fault::Timeout => Reason::Time,
+            Fault::Crash(_) => Reason::Crash,
+            Fault::Protocol(_) => Reason::Protocol,
+        };
+        Stop::Loss(reason, Some(fault.to_string()))
+    }
+}
+
+impl Stop {
+    fn illegal(cause: impl std::fmt::Display) -> Stop {
+        let detail = format!("made an illegal move: {cause}");
+        Stop::Loss(Reason::Illegal, Some(detail))
+    }
+
+    /// The ending if `color` was being spoken to.
+    pub(super) fn against(self, color: Color) -> Result<Ending, Fault> {
+        match self {
+            Stop::Abandoned(fault) => Err(fault),
+            Stop::Loss(reason, detail) => Ok(Ending {
+                winner: Some(!color),
+                reason,
+                detail,
+            }),
+        }
+    }
+}
+
+/// One side's time through a game.
+#[derive(Clone, Copy)]
+pub(super) struct Clock {
+    control: TimeControl,
+    /// What the next turn may take.
+    allowance: Option<Duration>,
+    total: Duration,
+    longest: Duration,
+    turns: u32,
+}
+
+impl Clock {
+    fn new(control: TimeControl) -> Clock {
+        Clock {
+            control,
+            allowance: match control {
+                TimeControl::None => None,
+                TimeControl::PerTurn(time) | TimeControl::Clock { base: time, .. } => Some(time),
+            },
+            total: Duration::ZERO,
+            longest: Duration::ZERO,
+            turns: 0,
+        }
+    }
+
+    fn end_turn(&mut self, used: Duration) {
+        self.total += used;
+        self.longest = self.longest.max(used);
+        self.turns += 1;
+        if let (TimeControl::Clock { increment, .. }, Some(left)) =
+            (self.control, &mut self.allowance)
+        {
+            *left = left.saturating_sub(used) + increment;
+        }
+    }
+
+    pub(super) fn used(&self) -> TimeUsed {
+        TimeUsed {
+            total: seconds(self.total),
+            longest: seconds(self.longest),
+            turns: self.turns,
+        }
+    }
+}
+
+/// A game with its clocks and notes.
+pub(super) struct Arbiter<'a> {
+    conduct: &'a Conduct,
+    pub(super) game: Game,
+    pub(super) clocks: [Clock; 2],
+    pub(super) notes: Vec<Note>,
+}
+
+impl<'a> Arbiter<'a> {
+    pub(super) fn new(game: Game, times: [TimeControl; 2], conduct: &'a Conduct) -> Self {
+        Arbiter {
+            conduct,
+            game,
+            clocks: times.map(Clock::new),
+            notes: Vec::new(),
+        }
+    }
+
+    /// Plays to the end, between Black's engine and White's.
+    pub(super) fn play(&mut self, clients: [&mut dyn Client; 2]) -> Result<Ending, Fault> {
+        let mut clients = clients;
+        loop {
+            let color = self.game.position().to_move();
+            let client = &mut *clients[color];
+            let at = self.game.moves().len();
+            let mut used = Duration::ZERO;
+            let turn = self.turn(client, color, &mut used);
+            self.clocks[color].end_turn(used);
+            let turn = turn.and_then(|()| self.take_note(client, color, at));
+            // A result on the board stands, whatever happens to the note on the last turn.
+            if let Some(ending) = self.ending_on_board() {
+                return Ok(ending);
+            }
+            if let Err(stop) = turn {
+                return stop.against(color);
+            }
+        }
+    }
+
+    fn ending_on_board(&self) -> Option<Ending> {
+        let position = self.game.position();
+        let outcome = position.outcome()?;
+        let reason = match outcome {
+            Outcome::Win(..) => Reason::Line,
+            Outcome::Draw if position.stone_count() == position.rules().area() => Reason::Full,
+            Outcome::Draw => Reason::Passes,
+        };
+        Some(Ending {
+            winner: outcome.winner(),
+            reason,
+            detail: None,
+        })
+    }
+
+    fn routine_deadline(&self) -> Instant {
+        Instant::now() + ROUTINE_LIMIT.min(self.conduct.startup_limit)
+    }
+
+    fn turn(
+        &mut self,
+        client: &mut dyn Client,
+        color: Color,
+        used: &mut Duration,
+    ) -> Result<(), Stop> {
+        let allowance = self.clocks[color].allowance;
+        let limit = allowance.map_or(self.conduct.hang_limit, |time| time + self.conduct.margin);
+        while self.is_to_move(color) {
+            let left = allowance.map(|time| time.saturating_sub(*used));
+            client.prepare(&self.game, left, self.routine_deadline())?;
+            let start = Instant::now();
+            let answer = client.think(&self.game, start + limit.saturating_sub(*used));
+            *used += start.elapsed();
+            if answer == Err(Fault::Timeout) || (answer.is_ok() && *used > limit) {
+                let detail = match allowance {
+                    Some(time) => format!("overran its {:.3} s and the margin", seconds(time)),
+                    None => format!("gave no move within {} s", seconds(limit)),
+                };
+                return Err(Stop::Loss(Reason::Time, Some(detail)));
+            }
+            self.apply(color, answer?)?;
+        }
+        Ok(())
+    }
+
+    fn is_to_move(&self, color: Color) -> bool {
+        let position = self.game.position();
+        position.outcome().is_none() && position.to_move() == color
+    }
+
+    fn apply(&mut self, color: Color, answer: Answer) -> Result<(), Stop> {
+        match &answer {
+            Answer::Resign => return Err(Stop::Loss(Reason::Resign, None)),
+            Answer::Unreadable(cause) => return Err(Stop::illegal(cause)),
+            Answer::Pass => self.game.pass(color).map(drop),
+            Answer::Stones(points) | Answer::Turn(points) => {
+                self.game.play(color, points).map(drop)
+            }
+        }
+        .map_err(Stop::illegal)?;
+        if matches!(answer, Answer::Turn(_)) && self.is_to_move(color) {
+            return Err(Stop::illegal("the turn has too few stones"));
+        }
+        Ok(())
+    }
+
+    fn take_note(&mut self, client: &mut dyn Client, color: Color, at: usize) -> Result<(), Stop> {
+        if let Some(command) = &self.conduct.recorded_command
+            && client.lists(command)
+            && let Some(reply) = client.query(command, self.routine_deadline())?
+        {
+            self.notes.push(Note {
+                at,
+                color: color.name().to_owned(),
+                reply: reply.chars().take(MAX_NOTE).collect(),
+            });
+        }
+        Ok(())
+    }
+}

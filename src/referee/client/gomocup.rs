@@ -1,0 +1,174 @@
+//! Drives a Gomocup (Piskvork) engine.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::{Answer, Client};
+use crate::notation::quoted;
+use crate::referee::fault::Fault;
+use crate::referee::process::Process;
+use crate::referee::time::TimeControl;
+use crate::rules::{Game, Point, Rules, WinRule};
+
+/// The protocol's "no limit", in milliseconds.
+const UNLIMITED: u128 = i32::MAX as u128;
+/// An `ERROR` may be about something else, so `OK` is awaited this much longer.
+const AFTER_ERROR: Duration = Duration::from_secs(2);
+/// Rapfi drops commands for a moment after it has printed its move.
+const RAPFI_PAUSE: Duration = Duration::from_millis(50);
+
+pub(super) struct Gomocup {
+    process: Process,
+    init: Vec<String>,
+    rules: Rules,
+    time: TimeControl,
+    /// How many moves of the game the engine has.
+    known: usize,
+    /// The lines that will ask for the next move.
+    request: String,
+    is_introduced: bool,
+    is_rapfi: bool,
+    /// Nothing is sent before this moment.
+    deaf_until: Option<Instant>,
+}
+
+impl Gomocup {
+    pub(super) fn new(process: Process, init: &[String], rules: Rules, time: TimeControl) -> Self {
+        Gomocup {
+            process,
+            init: init.to_vec(),
+            rules,
+            time,
+            known: 0,
+            request: String::new(),
+            is_introduced: false,
+            is_rapfi: false,
+            deaf_until: None,
+        }
+    }
+
+    fn pause(&mut self) {
+        if let Some(moment) = self.deaf_until.take() {
+            thread::sleep(moment.saturating_duration_since(Instant::now()));
+        }
+    }
+
+    fn await_ok(&mut self, command: &str, mut deadline: Instant) -> Result<(), Fault> {
+        let mut refusal = None;
+        loop {
+            match (self.process.read_line(deadline), &refusal) {
+                (Ok(line), _) if line.trim().eq_ignore_ascii_case("OK") => return Ok(()),
+                (Ok(line), _) if line.starts_with("ERROR") || line.starts_with("UNKNOWN") => {
+                    deadline = deadline.min(Instant::now() + AFTER_ERROR);
+                    refusal = Some(Fault::refused(command, &line));
+                }
+                (Ok(_), _) => {}
+                (Err(Fault::Timeout), Some(refusal)) => return Err(refusal.clone()),
+                (Err(fault), _) => return Err(fault),
+            }
+        }
+    }
+
+    fn settings(&self) -> Vec<String> {
+        let rule = match self.rules.win_rule() {
+            WinRule::Overline => 0,
+            WinRule::Exact => 1,
+            WinRule::Renju => 4,
+        };
+        let mut lines = Vec::new();
+        lines.extend((self.rules.k() == 5).then(|| format!("INFO rule {rule}")));
+        let (turn, game) = match self.time {
+            TimeControl::None => (None, 0),
+            TimeControl::PerTurn(time) => (Some(milliseconds(time)), 0),
+            TimeControl::Clock { base, .. } => (Some(milliseconds(base)), milliseconds(base)),
+        };
+        lines.extend(turn.map(|turn| format!("INFO timeout_turn {turn}")));
+        lines.push(format!("INFO timeout_match {game}"));
+        lines.extend_from_slice(&self.init);
+        lines
+    }
+
+    /// Rows count from the top.
+    fn coordinates(&self, point: Point) -> String {
+        format!("{},{}", point.x(), self.rules.height() - 1 - point.y())
+    }
+
+    fn position_command(&self, game: &Game) -> String {
+        let last = game.moves().next_back();
+        let is_one_behind = game.moves().len() == self.known + 1;
+        match last.map(|last| last.point) {
+            None => "BEGIN".to_owned(),
+            Some(Some(point)) if is_one_behind => format!("TURN {}", self.coordinates(point)),
+            // An opening, or a pass, for which the protocol has no word.
+            Some(_) => {
+                let stones = game.moves().filter_map(|played| {
+                    let owner = 1 + u8::from(played.color != game.position().to_move());
+                    Some(format!("{},{owner}\n", self.coordinates(played.point?)))
+                });
+                format!("BOARD\n{}DONE", stones.collect::<String>())
+            }
+        }
+    }
+
+    /// The answer in a line that is two numbers. Any other line is chatter.
+    fn parse_move(&self, line: &str) -> Option<Answer> {
+        let (x, y) = line.split_once(',')?;
+        let (x, y): (i64, i64) = (x.trim().parse().ok()?, y.trim().parse().ok()?);
+        if (x, y) == (-1, -1) {
+            return Some(Answer::Pass);
+        }
+        let point = || {
+            let row = (self.rules.height() - 1).checked_sub(y.try_into().ok()?)?;
+            self.rules.point(x.try_into().ok()?, row)
+        };
+        Some(match point() {
+            Some(point) => Answer::Turn(vec![point]),
+            None => Answer::Unreadable(format!("{} is off the board", quoted(line))),
+        })
+    }
+}
+
+fn milliseconds(time: Duration) -> u128 {
+    time.as_millis().min(UNLIMITED)
+}
+
+impl Client for Gomocup {
+    fn new_game(&mut self, deadline: Instant) -> Result<(), Fault> {
+        self.known = 0;
+        self.pause();
+        let start = match (self.rules.width(), self.rules.height()) {
+            (width, height) if width == height => format!("START {width}"),
+            (width, height) => format!("RECTSTART {width},{height}"),
+        };
+        self.process.send(&start, deadline)?;
+        self.await_ok(&start, deadline)?;
+        self.process.send(&self.settings().join("\n"), deadline)
+    }
+
+    fn prepare(&mut self, game: &Game, left: Option<Duration>, _: Instant) -> Result<(), Fault> {
+        self.pause();
+        let left = match (self.time, left) {
+            (TimeControl::Clock { .. }, Some(left)) => milliseconds(left),
+            _ => UNLIMITED,
+        };
+        // Some engines never answer ABOUT, so its reply is picked up in passing.
+        let is_first = !std::mem::replace(&mut self.is_introduced, true);
+        let about = if is_first { "ABOUT\n" } else { "" };
+        let position = self.position_command(game);
+        self.request = format!("{about}INFO time_left {left}\n{position}");
+        Ok(())
+    }
+
+    fn think(&mut self, game: &Game, deadline: Instant) -> Result<Answer, Fault> {
+        self.process.send(&self.request, deadline)?;
+        self.known = game.moves().len() + 1;
+        loop {
+            let line = self.process.read_line(deadline)?;
+            if let Some(answer) = self.parse_move(&line) {
+                self.deaf_until = self.is_rapfi.then(|| Instant::now() + RAPFI_PAUSE);
+                return Ok(answer);
+            }
+            self.is_rapfi |= line.starts_with("name=\"Rapfi");
+        }
+    }
+}

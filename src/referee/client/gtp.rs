@@ -1,0 +1,192 @@
+//! Drives a GTP engine with the required commands, and with others only if it lists them.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use super::{Answer, Client};
+use crate::notation::{game_name, parse_vertex};
+use crate::referee::fault::Fault;
+use crate::referee::gtp_link::{ask, require};
+use crate::referee::process::Process;
+use crate::referee::time::{TimeControl, seconds};
+use crate::rules::{Color, Game, Rules};
+
+/// How an engine is told its time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Timing {
+    /// Not at all.
+    Untold,
+    /// `set move-time`, which needs no updates.
+    MoveTime,
+    /// `kata-time_settings`, with fractions of a second and an increment.
+    Fractional,
+    /// GTP's own commands. Times are rounded down, and an increment shows once it is earned.
+    WholeSeconds,
+}
+
+pub(super) struct Gtp {
+    process: Process,
+    commands: HashSet<String>,
+    rules: Rules,
+    time: TimeControl,
+    timing: Timing,
+    /// How many moves of the game the engine has.
+    known: usize,
+}
+
+impl Gtp {
+    pub(super) fn greet(
+        mut process: Process,
+        init: &[String],
+        rules: Rules,
+        time: TimeControl,
+        deadline: Instant,
+    ) -> Result<Gtp, Fault> {
+        let name = ask(&mut process, "name", deadline)?.unwrap_or_default();
+        let list = ask(&mut process, "list_commands", deadline)?.unwrap_or_default();
+        let commands: HashSet<String> = list.split_whitespace().map(str::to_owned).collect();
+        for command in init {
+            require(&mut process, command, deadline)?;
+        }
+        let timing = match time {
+            TimeControl::None => Timing::Untold,
+            TimeControl::PerTurn(_) if name == "inarow" && commands.contains("set") => {
+                Timing::MoveTime
+            }
+            _ if commands.contains("kata-time_settings") => Timing::Fractional,
+            _ => Timing::WholeSeconds,
+        };
+        Ok(Gtp {
+            process,
+            commands,
+            rules,
+            time,
+            timing,
+            known: 0,
+        })
+    }
+
+    fn size_command(&self) -> String {
+        let (width, height) = (self.rules.width(), self.rules.height());
+        if width == height {
+            format!("boardsize {width}")
+        } else if self.lists("rectangular_boardsize") {
+            format!("rectangular_boardsize {width} {height}")
+        } else {
+            format!("boardsize {width} {height}")
+        }
+    }
+
+    fn time_command(&self) -> Option<String> {
+        let stones = self.rules.p();
+        let command = match (self.timing, self.time) {
+            (Timing::Untold, _) | (_, TimeControl::None) => return None,
+            (Timing::MoveTime, TimeControl::PerTurn(time)) => {
+                format!("set move-time {}", seconds(time))
+            }
+            (Timing::Fractional, TimeControl::PerTurn(time)) => {
+                format!("kata-time_settings canadian 0 {} {stones}", seconds(time))
+            }
+            (Timing::Fractional, TimeControl::Clock { base, increment }) => {
+                let (base, increment) = (seconds(base), seconds(increment));
+                format!("kata-time_settings fischer {base} {increment}")
+            }
+            (_, TimeControl::PerTurn(time)) => {
+                format!("time_settings 0 {} {stones}", time.as_secs())
+            }
+            (_, TimeControl::Clock { base, .. }) => format!("time_settings {} 0 0", base.as_secs()),
+        };
+        self.lists(&command).then_some(command)
+    }
+
+    fn time_left_command(&self, game: &Game, left: Duration) -> Option<String> {
+        let left = match self.timing {
+            Timing::Untold | Timing::MoveTime => return None,
+            Timing::Fractional => left.as_millis() as f64 / 1e3,
+            Timing::WholeSeconds => left.as_secs() as f64,
+        };
+        let stones = match self.time {
+            TimeControl::PerTurn(_) => game.position().stones_left(),
+            _ => 0,
+        };
+        let color = letter(game.position().to_move());
+        self.lists("time_left")
+            .then(|| format!("time_left {color} {left} {stones}"))
+    }
+}
+
+fn letter(color: Color) -> char {
+    ['b', 'w'][color]
+}
+
+impl Client for Gtp {
+    fn new_game(&mut self, deadline: Instant) -> Result<(), Fault> {
+        self.known = 0;
+        let game = format!("game {}", game_name(&self.rules));
+        let commands = [
+            self.lists("game").then_some(game),
+            Some(self.size_command()),
+            Some("clear_board".to_owned()),
+            self.time_command(),
+        ];
+        for command in commands.into_iter().flatten() {
+            require(&mut self.process, &command, deadline)?;
+        }
+        Ok(())
+    }
+
+    fn prepare(
+        &mut self,
+        game: &Game,
+        left: Option<Duration>,
+        deadline: Instant,
+    ) -> Result<(), Fault> {
+        // Filler passes are never sent: some engines take any pass for a real one.
+        for played in game.moves().skip(self.known) {
+            let color = letter(played.color);
+            let command = match played.point {
+                Some(point) => format!("play {color} {point}"),
+                None => format!("play {color} pass"),
+            };
+            require(&mut self.process, &command, deadline)?;
+            self.known += 1;
+        }
+        if let Some(command) = left.and_then(|left| self.time_left_command(game, left)) {
+            // A refusal is harmless, since the referee keeps the clock.
+            let _ = ask(&mut self.process, &command, deadline)?;
+        }
+        Ok(())
+    }
+
+    fn think(&mut self, game: &Game, deadline: Instant) -> Result<Answer, Fault> {
+        let position = game.position();
+        let whole_turn = position.stones_left() > 1 && self.lists("genturn");
+        let verb = if whole_turn { "genturn" } else { "genmove" };
+        let command = format!("{verb} {}", letter(position.to_move()));
+        let reply = require(&mut self.process, &command, deadline)?;
+        if reply.eq_ignore_ascii_case("resign") {
+            return Ok(Answer::Resign);
+        }
+        if reply.eq_ignore_ascii_case("pass") {
+            self.known += 1;
+            return Ok(Answer::Pass);
+        }
+        let points: Result<Vec<_>, _> = reply.split_whitespace().map(parse_vertex).collect();
+        Ok(match points {
+            Ok(points) => {
+                self.known += points.len();
+                Answer::Stones(points)
+            }
+            Err(error) => Answer::Unreadable(error.to_string()),
+        })
+    }
+
+    fn lists(&self, command: &str) -> bool {
+        let name = command.split_whitespace().next();
+        name.is_some_and(|name| self.commands.contains(name))
+    }
+
+    fn query(&mut self, command: &str, deadline: Instant) -> Result<Option<String>, Fault> {
+        Ok(ask(&mut self.process, command, deadline)?.ok())
+    }
+}

@@ -1,0 +1,98 @@
+//! Drivers for engines, one for each dialect. They translate and never judge.
+
+mod cloudict;
+mod gomocup;
+mod gtp;
+
+use std::time::{Duration, Instant};
+
+use super::fault::Fault;
+use super::process::{Interrupt, Log, Process};
+use super::spec::{Dialect, EngineSpec};
+use super::time::TimeControl;
+use crate::rules::{Game, Point, Rules};
+
+/// What an engine said when asked to move.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Answer {
+    /// Stones after which, if its turn has more, it is to be asked again.
+    Stones(Vec<Point>),
+    /// All the stones left in its turn.
+    Turn(Vec<Point>),
+    Pass,
+    Resign,
+    /// Something in the place of a move that is none, and why.
+    Unreadable(String),
+}
+
+/// A running engine.
+pub(super) trait Client: Send {
+    /// Sets up an empty board.
+    fn new_game(&mut self, deadline: Instant) -> Result<(), Fault>;
+
+    /// Does whatever need not be on the clock before [`Client::think`].
+    /// `left` is the time left for the turn, or on the clock.
+    fn prepare(
+        &mut self,
+        game: &Game,
+        left: Option<Duration>,
+        deadline: Instant,
+    ) -> Result<(), Fault>;
+
+    /// Asks for a move, which the engine then holds to have been played.
+    fn think(&mut self, game: &Game, deadline: Instant) -> Result<Answer, Fault>;
+
+    /// Whether the engine lists this GTP command.
+    fn lists(&self, _command: &str) -> bool {
+        false
+    }
+
+    /// The reply to a listed GTP command; `None` if it failed.
+    fn query(&mut self, _command: &str, _deadline: Instant) -> Result<Option<String>, Fault> {
+        Ok(None)
+    }
+}
+
+/// Starts an engine that is to play by `rules` with `time`.
+pub(super) fn start(
+    spec: &EngineSpec,
+    rules: Rules,
+    time: TimeControl,
+    log: Option<Log>,
+    interrupt: Interrupt,
+    deadline: Instant,
+) -> Result<Box<dyn Client>, Fault> {
+    let process = |farewell| Process::start(spec, farewell, log, interrupt);
+    let init = &spec.init;
+    Ok(match spec.dialect {
+        Dialect::Gtp => Box::new(gtp::Gtp::greet(
+            process("quit")?,
+            init,
+            rules,
+            time,
+            deadline,
+        )?),
+        Dialect::Gomocup => Box::new(gomocup::Gomocup::new(process("END")?, init, rules, time)),
+        Dialect::Cloudict => Box::new(cloudict::Cloudict::greet(process("quit")?, init, deadline)?),
+    })
+}
+
+/// Checks that `dialect` can express this game, from an opening that may end mid-turn.
+pub(super) fn check_dialect(
+    dialect: Dialect,
+    rules: &Rules,
+    starts_mid_turn: bool,
+) -> Result<(), &'static str> {
+    match dialect {
+        Dialect::Gomocup if (rules.p(), rules.q()) != (1, 1) => {
+            Err("the Gomocup protocol has one stone a turn")
+        }
+        Dialect::Cloudict if *rules != Rules::CONNECT6 => {
+            Err("the Cloudict protocol is for Connect6 on 19x19")
+        }
+        Dialect::Cloudict if starts_mid_turn => {
+            Err("the Cloudict protocol cannot go on from an opening that ends mid-turn")
+        }
+        _ => Ok(()),
+    }
+}

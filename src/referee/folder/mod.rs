@@ -1,0 +1,156 @@
+//! A match's folder: its manifest, games, records and logs, and who may write there.
+
+pub(super) mod journal;
+mod manifest;
+
+use std::collections::HashSet;
+use std::fmt::Display;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use self::journal::{Ending, Journal};
+pub(super) use self::manifest::Manifest;
+use super::process::Log;
+use super::record::GameRecord;
+
+/// The most that is read into memory at once.
+const MAX_FILE: u64 = 256 << 20;
+
+/// Why a folder or a file in it cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub(crate) struct FolderError {
+    path: PathBuf,
+    cause: String,
+}
+
+impl FolderError {
+    pub(super) fn at(path: &Path, cause: impl Display) -> FolderError {
+        FolderError {
+            path: path.to_owned(),
+            cause: cause.to_string(),
+        }
+    }
+}
+
+/// A file's bytes, or `None` if there is no such file.
+fn read_limited(path: &Path) -> Result<Option<Vec<u8>>, FolderError> {
+    let mut bytes = Vec::new();
+    match File::open(path).and_then(|file| file.take(MAX_FILE).read_to_end(&mut bytes)) {
+        Ok(length) if length as u64 == MAX_FILE => Err(FolderError::at(path, "it is over 256 MiB")),
+        Ok(_) => Ok(Some(bytes)),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(FolderError::at(path, error)),
+    }
+}
+
+/// Whether a match has begun in `folder`.
+pub(super) fn has_journal(folder: &Path) -> bool {
+    folder.join(journal::FILE).is_file()
+}
+
+/// A folder that is locked for one match and not yet changed.
+pub(super) struct Claim {
+    path: PathBuf,
+    /// The system releases it however the process ends.
+    lock: File,
+    manifest: Manifest,
+    ending: Ending,
+    /// The ids of the games already played.
+    pub(super) played: HashSet<u64>,
+}
+
+impl Claim {
+    /// Locks `path` for this match, and hands each game already there to `visit`.
+    pub(super) fn new(
+        path: &Path,
+        manifest: Manifest,
+        mut visit: impl FnMut(&GameRecord),
+    ) -> Result<Claim, FolderError> {
+        let lock = fs::create_dir_all(path)
+            .and_then(|()| {
+                File::options()
+                    .create(true)
+                    .append(true)
+                    .open(path.join("lock"))
+            })
+            .map_err(|error| FolderError::at(path, error))?;
+        match lock.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) => {
+                return Err(FolderError::at(path, "another match is using this folder"));
+            }
+            // Some cluster file systems have no locks.
+            Err(TryLockError::Error(error)) => log::warn!("cannot lock {path:?}: {error}"),
+        }
+        let conflict = match Manifest::read(path)? {
+            Some(old) => old.conflict_with(&manifest),
+            None => Some("it has games and no match.json".to_owned()),
+        };
+        // A folder with no games, left by a start that failed, is free for any match.
+        let size = fs::metadata(path.join(journal::FILE)).map_or(0, |file| file.len());
+        if let Some(conflict) = conflict.filter(|_| size > 0) {
+            let cause = format!("this folder holds a different match: {conflict}");
+            return Err(FolderError::at(path, cause));
+        }
+        let mut played = HashSet::new();
+        let ending = journal::read(path, |record| {
+            let id = record.id.ok_or("the game has no id")?;
+            if !played.insert(id) {
+                return Err(format!("game {id} is there twice"));
+            }
+            visit(&record);
+            Ok(())
+        })?;
+        Ok(Claim {
+            path: path.to_owned(),
+            lock,
+            manifest,
+            ending,
+            played,
+        })
+    }
+
+    /// The log for the stderr of the engine in place `index`.
+    pub(super) fn log(&self, index: usize) -> Result<Log, FolderError> {
+        let logs = self.path.join("logs");
+        let path = logs.join(format!("engine-{}.log", index + 1));
+        fs::create_dir_all(&logs)
+            .and_then(|()| Log::open(&path))
+            .map_err(|error| FolderError::at(&path, error))
+    }
+
+    /// Makes the folder this match's, ready for games.
+    pub(super) fn begin(self) -> Result<Folder, FolderError> {
+        self.manifest.write(&self.path)?;
+        let records = self.path.join("sgf");
+        fs::create_dir_all(&records).map_err(|error| FolderError::at(&records, error))?;
+        Ok(Folder {
+            journal: Journal::open(&self.path, &self.ending)?,
+            records,
+            _lock: self.lock,
+        })
+    }
+}
+
+/// A folder to which games are being added.
+pub(super) struct Folder {
+    journal: Journal,
+    records: PathBuf,
+    _lock: File,
+}
+
+impl Folder {
+    /// The SGF goes first: without its line the game is played again, and the file replaced.
+    pub(super) fn add(&mut self, record: &GameRecord, sgf: &str) -> Result<(), FolderError> {
+        let id = record.id.unwrap_or_default();
+        let path = self.records.join(format!("{id:06}.sgf"));
+        fs::write(&path, sgf).map_err(|error| FolderError::at(&path, error))?;
+        self.journal.append(record)
+    }
+
+    pub(super) fn close(mut self) -> Result<(), FolderError> {
+        self.journal.sync()
+    }
+}

@@ -1,0 +1,175 @@
+//! The positions from which a match's games start.
+
+use std::collections::HashSet;
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
+
+use crate::rules::{Game, MoveError, Point, Position, Rules, Symmetry, zobrist};
+
+/// How often a random opening is drawn again for having been used.
+const REDRAWS: usize = 20;
+
+pub(crate) enum Openings {
+    EmptyBoard,
+    /// Legal, unfinished games; at least one.
+    Book(Vec<Vec<Point>>),
+    Random {
+        turns: usize,
+    },
+}
+
+/// An opening's number, from 1, and its stones.
+pub(super) type Opening = (Option<u64>, Vec<Point>);
+
+/// The game after these stones, each played by the colour whose turn it is.
+pub(super) fn replay(rules: Rules, stones: &[Point]) -> Result<Game, MoveError> {
+    let mut game = Game::new(rules);
+    for &point in stones {
+        game.play(game.position().to_move(), &[point])?;
+    }
+    Ok(game)
+}
+
+impl Openings {
+    /// Random openings of `turns` turns: by default three, or one in a small game.
+    pub(crate) fn random(rules: &Rules, turns: Option<usize>) -> Result<Openings, String> {
+        let is_small = rules.k() < 5 || rules.area() < 49 || rules.q() + rules.p() > rules.k() - 2;
+        let turns = turns.unwrap_or(if is_small { 1 } else { 3 });
+        if stones_in(rules, turns) * 2 > rules.area() {
+            return Err(format!("{turns} turns would fill over half the board"));
+        }
+        Ok(Openings::Random { turns })
+    }
+
+    pub(super) fn any_ends_mid_turn(&self, rules: &Rules) -> bool {
+        let is_mid_turn = |stones: &Vec<Point>| {
+            stones.len() > rules.q() && !(stones.len() - rules.q()).is_multiple_of(rules.p())
+                || (1..rules.q()).contains(&stones.len())
+        };
+        matches!(self, Openings::Book(book) if book.iter().any(is_mid_turn))
+    }
+
+    /// A text that differs between different openings, and not between copies of one book.
+    pub(super) fn describe(&self) -> String {
+        match self {
+            Openings::EmptyBoard => "none".to_owned(),
+            Openings::Random { turns } => format!("random, {turns} turns"),
+            Openings::Book(book) => {
+                // FNV-1a: it is stored, so it must not follow the standard library's hasher.
+                let bytes = book.iter().flat_map(|stones| {
+                    let points = stones.iter().flat_map(|point| [point.x(), point.y()]);
+                    points.chain([0xff])
+                });
+                let digest = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+                    (hash ^ byte as u64).wrapping_mul(0x0100_0000_01b3)
+                });
+                format!("book of {}, digest {digest:016x}", book.len())
+            }
+        }
+    }
+
+    /// The opening of each round, without end. A seed shuffles a book.
+    pub(super) fn rounds(
+        &self,
+        rules: Rules,
+        seed: Option<u64>,
+    ) -> Box<dyn Iterator<Item = Opening> + Send + '_> {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed.unwrap_or(0));
+        match self {
+            Openings::EmptyBoard => Box::new(std::iter::repeat((None, Vec::new()))),
+            Openings::Book(book) => {
+                let mut order: Vec<usize> = (0..book.len()).collect();
+                if seed.is_some() {
+                    order.shuffle(&mut rng);
+                }
+                let opening = |index: usize| (Some(index as u64 + 1), book[index].clone());
+                Box::new(order.into_iter().cycle().map(opening))
+            }
+            &Openings::Random { turns } => {
+                let mut used = HashSet::new();
+                Box::new((1..).map(move |number| {
+                    let mut stones = Vec::new();
+                    for _ in 0..REDRAWS {
+                        stones = draw(rules, stones_in(&rules, turns), &mut rng);
+                        if used.insert(key(&rules, &stones)) {
+                            break;
+                        }
+                    }
+                    (Some(number), stones)
+                }))
+            }
+        }
+    }
+}
+
+fn stones_in(rules: &Rules, turns: usize) -> usize {
+    rules.q() + turns.saturating_sub(1) * rules.p()
+}
+
+/// `count` legal stones that end no game, within three points of the centre while there is room.
+fn draw(rules: Rules, count: usize, rng: &mut Xoshiro256PlusPlus) -> Vec<Point> {
+    let centre = rules.centre();
+    let ring = |point: &Point| {
+        let distance = point.x().abs_diff(centre.x());
+        distance.max(point.y().abs_diff(centre.y())).max(3)
+    };
+    let mut points: Vec<Point> = rules.points().collect();
+    points.shuffle(rng);
+    points.sort_by_key(ring);
+    let mut position = Position::new(rules);
+    let quiet = points.into_iter().filter(|&point| {
+        let mut next = position.clone();
+        let is_quiet = next.place(point).is_ok() && next.outcome().is_none();
+        if is_quiet {
+            position = next;
+        }
+        is_quiet
+    });
+    quiet.take(count).collect()
+}
+
+/// The same for openings that are reflections, rotations or reorderings of each other.
+fn key(rules: &Rules, stones: &[Point]) -> Option<u64> {
+    let key_under = |symmetry: Symmetry| {
+        stones.iter().enumerate().fold(0, |key, (index, &point)| {
+            key ^ zobrist::stone(rules.turn_at(index).0, symmetry.apply(rules, point))
+        })
+    };
+    Symmetry::all(rules).map(key_under).min()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn random_openings_are_playable_distinct_and_repeatable() {
+        for (rules, stones) in [(Rules::CONNECT6, 5), (Rules::RENJU, 3)] {
+            let openings = Openings::random(&rules, None).unwrap();
+            let first = |seed| {
+                openings
+                    .rounds(rules, Some(seed))
+                    .take(300)
+                    .collect::<Vec<_>>()
+            };
+            let drawn = first(1);
+            assert_eq!(drawn, first(1));
+            assert_ne!(drawn, first(2));
+            let keys: HashSet<_> = drawn.iter().map(|(_, s)| key(&rules, s)).collect();
+            assert_eq!(keys.len(), 300);
+            for (_, opening) in drawn {
+                assert_eq!(replay(rules, &opening).unwrap().moves().len(), stones);
+            }
+        }
+    }
+
+    #[test]
+    fn a_small_board_repeats_its_openings_when_they_run_out() {
+        let openings = Openings::random(&Rules::TICTACTOE, None).unwrap();
+        let mut rounds = openings.rounds(Rules::TICTACTOE, None).take(50);
+        assert!(rounds.all(|(_, stones)| stones.len() == 1));
+        assert!(Openings::random(&Rules::TICTACTOE, Some(5)).is_err());
+    }
+}

@@ -1,0 +1,116 @@
+//! One finished game, as a line of `games.jsonl`.
+
+use serde::{Deserialize, Serialize};
+
+use crate::rules::Color;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Winner {
+    Black,
+    White,
+    Draw,
+}
+
+impl Winner {
+    pub(super) fn of(winner: Option<Color>) -> Winner {
+        winner.map_or(Winner::Draw, |color| [Winner::Black, Winner::White][color])
+    }
+
+    /// The half points that `color` earned: 0, 1 or 2.
+    pub(super) fn half_points(self, color: Color) -> usize {
+        match self {
+            Winner::Draw => 1,
+            result => 2 * usize::from(result == Winner::of(Some(color))),
+        }
+    }
+}
+
+/// Why a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Reason {
+    Line,
+    Full,
+    /// Two passes in a row, in Renju.
+    Passes,
+    Resign,
+    Illegal,
+    Time,
+    Crash,
+    /// The loser refused a valid command or broke the framing.
+    Protocol,
+    /// A reason in a file that something else wrote.
+    #[serde(other)]
+    Other,
+}
+
+impl Reason {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Reason::Line => "line",
+            Reason::Full => "full",
+            Reason::Passes => "passes",
+            Reason::Resign => "resign",
+            Reason::Illegal => "illegal",
+            Reason::Time => "time",
+            Reason::Crash => "crash",
+            Reason::Protocol => "protocol",
+            Reason::Other => "other",
+        }
+    }
+
+    /// Whether the loser misbehaved, so that its process is not to be trusted again.
+    pub(crate) fn is_forfeit(self) -> bool {
+        use Reason::{Crash, Illegal, Protocol, Time};
+        matches!(self, Illegal | Time | Crash | Protocol)
+    }
+}
+
+/// Thinking time, in seconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct TimeUsed {
+    pub(super) total: f64,
+    /// The longest turn.
+    pub(super) longest: f64,
+    pub(super) turns: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Times {
+    pub(super) black: TimeUsed,
+    pub(super) white: TimeUsed,
+}
+
+/// An engine's reply to the recorded command, straight after one of its turns.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Note {
+    /// The index in `moves`, from 0, at which the turn starts.
+    pub(super) at: usize,
+    pub(super) color: String,
+    pub(super) reply: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct GameRecord {
+    /// Its place in the schedule, from 1. Games 2n-1 and 2n are a pair.
+    pub(crate) id: Option<u64>,
+    pub(crate) black: String,
+    pub(crate) white: String,
+    pub(crate) result: Winner,
+    pub(crate) reason: Reason,
+    /// What a forfeiting engine did, as a sentence.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) detail: Option<String>,
+    /// Which opening, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) opening: Option<u64>,
+    /// How many of the moves are the opening's.
+    #[serde(default)]
+    pub(super) opening_stones: usize,
+    pub(super) moves: Vec<String>,
+    #[serde(default)]
+    pub(super) time: Times,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) notes: Vec<Note>,
+}

@@ -1,0 +1,127 @@
+//! The figures of a report. Serialised, this is `report --json`.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::referee::record::Reason;
+use crate::referee::stats::{Estimate, Sprt, Verdict};
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(crate) struct Score {
+    pub(super) wins: u64,
+    pub(super) losses: u64,
+    pub(super) draws: u64,
+}
+
+impl Score {
+    pub(super) fn add(&mut self, half_points: usize) {
+        *[&mut self.losses, &mut self.draws, &mut self.wins][half_points] += 1;
+    }
+
+    pub(super) fn counts(&self) -> [u64; 3] {
+        [self.losses, self.draws, self.wins]
+    }
+
+    pub(super) fn games(&self) -> u64 {
+        self.wins + self.losses + self.draws
+    }
+
+    pub(super) fn points(&self) -> f64 {
+        self.wins as f64 + self.draws as f64 / 2.0
+    }
+
+    /// The share of the points, from 0 to 1.
+    pub(super) fn share(&self) -> Option<f64> {
+        (self.games() > 0).then(|| self.points() / self.games() as f64)
+    }
+
+    /// As the opponent sees it.
+    pub(super) fn reversed(&self) -> Score {
+        Score {
+            wins: self.losses,
+            losses: self.wins,
+            draws: self.draws,
+        }
+    }
+}
+
+/// Thinking time over all games, in seconds.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(crate) struct Thinking {
+    pub(super) total: f64,
+    pub(super) longest: f64,
+    pub(super) turns: u64,
+}
+
+/// One engine against all its opponents.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Standing {
+    pub(super) name: String,
+    pub(super) time_control: Option<String>,
+    #[serde(flatten)]
+    pub(super) total: Score,
+    pub(super) score: Option<f64>,
+    #[serde(flatten)]
+    pub(super) estimate: Estimate,
+    pub(super) as_black: Score,
+    pub(super) as_white: Score,
+    pub(super) losses_by_reason: BTreeMap<Reason, u64>,
+    pub(super) time: Thinking,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct TestState {
+    #[serde(flatten)]
+    pub(super) test: Sprt,
+    pub(super) llr: f64,
+    pub(super) bounds: [f64; 2],
+    pub(super) verdict: Option<Verdict>,
+    /// After how many games the ratio first crossed a bound.
+    pub(super) decided_after: Option<u64>,
+}
+
+/// The state of a pairing at some point of the match.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sample {
+    pub(super) games: u64,
+    pub(super) estimate: Estimate,
+    pub(super) llr: Option<f64>,
+}
+
+/// Two engines' games with each other, seen from the first.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Pairing {
+    pub(super) first: String,
+    pub(super) second: String,
+    #[serde(flatten)]
+    pub(super) total: Score,
+    pub(super) score: Option<f64>,
+    /// Pairs in which the first engine made 0, ½, 1, 1½ and 2 points.
+    pub(super) pentanomial: [u64; 5],
+    /// What the estimate takes as one sample: `pair` or `game`.
+    pub(super) unit: &'static str,
+    #[serde(flatten)]
+    pub(super) estimate: Estimate,
+    pub(super) sprt: Option<TestState>,
+    #[serde(skip)]
+    pub(super) history: Vec<Sample>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Summary {
+    pub(super) version: u32,
+    pub(super) game: Option<String>,
+    pub(super) size: Option<String>,
+    pub(super) games: u64,
+    pub(super) scheduled: u64,
+    pub(super) black_wins: u64,
+    pub(super) white_wins: u64,
+    pub(super) draws: u64,
+    pub(super) reasons: BTreeMap<Reason, u64>,
+    /// Games with the players and moves of an earlier one.
+    pub(super) duplicates: u64,
+    pub(super) engines: Vec<Standing>,
+    pub(super) pairings: Vec<Pairing>,
+    pub(crate) warnings: Vec<String>,
+}

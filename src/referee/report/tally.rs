@@ -1,0 +1,239 @@
+//! Running totals. Only an eight-byte hash is kept of each game.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::hash::{BuildHasher, RandomState};
+
+use super::summary::{Pairing, Sample, Score, Standing, Summary, TestState};
+use crate::referee::folder::Manifest;
+use crate::referee::record::{GameRecord, Reason, TimeUsed};
+use crate::referee::schedule::pair_of;
+use crate::referee::stats::{Estimate, Sprt, Verdict};
+use crate::rules::Color;
+
+/// A history is thinned by half when it has this many samples.
+const MAX_SAMPLES: usize = 400;
+
+/// Two engines' games with each other, seen from the one that was named first.
+#[derive(Default)]
+struct Duel {
+    total: Score,
+    pentanomial: [u64; 5],
+    /// The half points of games whose partner has not come, by pair.
+    open_pairs: HashMap<u64, usize>,
+    /// Whether some games have no id, and so belong to no pair.
+    has_singles: bool,
+    /// The first crossing of a bound stands, whatever the games then in play add.
+    verdict: Option<(Verdict, u64)>,
+    history: Vec<Sample>,
+    /// How often the history has been thinned.
+    thinnings: u32,
+}
+
+impl Duel {
+    fn add(&mut self, id: Option<u64>, half_points: usize, sprt: Option<&Sprt>) {
+        self.total.add(half_points);
+        self.has_singles |= id.is_none();
+        if let Some(pair) = id.map(pair_of) {
+            let Some(earlier) = self.open_pairs.remove(&pair) else {
+                self.open_pairs.insert(pair, half_points);
+                return;
+            };
+            self.pentanomial[earlier + half_points] += 1;
+        }
+        let (games, llr) = (self.total.games(), sprt.map(|sprt| self.llr(sprt)));
+        let verdict = sprt.zip(llr).and_then(|(sprt, llr)| sprt.verdict(llr));
+        self.verdict = self.verdict.or(verdict.map(|verdict| (verdict, games)));
+        let latest = self.history.last().map_or(0, |sample| sample.games);
+        if games - latest >= 2 << self.thinnings {
+            self.history.push(self.sample(sprt));
+        }
+        if self.history.len() == MAX_SAMPLES {
+            self.history = self.history.iter().copied().skip(1).step_by(2).collect();
+            self.thinnings += 1;
+        }
+    }
+
+    /// The counts on which the test and the estimate rest: pairs, if the games come in pairs.
+    fn counts(&self) -> Vec<u64> {
+        if self.has_singles || self.pentanomial == [0; 5] {
+            self.total.counts().to_vec()
+        } else {
+            self.pentanomial.to_vec()
+        }
+    }
+
+    fn llr(&self, sprt: &Sprt) -> f64 {
+        sprt.llr(&self.counts())
+    }
+
+    fn sample(&self, sprt: Option<&Sprt>) -> Sample {
+        Sample {
+            games: self.total.games(),
+            estimate: Estimate::of(&self.counts()),
+            llr: sprt.map(|sprt| self.llr(sprt)),
+        }
+    }
+
+    fn pairing(&self, [first, second]: [&str; 2], sprt: Option<&Sprt>) -> Pairing {
+        let now = self.sample(sprt);
+        Pairing {
+            first: first.to_owned(),
+            second: second.to_owned(),
+            total: self.total,
+            score: self.total.share(),
+            pentanomial: self.pentanomial,
+            unit: if self.counts().len() == 5 {
+                "pair"
+            } else {
+                "game"
+            },
+            estimate: now.estimate,
+            sprt: sprt.zip(now.llr).map(|(&test, llr)| TestState {
+                test,
+                llr,
+                bounds: test.bounds(),
+                verdict: self.verdict.map(|(verdict, _)| verdict),
+                decided_after: self.verdict.map(|(_, games)| games),
+            }),
+            history: self.history.iter().copied().chain([now]).collect(),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Tally {
+    sprt: Option<Sprt>,
+    /// The game's name and size.
+    game: Option<(String, String)>,
+    scheduled: u64,
+    engines: Vec<Standing>,
+    /// By the engines' places, the lower first.
+    duels: BTreeMap<[usize; 2], Duel>,
+    for_black: Score,
+    reasons: BTreeMap<Reason, u64>,
+    hasher: RandomState,
+    distinct: HashSet<u64>,
+}
+
+impl Tally {
+    pub(in crate::referee) fn new(sprt: Option<Sprt>) -> Tally {
+        Tally {
+            sprt,
+            ..Tally::default()
+        }
+    }
+
+    /// Starts on another folder's games. Pairs never span folders.
+    pub(in crate::referee) fn begin_folder(&mut self, manifest: Option<&Manifest>) {
+        self.duels
+            .values_mut()
+            .for_each(|duel| duel.open_pairs.clear());
+        let Some(manifest) = manifest else { return };
+        self.game = Some((manifest.game.clone(), manifest.size.clone()));
+        self.scheduled = self.scheduled.saturating_add(manifest.scheduled);
+        for engine in &manifest.engines {
+            let place = self.place_of(&engine.name);
+            self.engines[place].time_control = Some(engine.time.clone());
+        }
+    }
+
+    /// Takes games that are copies of others out of the number expected.
+    pub(super) fn unschedule(&mut self, games: u64) {
+        self.scheduled = self.scheduled.saturating_sub(games);
+    }
+
+    fn place_of(&mut self, name: &str) -> usize {
+        let known = self.engines.iter().position(|engine| engine.name == name);
+        known.unwrap_or_else(|| {
+            self.engines.push(Standing {
+                name: name.to_owned(),
+                ..Standing::default()
+            });
+            self.engines.len() - 1
+        })
+    }
+
+    pub(in crate::referee) fn add(&mut self, record: &GameRecord) {
+        let places = [&record.black, &record.white].map(|name| self.place_of(name));
+        let times = [record.time.black, record.time.white];
+        for color in Color::BOTH {
+            credit(
+                &mut self.engines[places[color]],
+                record,
+                color,
+                times[color],
+            );
+        }
+        self.for_black.add(record.result.half_points(Color::Black));
+        *self.reasons.entry(record.reason).or_default() += 1;
+        self.distinct
+            .insert(self.hasher.hash_one((places, &record.moves)));
+        let first = if places[0] < places[1] {
+            Color::Black
+        } else {
+            Color::White
+        };
+        let duel = self
+            .duels
+            .entry([places[first], places[!first]])
+            .or_default();
+        duel.add(
+            record.id,
+            record.result.half_points(first),
+            self.sprt.as_ref(),
+        );
+    }
+
+    pub(crate) fn games(&self) -> u64 {
+        self.for_black.games()
+    }
+
+    pub(in crate::referee) fn has_verdict(&self) -> bool {
+        self.duels.values().any(|duel| duel.verdict.is_some())
+    }
+
+    pub(crate) fn summary(&self) -> Summary {
+        let pairings = self.duels.iter().map(|(places, duel)| {
+            let names = places.map(|place| self.engines[place].name.as_str());
+            duel.pairing(names, self.sprt.as_ref())
+        });
+        let engines = self.engines.iter().map(|engine| Standing {
+            score: engine.total.share(),
+            estimate: Estimate::of(&engine.total.counts()),
+            ..engine.clone()
+        });
+        let (games, (game, size)) = (self.games(), self.game.clone().unzip());
+        let duplicates = games - self.distinct.len() as u64;
+        let warning = format!(
+            "{duplicates} of {games} games are duplicates of an earlier one, so the errors \
+             are too small: use more --openings"
+        );
+        Summary {
+            version: 1,
+            game,
+            size,
+            games,
+            scheduled: self.scheduled.max(games),
+            black_wins: self.for_black.wins,
+            white_wins: self.for_black.losses,
+            draws: self.for_black.draws,
+            reasons: self.reasons.clone(),
+            duplicates,
+            engines: engines.collect(),
+            pairings: pairings.collect(),
+            warnings: (duplicates > 0).then_some(warning).into_iter().collect(),
+        }
+    }
+}
+
+fn credit(engine: &mut Standing, record: &GameRecord, color: Color, time: TimeUsed) {
+    let half_points = record.result.half_points(color);
+    engine.total.add(half_points);
+    [&mut engine.as_black, &mut engine.as_white][color].add(half_points);
+    if half_points == 0 {
+        *engine.losses_by_reason.entry(record.reason).or_default() += 1;
+    }
+    engine.time.total += time.total;
+    engine.time.longest = engine.time.longest.max(time.longest);
+    engine.time.turns += u64::from(time.turns);
+}

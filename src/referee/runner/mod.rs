@@ -1,0 +1,166 @@
+//! Runs a match: workers take games from one queue, and the calling thread alone
+//! writes and counts them.
+
+mod table;
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, mpsc};
+use std::thread;
+
+use self::table::Table;
+use super::folder::{Claim, Folder, FolderError, Manifest};
+use super::plan::Plan;
+use super::process::{Interrupt, Log};
+use super::record::GameRecord;
+use super::report::Tally;
+use super::schedule::{Fixture, Shard, partner_of};
+use crate::rules::MoveError;
+
+/// Why a match stopped early. The games finished by then are on disk.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum MatchError {
+    #[error("the match was interrupted")]
+    Interrupted,
+    #[error("engine {0:?} {1}")]
+    Engine(String, String),
+    #[error("engine {0:?} did not answer at start-up: check its dialect, or raise --startup-limit")]
+    Silent(String),
+    #[error("no engine lists the command {0:?} that --record names")]
+    Unlisted(String),
+    #[error("an opening cannot be played: {0}")]
+    Opening(MoveError),
+    #[error("cannot start a worker: {0}")]
+    Worker(std::io::Error),
+    #[error(transparent)]
+    Folder(#[from] FolderError),
+}
+
+/// The games still to be handed out.
+struct Queue<'a> {
+    fixtures: Box<dyn Iterator<Item = Fixture> + Send + 'a>,
+    /// The games of earlier runs.
+    played: HashSet<u64>,
+    latest: u64,
+}
+
+impl Queue<'_> {
+    /// While winding down, a game is given only to complete a pair.
+    fn next(&mut self, is_winding_down: bool) -> Option<Fixture> {
+        let fixture = (self.fixtures).find(|fixture| !self.played.contains(&fixture.id))?;
+        let partner = partner_of(fixture.id);
+        if is_winding_down && partner != self.latest && !self.played.contains(&partner) {
+            self.fixtures = Box::new(std::iter::empty());
+            return None;
+        }
+        self.latest = fixture.id;
+        Some(fixture)
+    }
+}
+
+/// A match whose folder is locked and whose earlier games are counted.
+pub(crate) struct Match<'a> {
+    plan: &'a Plan,
+    claim: Claim,
+    pub(crate) tally: Tally,
+}
+
+impl<'a> Match<'a> {
+    pub(crate) fn open(plan: &'a Plan, folder: &Path) -> Result<Match<'a>, FolderError> {
+        let manifest = Manifest::of(plan);
+        let mut tally = Tally::new(plan.sprt);
+        tally.begin_folder(Some(&manifest));
+        let claim = Claim::new(folder, manifest, |record| tally.add(record))?;
+        Ok(Match { plan, claim, tally })
+    }
+
+    /// Plays the games that are left, calling `observe` once each is on disk.
+    /// The tally is complete however the match ends.
+    pub(crate) fn play(
+        self,
+        interrupt: &Interrupt,
+        observe: impl FnMut(&GameRecord, &Tally),
+    ) -> (Tally, Result<(), MatchError>) {
+        let mut tally = self.tally;
+        let result = run(self.plan, self.claim, &mut tally, interrupt, observe);
+        (tally, result)
+    }
+}
+
+/// A shard sees too little to stop a test: `report` judges the shards together.
+fn is_decided(plan: &Plan, tally: &Tally) -> bool {
+    plan.shard == Shard::WHOLE && tally.has_verdict()
+}
+
+fn run(
+    plan: &Plan,
+    mut claim: Claim,
+    tally: &mut Tally,
+    interrupt: &Interrupt,
+    mut observe: impl FnMut(&GameRecord, &Tally),
+) -> Result<(), MatchError> {
+    let logs = (0..plan.entrants.len()).map(|engine| claim.log(engine));
+    let logs: Vec<Log> = logs.collect::<Result<_, _>>()?;
+    let left = plan.game_count().saturating_sub(tally.games());
+    let workers = left.min(plan.conduct.concurrency as u64);
+    let mut tables: Vec<Table> = (0..workers)
+        .map(|_| Table::new(plan, &logs, interrupt))
+        .collect();
+    if let Some(table) = tables.first_mut().filter(|_| !is_decided(plan, tally)) {
+        table.try_engines()?;
+    }
+    let queue = Mutex::new(Queue {
+        fixtures: Box::new(plan.fixtures()),
+        played: std::mem::take(&mut claim.played),
+        latest: 0,
+    });
+    let mut folder: Folder = claim.begin()?;
+    let winding_down = AtomicBool::new(is_decided(plan, tally));
+    let next = || {
+        queue
+            .lock()
+            .ok()?
+            .next(winding_down.load(Ordering::Relaxed))
+    };
+    let mut failure = None;
+    let mut fail = |error| {
+        // The first error is the cause. Later ones are the other workers being stopped.
+        failure.get_or_insert(error);
+        interrupt.store(true, Ordering::Relaxed);
+    };
+    thread::scope(|scope| {
+        // Room for a burst, and no more: a slow disk holds the workers back.
+        let (sender, finished) = mpsc::sync_channel(64);
+        for mut table in tables {
+            let sender = sender.clone();
+            let work = move || {
+                while let Some(fixture) = next() {
+                    let game = table.play(&fixture);
+                    let is_last = game.is_err();
+                    if sender.send(game).is_err() || is_last {
+                        break;
+                    }
+                }
+            };
+            if let Err(error) = thread::Builder::new().spawn_scoped(scope, work) {
+                fail(MatchError::Worker(error));
+            }
+        }
+        drop(sender);
+        for game in finished {
+            match game.map(|(record, sgf)| (folder.add(&record, &sgf), record)) {
+                Ok((Ok(()), record)) => {
+                    tally.add(&record);
+                    winding_down.store(is_decided(plan, tally), Ordering::Relaxed);
+                    observe(&record, tally);
+                }
+                // Nothing may follow a line that is perhaps half written.
+                Ok((Err(error), _)) => return fail(error.into()),
+                Err(error) => fail(error),
+            }
+        }
+    });
+    let closed = folder.close();
+    failure.map_or_else(|| Ok(closed?), Err)
+}

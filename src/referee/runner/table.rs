@@ -1,0 +1,175 @@
+//! A table: the engine processes of one worker, and the games that it plays with them.
+
+use std::sync::atomic::Ordering;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::MatchError;
+use crate::notation::{GameResult, RecordInfo, WinBy, write_sgf};
+use crate::referee::arbiter::{Arbiter, Ending, Stop};
+use crate::referee::client::{self, Client};
+use crate::referee::fault::Fault;
+use crate::referee::openings::replay;
+use crate::referee::plan::Plan;
+use crate::referee::process::{Interrupt, Log};
+use crate::referee::record::{GameRecord, Reason, Times, Winner};
+use crate::referee::schedule::Fixture;
+use crate::rules::Color;
+
+/// A scheduler signals a job's processes one by one, so an engine may die just before the referee hears.
+const SIGNAL_LAG: Duration = Duration::from_millis(20);
+
+/// A game's line and its SGF.
+pub(super) type Finished = (GameRecord, String);
+
+pub(super) struct Table<'a> {
+    plan: &'a Plan,
+    logs: &'a [Log],
+    interrupt: &'a Interrupt,
+    /// By place among the entrants. Only the two engines of the latest game stay running.
+    idle: Vec<Option<Box<dyn Client>>>,
+}
+
+impl<'a> Table<'a> {
+    pub(super) fn new(plan: &'a Plan, logs: &'a [Log], interrupt: &'a Interrupt) -> Self {
+        Table {
+            plan,
+            logs,
+            interrupt,
+            idle: plan.entrants.iter().map(|_| None).collect(),
+        }
+    }
+
+    /// Checks that every engine starts and accepts the game, so that a mistake is not scored.
+    pub(super) fn try_engines(&mut self) -> Result<(), MatchError> {
+        let recorded = self.plan.conduct.recorded_command.as_ref();
+        let mut unlisted = recorded;
+        for engine in 0..self.idle.len() {
+            let client = self
+                .seat(engine)
+                .map_err(|fault| self.blame(engine, fault))?;
+            unlisted = unlisted.filter(|command| !client.lists(command));
+            self.idle[engine] = (engine < 2).then_some(client);
+        }
+        unlisted.map_or(Ok(()), |command| Err(MatchError::Unlisted(command.clone())))
+    }
+
+    fn blame(&self, engine: usize, fault: Fault) -> MatchError {
+        let name = self.plan.entrants[engine].name.clone();
+        match fault {
+            Fault::Interrupted => MatchError::Interrupted,
+            Fault::Timeout => MatchError::Silent(name),
+            fault => MatchError::Engine(name, fault.to_string()),
+        }
+    }
+
+    /// An engine with an empty board. One that has died since its last game is started again.
+    fn seat(&mut self, engine: usize) -> Result<Box<dyn Client>, Fault> {
+        let plan = self.plan;
+        let deadline = || Instant::now() + plan.conduct.startup_limit;
+        if let Some(mut client) = self.idle[engine].take() {
+            match client.new_game(deadline()) {
+                Ok(()) => return Ok(client),
+                Err(Fault::Interrupted) => return Err(Fault::Interrupted),
+                Err(fault) => log::warn!("{:?} {fault} between games", plan.entrants[engine].name),
+            }
+        }
+        let (entrant, deadline) = (&plan.entrants[engine], deadline());
+        let (log, interrupt) = (self.logs.get(engine).cloned(), self.interrupt.clone());
+        let mut client = client::start(
+            &entrant.spec,
+            plan.rules,
+            entrant.time,
+            log,
+            interrupt,
+            deadline,
+        )?;
+        client.new_game(deadline)?;
+        Ok(client)
+    }
+
+    pub(super) fn play(&mut self, fixture: &Fixture) -> Result<Finished, MatchError> {
+        for (engine, client) in self.idle.iter_mut().enumerate() {
+            client.take_if(|_| !fixture.engines.contains(&engine));
+        }
+        let plan = self.plan;
+        let game = replay(plan.rules, &fixture.opening.1).map_err(MatchError::Opening)?;
+        let times = fixture.engines.map(|engine| plan.entrants[engine].time);
+        let mut arbiter = Arbiter::new(game, times, &plan.conduct);
+        let ending = self.contest(&mut arbiter, fixture.engines)?;
+        if let Some(winner) = ending.winner.filter(|_| ending.reason.is_forfeit()) {
+            self.idle[fixture.engines[!winner]] = None;
+        }
+        if ending.reason == Reason::Crash {
+            thread::sleep(SIGNAL_LAG);
+            if self.interrupt.load(Ordering::Relaxed) {
+                return Err(MatchError::Interrupted);
+            }
+        }
+        Ok(self.write_up(fixture, arbiter, ending))
+    }
+
+    fn contest(
+        &mut self,
+        arbiter: &mut Arbiter,
+        engines: [usize; 2],
+    ) -> Result<Ending, MatchError> {
+        for color in Color::BOTH {
+            let engine = engines[color];
+            match self.seat(engine) {
+                Ok(client) => self.idle[engine] = Some(client),
+                Err(fault) => {
+                    let ending = Stop::from(fault).against(color);
+                    return ending.map_err(|fault| self.blame(engine, fault));
+                }
+            }
+        }
+        let Ok([Some(black), Some(white)]) = self.idle.get_disjoint_mut(engines) else {
+            unreachable!("two different engines have just been seated");
+        };
+        let ending = arbiter.play([black.as_mut(), white.as_mut()]);
+        ending.map_err(|fault| self.blame(engines[arbiter.game.position().to_move()], fault))
+    }
+
+    fn write_up(&self, fixture: &Fixture, arbiter: Arbiter, ending: Ending) -> Finished {
+        let names = fixture
+            .engines
+            .map(|engine| &self.plan.entrants[engine].name);
+        let detail = ending.winner.zip(ending.detail.as_ref());
+        let moves = arbiter.game.moves().map(|played| match played.point {
+            Some(point) => point.to_string(),
+            None => "pass".to_owned(),
+        });
+        let [black, white] = arbiter.clocks.map(|clock| clock.used());
+        let record = GameRecord {
+            id: Some(fixture.id),
+            black: names[Color::Black].clone(),
+            white: names[Color::White].clone(),
+            result: Winner::of(ending.winner),
+            reason: ending.reason,
+            detail: detail.map(|(winner, deed)| format!("{} {deed}", names[!winner])),
+            opening: fixture.opening.0,
+            opening_stones: fixture.opening.1.len(),
+            moves: moves.collect(),
+            time: Times { black, white },
+            notes: arbiter.notes,
+        };
+        let sgf = write_sgf(&arbiter.game, &sgf_info(&record, &ending));
+        (record, sgf + "\n")
+    }
+}
+
+fn sgf_info(record: &GameRecord, ending: &Ending) -> RecordInfo {
+    let how = match ending.reason {
+        Reason::Resign => Some(WinBy::Resignation),
+        Reason::Time => Some(WinBy::Time),
+        reason => reason.is_forfeit().then_some(WinBy::Forfeit),
+    };
+    RecordInfo {
+        black: record.black.clone(),
+        white: record.white.clone(),
+        result: (ending.winner.zip(how)).map(|(winner, how)| GameResult::Win(winner, how)),
+        comment: record.detail.clone().unwrap_or_default(),
+        ..RecordInfo::default()
+    }
+}
