@@ -248,6 +248,7 @@ fn a_refusal_gives_the_place_and_the_cause() {
         ),
         ("{[C6];B(J,10);W(I,", "expected a move such as B(J,10)"),
         ("H8 H9x", "line 1, column 4: 'H9x' is not a move"),
+        ("id,moves\n1,", "this row has no moves"),
         ("0,0, 1", "expected a pair of offsets"),
         (
             "id,moves\n1,h8,h9",
@@ -311,7 +312,7 @@ fn only_regular_files_are_read_or_replaced() {
 #[test]
 fn openings_come_in_every_form() {
     for text in [
-        "JJ IKLH\nJJ ASSA\n",
+        "JJ IILL\nJJ AASS\n",
         "j10i9l12\n\n# the corners\nj10a1s19\n",
         "K10 J9 M12\nK10 A1 T19\n",
         "0,0, -1,1, 2,-2\n0,0,-9,9,9,-9",

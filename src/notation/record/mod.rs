@@ -90,6 +90,7 @@ pub fn read_record(bytes: &[u8], current: &Rules) -> Result<Record, RecordError>
     first
         .ok_or_else(RecordError::no_game)?
         .and_then(|draft| identify::record(draft, current))
+        .inspect(|record| record.warning.iter().for_each(|text| log::warn!("{text}")))
         .map_err(|fault| fault.locate(&text))
 }
 
@@ -141,15 +142,20 @@ fn read_list<T>(
 ) -> Result<Vec<T>, RecordError> {
     let read = || {
         let text = decode_text(&file::read(path, LIST_MIB)?);
+        let mut warning = None;
         let items: Vec<T> = format::drafts(&text, rules, Lines::GameEach)
             .map(|draft| {
-                let draft = draft?;
+                let mut draft = draft?;
+                warning = draft.warning.take().or(warning.take());
                 keep(&draft, draft.replay_from_empty(rules)?)
             })
             .collect::<Result<_, Fault<'_>>>()
             .map_err(|fault| fault.locate(&text))?;
         if items.is_empty() {
             return Err(RecordError::no_game());
+        }
+        if let Some(warning) = warning {
+            log::warn!("{}: {warning}", path.display());
         }
         Ok(items)
     };

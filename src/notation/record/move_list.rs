@@ -8,7 +8,7 @@ use nom::combinator::{all_consuming, consumed};
 use nom::multi::many_m_n;
 use nom::{IResult, Offset};
 
-use super::draft::{Cell, Draft};
+use super::draft::{Cell, Draft, letter};
 use super::format::Drafts;
 use super::{Fault, GameResult, Parsed};
 use crate::notation::{parse_color, quoted};
@@ -150,7 +150,6 @@ impl Columns {
             "the moves do not show whether the letter I is a column and were read {reading}; \
              to be sure, add the line '# columns: gtp' or '# columns: with-i'"
         );
-        log::warn!("{warning}");
         Columns {
             skips_i: !is_site_style,
             warning: Some(warning),
@@ -231,11 +230,18 @@ fn read_offsets<'a>(list: &'a str, draft: &mut Draft<'a>) -> Parsed<'a, ()> {
     Ok(())
 }
 
+/// Cloudict's cell. Unlike SGF's, its rows count from the bottom.
+fn column_and_row(input: &str) -> IResult<&str, Cell, ()> {
+    (letter, letter)
+        .map(|(x, y)| Cell::FromBottom(x, y))
+        .parse(input)
+}
+
 /// Letter pairs. Words of several stones are whole turns, and so show the colours.
 fn read_turns<'a>(list: &'a str, draft: &mut Draft<'a>) -> Parsed<'a, ()> {
     let shows_turns = words(list).any(|word| word.len() > 2);
     for (word, color) in words(list).zip(Color::BOTH.into_iter().cycle()) {
-        let cells = cells(word, Cell::letter_pair);
+        let cells = cells(word, column_and_row);
         for (text, cell) in cells.ok_or_else(|| not_a_move(word, "pairs of letters, as in JJ"))? {
             draft.push(text, shows_turns.then_some(color), cell)?;
         }
@@ -265,7 +271,11 @@ pub(super) fn drafts<'a>(text: &'a str, rules: &Rules, mode: Lines) -> Drafts<'a
     let Some(first) = text.lines().find(|line| !is_title(line)) else {
         return Box::new(iter::empty());
     };
-    let body = &text[text.offset(first)..];
+    let (titles, body) = text.split_at(text.offset(first));
+    // A first game can be damaged beyond telling it from prose.
+    if let Some(title) = titles.lines().rfind(|line| words(line).next().is_some()) {
+        log::warn!("the text up to {} was skipped as a title", quoted(title));
+    }
     let columns = Columns::of(text, iter::once(body), rules);
     let lines = body.lines().filter(|line| words(line).next().is_some());
     if mode == Lines::GameEach || is_game_a_line(lines.clone()) {

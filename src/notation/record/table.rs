@@ -17,6 +17,8 @@ use crate::rules::Rules;
 
 /// How far down a header may stand, below titles and comments.
 const HEADER_LINES: usize = 32;
+/// In bytes.
+const MAX_ROW: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
 struct Layout {
@@ -62,6 +64,9 @@ impl Layout {
     }
 
     fn fields<'a>(&self, row: &'a str) -> Parsed<'a, Vec<&'a str>> {
+        if row.len() > MAX_ROW {
+            return Err(Fault::new(row, "a row may have at most 1 MiB"));
+        }
         let fields =
             split(row, self.separator).ok_or_else(|| Fault::new(row, "a quote is not closed"))?;
         // Surplus fields mean that a move list holds the separator and would be cut short.
@@ -83,6 +88,9 @@ impl Layout {
     fn draft<'a>(&self, row: &'a str, columns: &Columns) -> Parsed<'a, Draft<'a>> {
         let fields = self.fields(row)?;
         let moves = fields[self.moves];
+        if moves.is_empty() {
+            return Err(Fault::new(moves, "this row has no moves"));
+        }
         let mut draft = match sgf::find(moves) {
             Some(start) => sgf::read(&moves[start..])?.0,
             None => columns.draft(moves)?,

@@ -13,11 +13,19 @@ use crate::notation::record::{Fault, GameResult, Parsed, WinBy};
 use crate::notation::{GameNameError, parse_color, parse_game, parse_size, quoted};
 use crate::rules::{Color, Rules, WinRule};
 
+/// Each may be a range as large as the board, so their number bounds the work.
+const MAX_SETUP_VALUES: usize = 2000;
+
 /// Reads the tree at the start of `text`, and returns the text after it.
 pub(in crate::notation::record) fn read(text: &str) -> Parsed<'_, (Draft<'_>, &str)> {
     let (properties, rest) = main_line(text)?;
     let mut draft = Draft::new(text);
     read_game(&properties, &mut draft)?;
+    let is_setup = |property: &&Property<'_>| matches!(&property.name[..], "AB" | "AW" | "AE");
+    if let Some(excess) = properties.iter().filter(is_setup).nth(MAX_SETUP_VALUES) {
+        let cause = format!("a set-up may have at most {MAX_SETUP_VALUES} values");
+        return Err(Fault::new(excess.value, cause));
+    }
     for &Property {
         node,
         ref name,

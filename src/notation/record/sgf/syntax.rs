@@ -142,6 +142,6 @@ pub(super) fn unescape(value: &str) -> String {
             _ => text.push(c),
         }
     }
-    let lines: Vec<&str> = text.trim().lines().map(str::trim_end).collect();
-    lines.join("\n")
+    let lines = text.trim().lines().flat_map(|line| ["\n", line.trim_end()]);
+    lines.skip(1).collect()
 }
