@@ -1,5 +1,6 @@
 //! Lines in and text out, with editing and colour on a terminal.
 
+use std::collections::VecDeque;
 use std::env;
 use std::fmt::Display;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
@@ -22,6 +23,8 @@ enum Input {
 /// The person at the other end.
 pub(crate) struct Console {
     input: Input,
+    /// The later lines of a paste, which the editor returns in one piece.
+    pasted: VecDeque<String>,
     output: Box<dyn Write>,
     /// Whether the output understands escape codes.
     is_screen: bool,
@@ -44,6 +47,7 @@ impl Console {
         };
         Console {
             input,
+            pasted: VecDeque::new(),
             output: Box::new(io::stdout()),
             is_screen,
         }
@@ -72,9 +76,16 @@ impl Console {
 
     /// One trimmed line, or `None` after Ctrl-C or at the end of input.
     pub(super) fn ask(&mut self, prompt: &str) -> io::Result<Option<String>> {
+        if let Some(line) = self.pasted.pop_front() {
+            self.say(format!("{prompt}{}", printable(&line)))?;
+            return Ok(Some(line));
+        }
         let line = match &mut self.input {
             Input::Editor(editor) => match editor.readline(prompt) {
-                Ok(line) => Some(line),
+                Ok(text) => {
+                    self.pasted = text.lines().map(|line| line.trim().to_owned()).collect();
+                    Some(self.pasted.pop_front().unwrap_or_default())
+                }
                 Err(ReadlineError::Eof | ReadlineError::Interrupted) => None,
                 // A key in another encoding is a malformed entry, not the end of the game.
                 Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {

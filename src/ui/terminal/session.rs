@@ -134,6 +134,10 @@ impl Session {
     /// Shows the board, then the result or the engine's turn, if either is due.
     fn show_and_reply(&mut self) -> io::Result<Next> {
         self.console.say(self.view.board(self.engine.game()))?;
+        self.reply()
+    }
+
+    fn reply(&mut self) -> io::Result<Next> {
         let position = self.engine.game().position();
         let color = position.to_move();
         if position.outcome().is_some() {
@@ -151,11 +155,13 @@ impl Session {
         match self.console.during(THINKING, || self.engine.play_turn())? {
             Ok(decision) => {
                 let (side, turn) = (self.view.side(color), turn_text(&decision));
+                // Below the board, where it stays in view on a screen of 24 lines.
+                self.console.say(self.view.board(self.engine.game()))?;
                 self.console.say(format!(
                     "The engine, {side}, plays {turn}. {}",
                     decision.reason
                 ))?;
-                Ok(Next::Show)
+                self.reply()
             }
             // The game is kept, so that it can be saved or played on.
             Err(error) => self.tell(format!(
