@@ -1,7 +1,7 @@
 //! Points, directions and sets of points.
 
 use std::fmt;
-use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
+use std::ops::{BitAnd, BitOr, BitOrAssign, BitXor, Sub};
 
 /// Row stride of a point's index. A row then fits one `u32` on every board.
 const STRIDE: usize = 32;
@@ -156,6 +156,18 @@ impl PointSet {
         }
     }
 
+    /// How many members lie under a 5 x 5 square of bits centred on `centre`.
+    #[inline(always)]
+    pub(crate) fn count_under(&self, centre: Point, rows: &[u32; 5]) -> usize {
+        let mut found = 0;
+        for (i, &mask) in rows.iter().enumerate() {
+            // Rows below the board wrap to the top of the array, which is always empty.
+            let row = self.0[(centre.y() + i).wrapping_sub(2) % STRIDE];
+            found = found << 5 | (row << 2 >> centre.x()) & mask;
+        }
+        found.count_ones() as usize
+    }
+
     #[inline]
     pub(crate) fn len(&self) -> usize {
         self.0.iter().map(|row| row.count_ones() as usize).sum()
@@ -231,6 +243,15 @@ impl BitAnd for PointSet {
     #[inline]
     fn bitand(self, other: PointSet) -> PointSet {
         self.combine(other, |a, b| a & b)
+    }
+}
+
+impl BitXor for PointSet {
+    type Output = PointSet;
+
+    #[inline]
+    fn bitxor(self, other: PointSet) -> PointSet {
+        self.combine(other, |a, b| a ^ b)
     }
 }
 

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::Analysis;
+use crate::eval::Weights;
 
 /// The strongest `level`, which holds nothing back.
 pub const MAX_LEVEL: u8 = 6;
@@ -18,6 +19,7 @@ pub(crate) struct Settings {
     pub(crate) threads: usize,
     /// From 1, a beginner's opponent, to [`MAX_LEVEL`].
     pub(crate) level: u8,
+    pub(crate) weights: Weights,
 }
 
 impl Default for Settings {
@@ -26,6 +28,7 @@ impl Default for Settings {
             hash_mb: 64,
             threads: 1,
             level: MAX_LEVEL,
+            weights: Weights::default(),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Ways to choose a turn, each for any rules and each with a true reason.
 
 mod reason;
+mod searching;
 mod simple;
 
 use crate::rules::{Point, Position};
@@ -42,9 +43,10 @@ impl StrategyKind {
     }
 
     /// Cheap: tables are allocated as a search needs them.
-    pub(crate) fn build(self, _settings: &Settings) -> Box<dyn Strategy> {
+    pub(crate) fn build(self, settings: &Settings) -> Box<dyn Strategy> {
         match self {
-            StrategyKind::Search | StrategyKind::Lines => Box::new(StoneByStone(simple::lines)),
+            StrategyKind::Search => Box::new(searching::Searching::new(settings)),
+            StrategyKind::Lines => Box::new(StoneByStone(simple::lines)),
             StrategyKind::Rules => Box::new(StoneByStone(simple::rules)),
             StrategyKind::Random => Box::new(StoneByStone(simple::random)),
         }

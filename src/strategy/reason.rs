@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use crate::rules::Point;
+use crate::rules::{Direction, Point};
+use crate::search::Verdict;
+use crate::threat::Threats;
 
 /// Why a turn was chosen. It prints as one plain sentence.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +15,29 @@ pub(super) enum Grounds {
     /// Each stone had a motive of its own.
     Stones(Vec<(Point, Motive)>),
     NoLegalPoint,
+    Search {
+        turn: Vec<Point>,
+        finding: Finding,
+        /// The threat count that the turn answers in full.
+        blocks: usize,
+        /// The mover's threats after it.
+        makes: Threats,
+    },
+}
+
+/// What a search concluded about its turn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Finding {
+    Proved(Verdict),
+    /// Every other turn is proved to lose.
+    OnlyTurn,
+    /// The turn is proved to draw, and no other looked better.
+    SafeDraw,
+    Estimate {
+        is_favourite: bool,
+        win_rate: Option<f32>,
+        nodes: u64,
+    },
 }
 
 /// Why a simple strategy placed one stone.
@@ -33,6 +58,102 @@ pub(super) enum Motive {
 /// `1 stone`, `2 stones`.
 fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `a`, `a and b`, `a, b and c`.
+fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
+    let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.pop() {
+        Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}
+
+fn threat(count: usize) -> String {
+    match count {
+        1 => "a threat".to_owned(),
+        2 => "a double threat".to_owned(),
+        3 => "a triple threat".to_owned(),
+        _ => counted(count, "threat"),
+    }
+}
+
+/// `a double threat on row 10`.
+fn placed_threats(threats: &Threats) -> String {
+    let lanes = threats
+        .lanes
+        .iter()
+        .map(|&(direction, point)| match direction {
+            Direction::Row => format!("row {}", point.y() + 1),
+            Direction::Column => format!("column {}", char::from(Point::COLUMNS[point.x()])),
+            Direction::Rising => format!("the rising diagonal through {point}"),
+            Direction::Falling => format!("the falling diagonal through {point}"),
+        });
+    format!("{} on {}", threat(threats.count), listed(lanes))
+}
+
+fn search_sentence(turn: &[Point], finding: Finding, blocks: usize, makes: &Threats) -> String {
+    let stones = if turn.is_empty() {
+        "A pass".to_owned()
+    } else {
+        listed(turn)
+    };
+    let verb = |one: &'static str, many: &'static str| if turn.len() > 1 { many } else { one };
+    let turns = |count: u32| counted(count as usize, "turn");
+    let mut deeds = Vec::new();
+    if blocks > 0 {
+        deeds.push(format!("{} {}", verb("blocks", "block"), threat(blocks)));
+    }
+    if makes.count > 0 {
+        deeds.push(format!(
+            "{} {}",
+            verb("makes", "make"),
+            placed_threats(makes)
+        ));
+    }
+    let (conclusion, detail) = match finding {
+        Finding::Proved(Verdict::Win(1)) => {
+            return format!("{stones} {} a line.", verb("completes", "complete"));
+        }
+        Finding::Proved(Verdict::Win(count)) => {
+            let start = if makes.count > 0 {
+                placed_threats(makes)
+            } else {
+                stones
+            };
+            return format!("Forced win in {}, starting with {start}.", turns(count));
+        }
+        Finding::Proved(Verdict::Loss(count)) => {
+            return format!(
+                "The opponent has a forced win within {}, whatever is played.",
+                turns(count)
+            );
+        }
+        Finding::Proved(Verdict::Draw) => (
+            verb("keeps", "keep"),
+            "the draw that best play gives".to_owned(),
+        ),
+        Finding::SafeDraw => (verb("secures", "secure"), "a draw".to_owned()),
+        Finding::OnlyTurn => (
+            verb("is", "are"),
+            "the only turn that is not proved to lose".to_owned(),
+        ),
+        Finding::Estimate {
+            is_favourite,
+            win_rate,
+            nodes,
+        } => {
+            let rank = if is_favourite { "best" } else { "playable" };
+            let rate = win_rate.map(|rate| format!(", with a win rate of {:.0}%", 100.0 * rate));
+            let nodes = counted(nodes as usize, "node");
+            (
+                verb("looks", "look"),
+                format!("{rank} after {nodes}{}", rate.unwrap_or_default()),
+            )
+        }
+    };
+    deeds.push(format!("{conclusion} {detail}"));
+    format!("{stones} {}.", listed(deeds))
 }
 
 impl fmt::Display for Motive {
@@ -67,6 +188,12 @@ impl fmt::Display for Reason {
                     .collect();
                 write!(f, "{}.", clauses.join("; "))
             }
+            Grounds::Search {
+                turn,
+                finding,
+                blocks,
+                makes,
+            } => f.write_str(&search_sentence(turn, *finding, *blocks, makes)),
             Grounds::NoLegalPoint => f.write_str("Every empty point is forbidden."),
         }
     }

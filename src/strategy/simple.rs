@@ -72,9 +72,8 @@ fn finish(board: &Board) -> Choice {
 
 /// A stone that leaves a whole defence if there is one, else any block.
 fn block(board: &Board, rng: &mut Xoshiro256PlusPlus) -> Choice {
-    let threatened = || board.all_gaps(!board.to_move(), board.rules().p());
     let point = board.blocks()?.choose(rng).copied();
-    let point = point.or_else(|| any_of(board, &threatened(), rng))?;
+    let point = point.or_else(|| board.desperate_blocks().iter().choose(rng))?;
     Some((point, Motive::Blocks))
 }
 

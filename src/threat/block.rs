@@ -57,6 +57,12 @@ impl Board {
         Some(lane.points(gaps).filter(works).collect())
     }
 
+    /// The legal points that stop any threat at all, for a side that cannot stop every one.
+    pub(crate) fn desperate_blocks(&self) -> PointSet {
+        let gaps = self.all_gaps(!self.to_move(), self.rules().p());
+        gaps.iter().filter(|&point| self.allows(point)).collect()
+    }
+
     /// Every turn that stops the opponent, each in one order, when that takes
     /// all the stones left.
     pub(crate) fn defences(&self, found: &mut impl FnMut(Turn)) {

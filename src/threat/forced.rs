@@ -74,6 +74,29 @@ impl Prover {
         self.attack(board, effort.turns, effort.detours, Turn::default())
     }
 
+    /// A win that is immediate or remembered, without any search.
+    pub(crate) fn known_win(&self, board: &Board) -> Option<ForcedWin> {
+        let immediate = board.finish().map(|turn| ForcedWin { turn, turns: 1 });
+        immediate.or_else(|| self.memo.win(board.key()))
+    }
+
+    /// Remembers `win` after each stone of its turn too, for callers that go stone by stone.
+    pub(crate) fn remember_midway(&self, board: &mut Board, win: ForcedWin) {
+        if let [first, rest @ ..] = &*win.turn
+            && !rest.is_empty()
+            && win.turns > 1
+        {
+            let rest = ForcedWin {
+                turn: rest.iter().copied().collect(),
+                ..win
+            };
+            board.place(*first);
+            self.memo.store_win(board.key(), rest);
+            self.remember_midway(board, rest);
+            board.remove(*first);
+        }
+    }
+
     fn attack(&mut self, board: &mut Board, turns: u8, detours: u8, recent: Turn) -> Search {
         if let Some(turn) = board.finish() {
             return Search::Won(ForcedWin { turn, turns: 1 });

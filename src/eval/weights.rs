@@ -1,0 +1,103 @@
+//! Which evaluation to use: the embedded networks, none, or one from a file.
+
+use std::fmt;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::file::{MAX_BYTES, WeightsError};
+use super::network::Network;
+use crate::notation::game_name;
+use crate::rules::Rules;
+
+const EMBEDDED: [&[u8]; 0] = [];
+
+/// A choice of evaluation. It prints as `builtin`, `none` or its file's path.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Weights(Source);
+
+#[derive(Clone, Default, PartialEq, Eq)]
+enum Source {
+    #[default]
+    Builtin,
+    None,
+    File(PathBuf, Arc<Network>),
+}
+
+impl Weights {
+    /// The embedded network for the game, if there is one, else the general evaluation.
+    pub const BUILTIN: Weights = Weights(Source::Builtin);
+    /// The general, hand-written evaluation for every game.
+    pub const NONE: Weights = Weights(Source::None);
+
+    /// Reads and verifies a file that `inarow train fit` wrote.
+    pub fn load(path: &Path) -> Result<Weights, WeightsError> {
+        let read = || {
+            // Opening a pipe could block for ever.
+            if !fs::metadata(path)?.is_file() {
+                return Err(io::Error::other("not a regular file"));
+            }
+            let mut bytes = Vec::new();
+            File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
+            Ok(bytes)
+        };
+        let network = Network::from_bytes(&read().map_err(WeightsError::Io)?)?;
+        Ok(Weights(Source::File(path.to_owned(), Arc::new(network))))
+    }
+
+    /// Refuses a file that was trained for another game.
+    pub fn check(&self, rules: &Rules) -> Result<(), WeightsError> {
+        match &self.0 {
+            Source::File(_, network) if !network.game.same_game(rules) => {
+                Err(WeightsError::WrongGame {
+                    trained: game_name(&network.game),
+                    wanted: game_name(rules),
+                })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The network for `rules`, or `None` for the general evaluation.
+    pub(crate) fn network(&self, rules: &Rules) -> Option<Arc<Network>> {
+        match &self.0 {
+            Source::Builtin => EMBEDDED
+                .into_iter()
+                .filter(|bytes| Network::game_of(bytes).is_ok_and(|game| game.same_game(rules)))
+                .find_map(|bytes| Network::from_bytes(bytes).ok())
+                .map(Arc::new),
+            Source::None => None,
+            Source::File(_, network) => network.game.same_game(rules).then(|| network.clone()),
+        }
+    }
+}
+
+/// Reads `builtin`, `none` or a path.
+impl std::str::FromStr for Weights {
+    type Err = WeightsError;
+
+    fn from_str(text: &str) -> Result<Weights, WeightsError> {
+        match text {
+            "builtin" => Ok(Weights::BUILTIN),
+            "none" => Ok(Weights::NONE),
+            path => Weights::load(Path::new(path)),
+        }
+    }
+}
+
+impl fmt::Display for Weights {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Source::Builtin => f.write_str("builtin"),
+            Source::None => f.write_str("none"),
+            Source::File(path, _) => path.display().fmt(f),
+        }
+    }
+}
+
+impl fmt::Debug for Weights {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Weights({self})")
+    }
+}
