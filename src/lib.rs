@@ -17,6 +17,8 @@ mod eval;
 
 mod search;
 
+mod solve;
+
 mod strategy;
 
 pub mod engine;

@@ -3,6 +3,7 @@
 mod check;
 mod engine;
 mod matches;
+mod solve;
 mod play;
 mod report;
 
@@ -26,6 +27,8 @@ struct Cli {
 enum Command {
     /// Play a game in the terminal
     Play(play::Args),
+    /// Prove the result of a position or of a whole small game
+    Solve(solve::Args),
     /// Referee a match between engines
     Match(matches::Args),
     /// Summarise one or more match folders
@@ -50,6 +53,7 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     match cli.command {
         None => engine::run(cli.engine),
         Some(Command::Play(args)) => play::run(args),
+        Some(Command::Solve(args)) => solve::run(args),
         Some(Command::Match(args)) => matches::run(args),
         Some(Command::Report(args)) => report::run(args),
         Some(Command::Check(args)) => check::run(args),

@@ -5,3 +5,4 @@ mod play;
 mod protocol;
 mod records;
 mod referee;
+mod solve;

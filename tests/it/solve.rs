@@ -1,0 +1,1 @@
+//! The solver on the command line.
