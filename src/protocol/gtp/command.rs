@@ -12,7 +12,7 @@ pub(super) enum Command {
     Constant(&'static str),
     /// Prints something about the game.
     Query(fn(&Game) -> String),
-    KnownCommand(String),
+    IsKnown(String),
     ListCommands,
     Help(Option<String>),
     Quit,

@@ -114,15 +114,21 @@ impl Session<'_, '_> {
             Command::Nothing | Command::Quit => String::new(),
             Command::Constant(text) => text.to_owned(),
             Command::Query(query) => query(self.engine.game()),
-            Command::KnownCommand(name) => self.entry(&name).is_ok().to_string(),
+            Command::IsKnown(name) => self.entry(&name).is_ok().to_string(),
             Command::ListCommands => lines(self.entries().map(|entry| entry.name)),
             Command::Help(name) => self.help(name.as_deref())?,
             Command::CpuTime => cpu_time()?,
             Command::Set(name, value) => done(self.set(&name, &value)?),
             Command::Get(name) => self.engine.options().get(&name)?,
-            Command::NameGame(rules) => done(self.new_game().set_rules(rules)),
+            Command::NameGame(rules) => {
+                self.new_game().set_rules(rules);
+                String::new()
+            }
             Command::BoardSize(width, height) => done(self.resize(width, height)?),
-            Command::ClearBoard => done(self.new_game().clear()),
+            Command::ClearBoard => {
+                self.new_game().clear();
+                String::new()
+            }
             Command::Setup(stones) => done(self.setup(&stones)?),
             Command::Play(color, points) => done(self.play(color, &points)?),
             Command::PlaySequence(moves) => done(self.play_sequence(&moves)?),
@@ -130,9 +136,13 @@ impl Session<'_, '_> {
             Command::Generate(color, order) => self.generate(color, order)?,
             Command::Explain => self.explain()?,
             Command::FinalScore => queries::score(self.engine.game())?,
-            Command::TimeSettings(control) => done(self.engine.set_time_control(control)),
+            Command::TimeSettings(control) => {
+                self.engine.set_time_control(control);
+                String::new()
+            }
             Command::TimeLeft(color, left, stones) => {
-                done(self.engine.set_time_left(color, left, stones))
+                self.engine.set_time_left(color, left, stones);
+                String::new()
             }
             Command::LoadFile(path, stop) => self.load_file(&path, stop)?,
             Command::LoadBytes(bytes) => self.load_bytes(&bytes)?,

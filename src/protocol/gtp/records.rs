@@ -72,7 +72,9 @@ impl Session<'_, '_> {
                 .flat_map(|record| record.warning.clone())
                 .collect(),
             _ => {
-                return Err(format!("unknown field {}; try help record_info", quoted(field)).into());
+                return Err(
+                    format!("unknown field {}; try help record_info", quoted(field)).into(),
+                );
             }
         })
     }

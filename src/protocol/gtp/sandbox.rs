@@ -54,3 +54,43 @@ impl Sandbox {
 fn exceeds(value: &str, cap: usize) -> bool {
     value.parse::<u64>().is_ok_and(|number| number > cap as u64)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Options;
+    use crate::protocol::Protocol;
+
+    #[test]
+    fn files_are_out_of_reach_and_resources_are_capped() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("game.sgf");
+        let save = format!("printsgf {}", path.display());
+        let conversation = [
+            ("get hash", "= 16"),
+            ("set hash 17", "? invalid hash: the limit here is 16"),
+            ("set threads 0003", "? invalid threads: the limit here is 2"),
+            ("set threads 2", "= "),
+            ("known_command loadsgf", "= false"),
+            ("loadsgf game.sgf", "? unknown command"),
+            ("set weights game.weights", "? files are not available here"),
+            (&save, "? files are not available here"),
+            ("load_record KDtCW2pqXSk=", "= white"),
+        ];
+        let protocol = Protocol::SandboxedGtp(Sandbox {
+            max_threads: 2,
+            max_hash_mb: 16,
+        });
+        let (feed, inbox) = protocol.channel();
+        assert!(conversation.iter().all(|(command, _)| feed.offer(command)) && feed.offer("quit"));
+        let mut output = Vec::new();
+        protocol
+            .serve(Engine::new(Options::default()), inbox, &mut output)
+            .unwrap();
+        let replies = conversation
+            .map(|(_, reply)| format!("{reply}\n\n"))
+            .concat();
+        assert_eq!(String::from_utf8(output).unwrap(), replies + "= \n\n");
+        assert!(!path.exists());
+    }
+}

@@ -51,7 +51,7 @@ pub(super) const TABLE: &[Entry] = &[
     entry("version", "", "Prints the engine's version",
         |_| Ok(Constant(VERSION))),
     entry("known_command", "COMMAND", "Says whether a command exists",
-        |a| Ok(KnownCommand(a.optional(Args::text)?.unwrap_or_default()))),
+        |a| Ok(IsKnown(a.optional(Args::text)?.unwrap_or_default()))),
     entry("list_commands", "", "Lists every command",
         |_| Ok(ListCommands)),
     entry("help", "[COMMAND]", "Describes one command, or all",

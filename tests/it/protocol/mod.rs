@@ -1,1 +1,9 @@
-//! The engine on a pipe.
+//! The engine's protocols, through the real executable.
+
+mod client;
+mod cloudict;
+mod framing;
+mod gomocup;
+mod manual;
+mod records;
+mod searching;
