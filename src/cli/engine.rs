@@ -20,10 +20,12 @@ pub(super) struct EngineArgs {
 impl EngineArgs {
     /// The defaults, changed by the flags that were given.
     pub(super) fn options(&self) -> Result<Options, OptionError> {
+        self.applied_to(Options::default())
+    }
+
+    fn applied_to(&self, base: Options) -> Result<Options, OptionError> {
         let mut given = self.given.iter();
-        given.try_fold(Options::default(), |options, (name, value)| {
-            options.with(name, value)
-        })
+        given.try_fold(base, |options, (name, value)| options.with(name, value))
     }
 }
 
@@ -100,7 +102,6 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let engine = Engine::new(args.engine.options()?);
     let executable = std::env::args_os().next().unwrap_or_default();
     let by_name = || ProtocolName::of_executable(Path::new(&executable));
     let (protocol, hint) = match args.protocol.unwrap_or_else(by_name) {
@@ -117,6 +118,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             "Cloudict: try 'new black', 'help' or 'quit'",
         ),
     };
+    let mut base = Options::default();
+    if protocol == Protocol::Gomocup {
+        base.set("game", "gomoku")?;
+    }
+    let engine = Engine::new(args.engine.applied_to(base)?);
     if io::stdin().is_terminal() {
         // Only a courtesy, so a closed stderr does not matter.
         let _ = writeln!(

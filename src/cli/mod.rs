@@ -3,9 +3,9 @@
 mod check;
 mod engine;
 mod matches;
-mod solve;
 mod play;
 mod report;
+mod solve;
 
 use std::process::ExitCode;
 

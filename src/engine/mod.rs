@@ -47,6 +47,9 @@ pub enum EngineError {
     /// The game is over, or it is the other colour's turn.
     #[error(transparent)]
     Move(#[from] MoveError),
+    /// The game has changed since a weights file was chosen, and the file does not fit it.
+    #[error("cannot search: {0}")]
+    Weights(String),
     /// The strategy panicked or chose an illegal turn. The engine stays usable.
     #[error("internal error: {0}")]
     Internal(String),

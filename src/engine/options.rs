@@ -1,8 +1,10 @@
 //! The engine's options: one table behind the command line's flags, `set` and `get`.
 
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::time::Duration;
 
+use crate::eval::{Weights, WeightsError};
 use crate::notation::{game_name, parse_game, parse_size, quoted};
 use crate::rules::{Rules, RulesError};
 use crate::search::{MAX_LEVEL, Settings};
@@ -88,10 +90,6 @@ impl Options {
         &self.rules
     }
 
-    pub(crate) fn is_game_named(&self) -> bool {
-        self.named
-    }
-
     pub(crate) fn move_time(&self) -> Option<Duration> {
         self.move_time
     }
@@ -153,7 +151,7 @@ impl OptionSpec {
     }
 }
 
-const TABLE: [OptionSpec; 12] = [
+const TABLE: [OptionSpec; 13] = [
     OptionSpec {
         name: "game",
         value: Some("GAME"),
@@ -228,6 +226,16 @@ const TABLE: [OptionSpec; 12] = [
         get: |o| o.settings.hash_mb.to_string(),
     },
     OptionSpec {
+        name: "weights",
+        value: Some("FILE"),
+        help: "The evaluation: builtin, none (hand-written) or a trained file [default: builtin]",
+        set: |o, text| {
+            o.settings.weights = weights(text, &o.rules).map_err(|e| e.to_string())?;
+            Ok(())
+        },
+        get: |o| o.settings.weights.to_string(),
+    },
+    OptionSpec {
         name: "lag",
         value: Some("SECS"),
         help: "Time that a clock is assumed to lose on each reply [default: 0.01]",
@@ -286,6 +294,15 @@ fn megabytes(text: &str) -> Result<usize, String> {
     std::hint::black_box(&trial);
     granted.map_err(|_| format!("this machine cannot spare {size} MiB"))?;
     Ok(size)
+}
+
+fn weights(text: &str, rules: &Rules) -> Result<Weights, WeightsError> {
+    let weights = match text {
+        "builtin" => Weights::BUILTIN,
+        "none" => Weights::NONE,
+        path => Weights::load(Path::new(path))?,
+    };
+    weights.check(rules).map(|()| weights)
 }
 
 fn strategy(text: &str) -> Result<StrategyKind, String> {

@@ -47,6 +47,10 @@ impl Thinker {
         position: &Position,
         request: &mut Request<'_>,
     ) -> Result<Decision, EngineError> {
+        if let (StrategyKind::Search, settings) = &recipe {
+            let fits = settings.weights.check(position.rules());
+            fits.map_err(|error| EngineError::Weights(error.to_string()))?;
+        }
         let mut strategy = self.take(recipe);
         let decision = catch_unwind(AssertUnwindSafe(|| strategy.decide(position, request)))
             .map_err(|panic| {

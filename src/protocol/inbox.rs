@@ -123,6 +123,7 @@ pub(super) fn channel(urgency: fn(&str) -> Urgency) -> (Feed, Inbox) {
 impl Feed {
     /// Queues the lines of `text` and never waits. Returns `false`, and queues none, if the
     /// session has ended or its queue is full.
+    #[cfg_attr(not(feature = "web"), allow(dead_code))]
     pub(crate) fn offer(&self, text: &str) -> bool {
         let state = self.shared.now();
         let lines = text.split_terminator('\n');

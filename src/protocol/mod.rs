@@ -45,6 +45,7 @@ fn forbidden_points(position: &Position) -> Vec<Point> {
 pub(crate) enum Protocol {
     Gtp,
     /// GTP for a controller that is not trusted with the machine.
+    #[cfg_attr(not(feature = "web"), allow(dead_code))]
     SandboxedGtp(Sandbox),
     Gomocup,
     Cloudict,

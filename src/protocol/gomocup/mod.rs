@@ -29,9 +29,6 @@ struct Session<'a, 'w> {
 }
 
 pub(super) fn serve(mut engine: Engine, link: &mut Link) -> Result<(), Failure> {
-    if !engine.options().is_game_named() {
-        engine.set_rules(Rules::GOMOKU);
-    }
     let rules = engine.game().rules();
     if (rules.p(), rules.q()) != (1, 1) {
         return Err("the Gomocup protocol needs a game with one stone a turn".into());

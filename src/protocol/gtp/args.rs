@@ -157,6 +157,7 @@ impl<'a> Args<'a> {
 
     pub(super) fn overlay(&mut self) -> Parsed<Overlay> {
         Ok(match self.word()? {
+            "threats" => Overlay::Threats,
             "forbidden" => Overlay::Forbidden,
             "candidates" => Overlay::Candidates,
             "win" => Overlay::Win,

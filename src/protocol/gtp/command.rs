@@ -30,6 +30,7 @@ pub(super) enum Command {
     Generate(Color, Order),
     Explain,
     FinalScore,
+    Threats(Color),
     TimeSettings(TimeControl),
     TimeLeft(Color, Duration, u32),
     /// A file, and the move before which to stop.
@@ -56,6 +57,7 @@ pub(super) enum Order {
 /// What GoGui can be asked to draw.
 #[derive(Clone, Copy)]
 pub(super) enum Overlay {
+    Threats,
     Forbidden,
     Candidates,
     Win,

@@ -10,8 +10,10 @@ use crate::notation::{game_name, status_line, vertices};
 use crate::protocol::inbox::StopOn;
 use crate::protocol::{Failure, forbidden_points};
 use crate::rules::{Color, Game, Outcome, Point, Position, Rules};
+use crate::threat::Threats;
 
 pub(super) const ANALYZE_COMMANDS: &str = "\
+gfx/Threats/gfx threats
 gfx/Candidates/gfx candidates
 gfx/Forced Win/gfx win
 gfx/Forbidden Points/gfx forbidden
@@ -101,6 +103,7 @@ impl Session<'_, '_> {
     pub(super) fn draw(&mut self, overlay: Overlay) -> Reply {
         let mover = self.engine.game().position().to_move();
         let drawing = match overlay {
+            Overlay::Threats => threat_marks(self.engine.game().position()),
             Overlay::Forbidden => foul_marks(self.engine.game().position()),
             Overlay::Candidates => {
                 candidate_marks(mover, &self.study()?.analysis.unwrap_or_default())
@@ -118,6 +121,19 @@ impl Session<'_, '_> {
             .engine
             .analyze(color, Some(time), Watch::until(&stop))?)
     }
+}
+
+fn threat_marks(position: &Position) -> Vec<String> {
+    let [black, white] = Color::BOTH.map(|color| Threats::of(position, color));
+    let text = format!(
+        "TEXT Threats: Black {} (squares), White {} (triangles)",
+        black.count, white.count
+    );
+    let marks = [
+        shape("SQUARE", black.points),
+        shape("TRIANGLE", white.points),
+    ];
+    marks.into_iter().flatten().chain([text]).collect()
 }
 
 fn foul_marks(position: &Position) -> Vec<String> {

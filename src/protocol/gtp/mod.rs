@@ -130,6 +130,7 @@ impl Session<'_, '_> {
                 String::new()
             }
             Command::Setup(stones) => done(self.setup(&stones)?),
+            Command::Threats(color) => queries::threats(self.engine.game(), color),
             Command::Play(color, points) => done(self.play(color, &points)?),
             Command::PlaySequence(moves) => done(self.play_sequence(&moves)?),
             Command::Undo(count) => done(self.undo(count)?),

@@ -3,6 +3,7 @@
 use super::{Reply, lines};
 use crate::notation::{Diagram, star_points, status_line, vertices};
 use crate::rules::{Color, Game, Outcome, Point, Position};
+use crate::threat::Threats;
 
 pub(super) fn diagram(game: &Game) -> String {
     format!("\n{}\n{}", Diagram(game), status_line(game.position()))
@@ -80,4 +81,10 @@ pub(super) fn stars(game: &Game) -> String {
 
 pub(super) fn fouls(game: &Game) -> String {
     vertices(crate::protocol::forbidden_points(game.position()))
+}
+
+/// The stones that it takes to stop `color`'s threats, then the points that they need.
+pub(super) fn threats(game: &Game, color: Color) -> String {
+    let threats = Threats::of(game.position(), color);
+    labelled(&threats.count.to_string(), threats.points)
 }

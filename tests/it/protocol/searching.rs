@@ -55,6 +55,21 @@ fn any_line_closes_a_stream_before_its_own_reply() {
 }
 
 #[test]
+fn a_proved_result_is_shown_for_the_named_colour_and_the_stream_stays_open() {
+    let mut client = Client::start("--game tictactoe");
+    client.ask("setup b A1 b A2 w C1 w C2");
+    client.send("lz-analyze w 100000");
+    assert_eq!(client.line(), "= ");
+    let info = client.line();
+    assert!(
+        info.starts_with("info move A3 ") && info.contains(" winrate 0 "),
+        "{info}"
+    );
+    client.send("name");
+    assert_eq!([client.reply(), client.reply()], ["", "= inarow"]);
+}
+
+#[test]
 fn the_end_of_input_stops_analysis_but_not_a_move() {
     let mut client = thinking_forever();
     client.send("kata-analyze 1");
