@@ -38,9 +38,9 @@ impl Reply {
             bytes += line.len();
             lines.push(line);
             if lines.len() > MAX_REPLY_LINES || bytes > MAX_REPLY_BYTES {
-                return Err(Fault::Protocol(format!(
+                return Err(process.give_up(Fault::Protocol(format!(
                     "sent a reply of over {MAX_REPLY_LINES} lines or 4 MiB"
-                )));
+                ))));
             }
         }
     }

@@ -35,8 +35,10 @@ pub(crate) struct Process {
     interrupt: Interrupt,
     /// Bytes read and not yet returned as lines.
     unread: Vec<u8>,
-    /// The command that asks the engine to exit, unless it is known not to be listening.
-    farewell: Option<&'static str>,
+    /// The command that asks the engine to exit.
+    farewell: &'static str,
+    /// Why a reply was left unread. It may still come, and would be taken for the next one.
+    abandoned: Option<Fault>,
 }
 
 impl Process {
@@ -60,12 +62,14 @@ impl Process {
             stderr: Drain::start(stderr, log).map_err(failed)?,
             interrupt,
             unread: Vec::new(),
-            farewell: Some(farewell),
+            farewell,
+            abandoned: None,
         })
     }
 
     /// Sends one or more lines, given without the last line end, in one write.
     pub(crate) fn send(&mut self, lines: &str, deadline: Instant) -> Result<(), Fault> {
+        self.abandoned.clone().map_or(Ok(()), Err)?;
         log::debug!("{} > {lines}", self.group.id());
         let text = [lines, "\n"].concat();
         let mut rest = text.as_bytes();
@@ -93,7 +97,7 @@ impl Process {
             }
             searched = self.unread.len();
             if searched > MAX_LINE {
-                return Err(Fault::Protocol("sent a line of over 1 MiB".into()));
+                return Err(self.give_up(Fault::Protocol("sent a line of over 1 MiB".into())));
             }
             let wait = self.next_wait(deadline)?;
             // An engine that never stops talking must not hold the referee past the deadline.
@@ -131,9 +135,9 @@ impl Process {
         Ok(())
     }
 
-    fn give_up(&mut self, fault: Fault) -> Fault {
-        self.farewell = None;
-        fault
+    /// Ends the conversation: whatever is sent from now on fails with `fault`.
+    pub(crate) fn give_up(&mut self, fault: Fault) -> Fault {
+        self.abandoned.insert(fault).clone()
     }
 
     fn crash(&mut self) -> Fault {
@@ -156,9 +160,8 @@ fn is_transient(error: &std::io::Error) -> bool {
 impl Drop for Process {
     fn drop(&mut self) {
         // Its input stays open to the end, because some engines spin at end of input.
-        if let Some(farewell) = self.farewell.map(|command| format!("{command}\n"))
-            && self.pipes.write(farewell.as_bytes(), TICK).is_ok()
-        {
+        let farewell = format!("{}\n", self.farewell);
+        if self.abandoned.is_none() && self.pipes.write(farewell.as_bytes(), TICK).is_ok() {
             self.group.wait_for(GRACE);
         }
         self.group.kill();

@@ -42,7 +42,9 @@ impl Duel {
         }
         let (games, llr) = (self.total.games(), sprt.map(|sprt| self.llr(sprt)));
         let verdict = sprt.zip(llr).and_then(|(sprt, llr)| sprt.verdict(llr));
-        self.verdict = self.verdict.or(verdict.map(|verdict| (verdict, games)));
+        // Games with no id may not be in the order played, so only their total counts.
+        let earlier = self.verdict.filter(|_| !self.has_singles);
+        self.verdict = earlier.or(verdict.map(|verdict| (verdict, games)));
         let latest = self.history.last().map_or(0, |sample| sample.games);
         if games - latest >= 2 << self.thinnings {
             self.history.push(self.sample(sprt));

@@ -88,8 +88,10 @@ impl Pairing {
                 with_error(estimate.normalized_elo, estimate.normalized_elo_error),
             ),
             ("LOS", percent(estimate.los)),
-            ("Pentanomial", format!("{pairs} (pairs with 0 to 2 points)")),
         ];
+        if self.pentanomial != [0; 5] {
+            facts.push(("Pentanomial", format!("{pairs} (pairs with 0 to 2 points)")));
+        }
         facts.extend(self.sprt.as_ref().map(|state| ("SPRT", test_state(state))));
         facts
     }

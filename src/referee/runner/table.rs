@@ -28,6 +28,8 @@ pub(super) struct Table<'a> {
     interrupt: &'a Interrupt,
     /// By place among the entrants. Only the two engines of the latest game stay running.
     idle: Vec<Option<Box<dyn Client>>>,
+    /// Whether the running engines have an empty board already.
+    is_set_up: bool,
 }
 
 impl<'a> Table<'a> {
@@ -37,6 +39,7 @@ impl<'a> Table<'a> {
             logs,
             interrupt,
             idle: plan.entrants.iter().map(|_| None).collect(),
+            is_set_up: false,
         }
     }
 
@@ -51,6 +54,7 @@ impl<'a> Table<'a> {
             unlisted = unlisted.filter(|command| !client.lists(command));
             self.idle[engine] = (engine < 2).then_some(client);
         }
+        self.is_set_up = true;
         unlisted.map_or(Ok(()), |command| Err(MatchError::Unlisted(command.clone())))
     }
 
@@ -68,6 +72,9 @@ impl<'a> Table<'a> {
         let plan = self.plan;
         let deadline = || Instant::now() + plan.conduct.startup_limit;
         if let Some(mut client) = self.idle[engine].take() {
+            if self.is_set_up {
+                return Ok(client);
+            }
             match client.new_game(deadline()) {
                 Ok(()) => return Ok(client),
                 Err(Fault::Interrupted) => return Err(Fault::Interrupted),
@@ -97,6 +104,7 @@ impl<'a> Table<'a> {
         let times = fixture.engines.map(|engine| plan.entrants[engine].time);
         let mut arbiter = Arbiter::new(game, times, &plan.conduct);
         let ending = self.contest(&mut arbiter, fixture.engines)?;
+        self.is_set_up = false;
         if let Some(winner) = ending.winner.filter(|_| ending.reason.is_forfeit()) {
             self.idle[fixture.engines[!winner]] = None;
         }

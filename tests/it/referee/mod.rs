@@ -1,1 +1,10 @@
-//! Matches, reports and golden-file checks.
+//! `inarow match`, `report` and `check`, against the scripted engine in `mock_engine.rs`.
+
+mod check;
+mod dialects;
+mod faults;
+mod harness;
+mod reports;
+mod resume;
+mod schedule;
+mod time;
