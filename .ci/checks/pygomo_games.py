@@ -60,7 +60,8 @@ def analysis_commands_work() -> None:
         best = engine.nbest(3)
         assert [info.multipv for info in best.all_info] == [3, 2, 1]
         engine.stop()
-        assert engine.execute("YXBALANCEONE", 0).is_success
+        engine.send_raw("YXBALANCETWO 0")
+        assert len(engine.receive_raw("coord", timeout=30).split()) == 2
 
 
 for code in (0, 1, 4):
