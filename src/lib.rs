@@ -27,6 +27,8 @@ mod protocol;
 
 mod referee;
 
+mod train;
+
 mod ui;
 
 #[doc(hidden)]

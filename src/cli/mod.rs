@@ -1,11 +1,13 @@
 //! The command line: one file for each subcommand.
 
+mod bench;
 mod check;
 mod engine;
 mod matches;
 mod play;
 mod report;
 mod solve;
+mod train;
 
 use std::process::ExitCode;
 
@@ -35,6 +37,10 @@ enum Command {
     Report(report::Args),
     /// Replay golden transcripts against a GTP engine
     Check(check::Args),
+    /// Measure speed and check the rules and the search against known answers
+    Bench(bench::Args),
+    /// Make self-play data and train network weights
+    Train(train::Args),
 }
 
 /// Runs the executable and returns its exit status.
@@ -57,5 +63,7 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::Match(args)) => matches::run(args),
         Some(Command::Report(args)) => report::run(args),
         Some(Command::Check(args)) => check::run(args),
+        Some(Command::Bench(args)) => bench::run(args),
+        Some(Command::Train(args)) => train::run(args),
     }
 }

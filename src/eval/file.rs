@@ -96,6 +96,11 @@ impl Network {
         bytes
     }
 
+    /// A short text that tells these weights from others.
+    pub(crate) fn fingerprint(&self) -> String {
+        format!("{:016x}", u64::from_le_bytes(checksum(&self.to_bytes())))
+    }
+
     /// The game named in a file's header.
     pub(super) fn game_of(bytes: &[u8]) -> Result<Rules, WeightsError> {
         let header = bytes.strip_prefix(MAGIC).ok_or(WeightsError::Foreign)?;

@@ -32,6 +32,7 @@ impl Worker {
             turns: self.foresight.min(crate::t!("VT", 16.0) as u8),
             detours: detours as u8,
             nodes: nodes as u64,
+            generous: crate::t!("GEN", 1.0) > 0.0,
         }
     }
 
@@ -95,7 +96,7 @@ impl Worker {
         if let Some(node) = tree.find(key).and_then(|slot| slot.open(key)) {
             return node.estimate;
         }
-        let effort = self.effort(crate::t!("LD", 1.0), crate::t!("LN", 100.0));
+        let effort = self.effort(crate::t!("LD", 1.0), crate::t!("LN", 12.0));
         if let Some(win) = self.prover.search(board, effort).win() {
             Estimate::proved(Status::Win(win.turns))
         } else if board.is_dead() {
@@ -107,7 +108,7 @@ impl Worker {
 
     #[inline(never)]
     fn expand<'t>(&mut self, tree: &'t Tree, board: &mut Board) -> (&'t Slot, Estimate) {
-        let effort = self.effort(crate::t!("ED", 1.0), crate::t!("EN", 200.0));
+        let effort = self.effort(crate::t!("ED", 1.0), crate::t!("EN", 50.0));
         let node = if let Some(win) = self.prover.search(board, effort).win() {
             self.won_node(board, win)
         } else if board.is_dead() {
@@ -134,7 +135,7 @@ impl Worker {
     /// forced win that the opponent would have after a null move.
     #[inline(never)]
     fn options(&mut self, board: &mut Board) -> (f32, Options<'_>) {
-        let effort = self.effort(crate::t!("ND", 1.0), crate::t!("NN", 200.0));
+        let effort = self.effort(crate::t!("ND", 1.0), crate::t!("NN", 50.0));
         let (mut points, others_lose_in): (PointSet, _) = if let Some(blocks) = board.blocks() {
             (blocks.iter().copied().collect(), Some(1))
         } else if let Some(menace) = self.prover.menace(board, effort) {

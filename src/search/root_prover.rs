@@ -6,7 +6,14 @@ use crate::threat::{Board, Effort, ForcedWin, Prover, Search};
 const SLICE: u64 = 3000;
 /// One node in this many goes to the prover.
 const SHARE: u64 = 8;
-const DETOURS: [u8; 4] = [1, 2, 3, u8::MAX];
+/// The detours of each stage, and whether it is generous to the defender.
+const STAGES: [(u8, bool); 5] = [
+    (1, true),
+    (2, true),
+    (1, false),
+    (2, false),
+    (u8::MAX, false),
+];
 /// Slices spent on finding a shorter win.
 const SHORTENING: usize = 30;
 
@@ -19,7 +26,8 @@ pub(super) struct RootProver {
 fn effort(turns: u8, stage: usize) -> Effort {
     Effort {
         turns,
-        detours: DETOURS[stage],
+        detours: STAGES[stage].0,
+        generous: STAGES[stage].1,
         nodes: SLICE,
     }
 }
@@ -27,7 +35,7 @@ fn effort(turns: u8, stage: usize) -> Effort {
 impl RootProver {
     /// Runs one slice if it is owed.
     pub(super) fn work(&mut self, prover: &mut Prover, board: &mut Board) -> Option<ForcedWin> {
-        while self.stage < DETOURS.len() && self.spent * SHARE <= board.nodes() + SLICE {
+        while self.stage < STAGES.len() && self.spent * SHARE <= board.nodes() + SLICE {
             let before = board.nodes();
             let result = prover.search(board, effort(u8::MAX - 1, self.stage));
             self.spent += board.nodes() - before;
@@ -52,7 +60,7 @@ pub(super) fn shorten(
         if limit >= turns || !go_on(board) {
             break;
         }
-        match prover.search(board, effort(limit, DETOURS.len() - 1)) {
+        match prover.search(board, effort(limit, STAGES.len() - 1)) {
             Search::Won(win) => return Some(win),
             Search::Failed => limit += 1,
             Search::Unfinished => {}

@@ -84,19 +84,4 @@ impl Board {
         }
         points.iter().for_each(|&point| tried.remove(point));
     }
-
-    /// The least number of stones on `vacant` points that touch all `windows` of
-    /// one lane. Within a lane, taking the farthest point each time is exact.
-    #[inline]
-    pub(super) fn lane_threats(&self, mut windows: u32, vacant: u32) -> usize {
-        let span = (1 << self.rules().k()) - 1;
-        let mut count = 0;
-        while windows != 0 {
-            let gaps = vacant & span << windows.trailing_zeros();
-            debug_assert!(gaps != 0, "a window is already complete");
-            windows &= !1 << (gaps | 1).ilog2();
-            count += 1;
-        }
-        count
-    }
 }

@@ -17,9 +17,14 @@ struct LaneState {
     within: [[u32; Rules::MAX_K + 1]; 2],
 }
 
-/// Who was to move before [`Board::skip_turn`].
+/// What [`Board::take_back`] needs to undo a turn.
 #[derive(Clone, Copy)]
-pub(crate) struct SkippedTurn(Color, usize);
+#[must_use]
+pub(crate) struct PastTurn {
+    color: Color,
+    left: usize,
+    stones: Turn,
+}
 
 /// A position that can be changed and changed back quickly. It does not check
 /// moves, and callers must stop before a line is completed.
@@ -150,40 +155,35 @@ impl Board {
         } else {
             (self.to_move, self.left) = (!self.to_move, 1);
         }
-        let (color, k) = (self.to_move, self.rules.k());
-        self.stones[color].remove(point);
-        self.empty.insert(point);
-        self.empty_count += 1;
-        self.stones_key ^= zobrist::stone(color, point);
-        for (lane, bit) in Lane::through(point) {
-            let covering = self.covering(bit);
-            let state = &mut self.lanes[lane.index()];
-            state.stones[color] &= !(1 << bit);
-            let mut fuller = 0;
-            for windows in &mut state.within[color][..k] {
-                (*windows, fuller) = (*windows & (fuller | !covering), *windows);
-            }
-            self.refresh(lane);
-        }
+        self.take_stone(self.to_move, point);
     }
 
-    pub(crate) fn place_all(&mut self, turn: Turn) {
-        turn.iter().for_each(|&point| self.place(point));
-    }
-
-    pub(crate) fn remove_all(&mut self, turn: Turn) {
-        turn.iter().rev().for_each(|&point| self.remove(point));
+    /// Plays `stones` as the rest of the turn, however many they are.
+    pub(crate) fn place_all(&mut self, stones: Turn) -> PastTurn {
+        let color = self.to_move;
+        stones
+            .iter()
+            .for_each(|&point| self.add_stone(color, point));
+        self.nodes += stones.len() as u64;
+        let past = PastTurn {
+            color,
+            left: self.left,
+            stones,
+        };
+        (self.to_move, self.left) = (!color, self.rules.p());
+        past
     }
 
     /// The null move: gives the opponent a whole turn now.
-    pub(crate) fn skip_turn(&mut self) -> SkippedTurn {
-        let skipped = SkippedTurn(self.to_move, self.left);
-        (self.to_move, self.left) = (!self.to_move, self.rules.p());
-        skipped
+    pub(crate) fn skip_turn(&mut self) -> PastTurn {
+        self.place_all(Turn::default())
     }
 
-    pub(crate) fn resume_turn(&mut self, skipped: SkippedTurn) {
-        SkippedTurn(self.to_move, self.left) = skipped;
+    pub(crate) fn take_back(&mut self, past: PastTurn) {
+        past.stones
+            .iter()
+            .for_each(|&point| self.take_stone(past.color, point));
+        (self.to_move, self.left) = (past.color, past.left);
     }
 
     #[inline]
@@ -201,6 +201,25 @@ impl Board {
             let mut emptier = state.within[color][k];
             for windows in state.within[color][..k].iter_mut().rev() {
                 (*windows, emptier) = (*windows | emptier & covering, *windows);
+            }
+            self.refresh(lane);
+        }
+    }
+
+    #[inline]
+    fn take_stone(&mut self, color: Color, point: Point) {
+        let k = self.rules.k();
+        self.stones[color].remove(point);
+        self.empty.insert(point);
+        self.empty_count += 1;
+        self.stones_key ^= zobrist::stone(color, point);
+        for (lane, bit) in Lane::through(point) {
+            let covering = self.covering(bit);
+            let state = &mut self.lanes[lane.index()];
+            state.stones[color] &= !(1 << bit);
+            let mut fuller = 0;
+            for windows in &mut state.within[color][..k] {
+                (*windows, fuller) = (*windows & (fuller | !covering), *windows);
             }
             self.refresh(lane);
         }

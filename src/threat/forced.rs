@@ -8,8 +8,8 @@
 use std::sync::Arc;
 
 use super::attack::{Attacks, promise};
-use super::{Board, Memo, Turn};
-use crate::rules::Point;
+use super::{Board, Lane, Memo, Turn};
+use crate::rules::{Point, Rules};
 
 /// A proved win for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +29,9 @@ pub(crate) struct Effort {
     /// Few detours spare the search the permutations of unrelated threats.
     pub(crate) detours: u8,
     pub(crate) nodes: u64,
+    /// Gives the defender all its possible blocks at once where that is sound.
+    /// Proofs are then single lines and far cheaper, but some wins are missed.
+    pub(crate) generous: bool,
 }
 
 /// The result of one search.
@@ -56,6 +59,7 @@ pub(crate) struct Prover {
     defences: Vec<(i32, Turn)>,
     /// The board's node count at which to give up.
     node_limit: u64,
+    generous: bool,
 }
 
 impl Prover {
@@ -65,12 +69,14 @@ impl Prover {
             attacks: Attacks::default(),
             defences: Vec::new(),
             node_limit: 0,
+            generous: false,
         }
     }
 
     /// Looks for a forced win of the side to move. The board is left as it was.
     pub(crate) fn search(&mut self, board: &mut Board, effort: Effort) -> Search {
         self.node_limit = board.nodes().saturating_add(effort.nodes);
+        self.generous = effort.generous;
         self.attack(board, effort.turns, effort.detours, Turn::default())
     }
 
@@ -109,25 +115,22 @@ impl Prover {
         if let Some(win) = self.memo.win(key).filter(|win| win.turns <= turns) {
             return Search::Won(win);
         }
-        if self.memo.has_failed(key, turns, detours) {
+        let failure_key = if self.generous { !key } else { key };
+        if self.memo.has_failed(failure_key, turns, detours) {
             return Search::Failed;
         }
         if board.nodes() >= self.node_limit {
             return Search::Unfinished;
         }
         let start = self.attacks.stack.len();
-        self.attacks.generate(board, recent, detours > 0);
+        self.attacks.generate(board, recent, turns, detours);
         let mut result = Search::Failed;
         for i in (start..self.attacks.stack.len()).rev() {
             let attack = self.attacks.stack[i];
-            let detours = detours - u8::from(!attack.follows_on);
-            let recent = attack
-                .turn
-                .iter()
-                .fold(recent, |all, &point| all.with(point));
-            board.place_all(attack.turn);
-            let rest = self.defend(board, turns - 1, detours, recent);
-            board.remove_all(attack.turn);
+            let detours = detours - u8::from(attack.is_detour);
+            let past = board.place_all(attack.turn);
+            let rest = self.defend(board, turns - 1, detours, attack.turn);
+            board.take_back(past);
             result = match rest {
                 Ok(rest) => Search::Won(ForcedWin {
                     turn: attack.turn,
@@ -142,7 +145,7 @@ impl Prover {
         self.attacks.stack.truncate(start);
         match result {
             Search::Won(win) => self.memo.store_win(key, win),
-            Search::Failed => self.memo.store_failure(key, turns, detours),
+            Search::Failed => self.memo.store_failure(failure_key, turns, detours),
             Search::Unfinished => {}
         }
         result
@@ -161,7 +164,9 @@ impl Prover {
             return Err(Search::Failed);
         }
         let start = self.defences.len();
-        board.defences(&mut |turn| self.defences.push((0, turn)));
+        replies(board, self.generous, &mut |turn| {
+            self.defences.push((0, turn))
+        });
         if let defences @ [_, _, ..] = &mut self.defences[start..] {
             // One defence that holds ends the loop below, so try the most useful first.
             let worth = |&point: &Point| {
@@ -174,12 +179,54 @@ impl Prover {
         }
         let result = (start..self.defences.len()).try_fold(1, |longest, i| {
             let (_, defence) = self.defences[i];
-            board.place_all(defence);
+            let past = board.place_all(defence);
             let reply = self.attack(board, turns, detours, recent);
-            board.remove_all(defence);
+            board.take_back(past);
             reply.win().map(|win| win.turns.max(longest)).ok_or(reply)
         });
         self.defences.truncate(start);
         result
     }
+}
+
+/// The defences that a proof must beat: each real one or, if `generous`, one made of them all.
+///
+/// A win against more stones is a win against fewer, unless a stone can spoil its
+/// owner's lines. Blocks that together might make a threat are kept apart, since
+/// the attack would founder on a threat that no real defence makes.
+#[inline]
+pub(super) fn replies(board: &Board, generous: bool, found: &mut impl FnMut(Turn)) {
+    let (defender, rules) = (board.to_move(), board.rules());
+    if generous && rules.p() > 1 && !rules.needs_exact(defender) {
+        let (mut all, mut fits) = (Turn::default(), true);
+        board.defences(&mut |turn| {
+            for &point in turn.iter() {
+                if !all.contains(&point) {
+                    fits &= all.len() < Rules::MAX_TURN;
+                    all = all.with(point);
+                }
+            }
+        });
+        if all.is_empty() {
+            return;
+        }
+        if fits && (all.len() == rules.p() || !might_threaten(board, all)) {
+            return found(all);
+        }
+    }
+    board.defences(found);
+}
+
+/// Whether `stones` of the side to move would make a hot window.
+fn might_threaten(board: &Board, stones: Turn) -> bool {
+    let (color, p) = (board.to_move(), board.rules().p());
+    stones.iter().any(|&point| {
+        Lane::through(point).into_iter().any(|(lane, bit)| {
+            let direction = lane.direction() as usize;
+            let along = stones
+                .iter()
+                .filter(|&&other| Lane::through(other)[direction].0 == lane);
+            board.windows(color, lane, p + along.count()) & board.covering(bit) != 0
+        })
+    })
 }

@@ -11,6 +11,7 @@ mod board;
 mod forced;
 mod lane;
 mod memo;
+mod potential;
 mod summary;
 #[cfg(test)]
 mod tests;
@@ -19,7 +20,7 @@ mod zone;
 
 pub(crate) use board::Board;
 pub(crate) use forced::{Effort, ForcedWin, Prover, Search};
-pub(crate) use lane::{Lane, bits};
+pub(crate) use lane::Lane;
 pub(crate) use memo::Memo;
 pub(crate) use summary::Threats;
 pub(crate) use turn::Turn;

@@ -12,6 +12,7 @@ const EFFORT: Effort = Effort {
     turns: 20,
     detours: 3,
     nodes: 20_000,
+    generous: true,
 };
 
 fn prover() -> Prover {
@@ -101,8 +102,8 @@ fn incremental_windows_match_a_recount() {
         let mut board = Board::new(&position);
         let key = board.key();
         let detour: Turn = position.empty().iter().step_by(3).collect();
-        board.place_all(detour);
-        board.remove_all(detour);
+        let past = board.place_all(detour);
+        board.take_back(past);
         assert_eq!(board.key(), key);
         for color in Color::BOTH {
             for gap in 1..=rules.k() {
@@ -151,6 +152,7 @@ impl Refuter {
                 turns,
                 detours: turns,
                 nodes: u64::MAX,
+                generous: false,
             };
             let win = prover().search(&mut Board::new(position), effort).win();
             turns > 0 && win.is_some_and(|win| self.wins(&after(&win.turn), turns - 1))
@@ -247,4 +249,76 @@ fn white_wins_when_blacks_only_block_is_forbidden() {
     };
     assert_eq!(win(Rules::RENJU).map(|win| win.turn[0]), Some(point("G9")));
     assert_eq!(win(Rules::GOMOKU), None);
+}
+
+#[test]
+#[ignore]
+fn recall() {
+    let mut all = Vec::new();
+    let games = crate::notation::read_games_file(
+        "/work/shared/data/connect6/nebula_games.csv".as_ref(),
+        &Rules::CONNECT6,
+    )
+    .unwrap();
+    for g in games.iter().take(150) {
+        let mut pos = Position::new(Rules::CONNECT6);
+        for m in &g.moves {
+            let mut b = Board::new(&pos);
+            if !b.is_hot(Black) && !b.is_hot(White) && pos.stone_count() > 6 && !pos.is_mid_turn() {
+                all.push(b.clone());
+                b.skip_turn();
+                all.push(b);
+            }
+            pos.place(m.point.unwrap()).unwrap();
+        }
+    }
+    for (turns, detours, nodes) in [
+        (2, 1, 1000),
+        (3, 1, 1000),
+        (4, 1, 1000),
+        (4, 1, 60),
+        (6, 1, 60),
+        (6, 1, 200),
+        (16, 1, 60),
+        (16, 1, 10),
+        (16, 1, 30),
+        (16, 1, 100),
+        (16, 1, 300),
+        (16, 1, 3000),
+        (16, 2, 100),
+        (16, 2, 300),
+        (16, 2, 3000),
+        (16, 3, 3000),
+    ] {
+        let mut p = Prover::new(Arc::new(Memo::new(1 << 20)));
+        let (mut w, mut n) = (0, 0);
+        let mut t = std::time::Duration::ZERO;
+        for b in &all {
+            let mut b = b.clone();
+            let s = std::time::Instant::now();
+            let n0 = b.nodes();
+            w += p
+                .search(
+                    &mut b,
+                    Effort {
+                        turns,
+                        detours,
+                        nodes,
+                        generous: true,
+                    },
+                )
+                .win()
+                .is_some() as u32;
+            n += b.nodes() - n0;
+            t += s
+                .elapsed()
+                .min(std::time::Duration::from_micros(10 + nodes));
+        }
+        println!(
+            "{turns} {detours} {nodes}: {w}/{} nodes {} time {:?}",
+            all.len(),
+            n / all.len() as u64,
+            t / all.len() as u32
+        );
+    }
 }

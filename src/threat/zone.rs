@@ -7,6 +7,7 @@
 //! the proof and never assumes that a stone helps its owner, so it holds under
 //! exact-k rules too.
 
+use super::forced::replies;
 use super::{Board, Effort, Prover};
 use crate::rules::PointSet;
 
@@ -33,7 +34,7 @@ impl Prover {
         };
         let skipped = board.skip_turn();
         let turns = walk.attack(board, effort.turns);
-        board.resume_turn(skipped);
+        board.take_back(skipped);
         Some(Menace {
             turns: turns?,
             zone: walk.zone & *board.empty(),
@@ -71,9 +72,9 @@ impl Walk<'_> {
         if win.turn.iter().any(|&point| board.ruling(point).recursive) {
             self.zone = board.rules().board();
         }
-        board.place_all(win.turn);
+        let past = board.place_all(win.turn);
         let rest = self.defend(board, win.turns - 1);
-        board.remove_all(win.turn);
+        board.take_back(past);
         rest.map(|_| win.turns)
     }
 
@@ -85,11 +86,11 @@ impl Walk<'_> {
             self.zone = board.rules().board();
         }
         let mut defences = Vec::new();
-        board.defences(&mut |turn| defences.push(turn));
+        replies(board, self.effort.generous, &mut |turn| defences.push(turn));
         defences.into_iter().try_for_each(|defence| {
-            board.place_all(defence);
+            let past = board.place_all(defence);
             let rest = self.attack(board, turns);
-            board.remove_all(defence);
+            board.take_back(past);
             rest.map(drop)
         })
     }

@@ -1,0 +1,164 @@
+//! `inarow train`: self-play data, and weights from it.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::eval::Weights;
+use crate::notation::{parse_game, parse_size};
+use crate::rules::Rules;
+use crate::train::{Fit, Samples, Schedule, SelfPlay};
+
+#[derive(clap::Args)]
+#[group(id = "train")]
+pub(super) struct Args {
+    #[command(subcommand)]
+    stage: Stage,
+}
+
+#[derive(clap::Subcommand)]
+enum Stage {
+    /// Play games against itself and keep them as training data; the same command resumes
+    Selfplay(SelfPlayArgs),
+    /// Train a network on self-play data and write its weights
+    Fit(FitArgs),
+}
+
+#[derive(clap::Args)]
+struct SelfPlayArgs {
+    /// connect6, tictactoe, gomoku, gomoku-standard, renju, mnk:M,N,K or connect:M,N,K,P,Q
+    #[arg(long, value_name = "G", value_parser = parse_game)]
+    game: Rules,
+    /// A board size; repeat it and each game draws one [default: the game's]
+    #[arg(long, value_name = "N|WxH", value_parser = parse_size)]
+    size: Vec<(usize, usize)>,
+    /// Games in all shards together
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=100_000_000))]
+    games: u64,
+    /// The folder for the data
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Search effort for each stone
+    #[arg(long, value_name = "N", default_value_t = 200)]
+    #[arg(value_parser = clap::value_parser!(u64).range(8..=1_000_000))]
+    playouts: u64,
+    /// The evaluation that plays: builtin, none or a weights file
+    #[arg(long, value_name = "FILE", default_value = "builtin")]
+    weights: Weights,
+    /// Seeds the games
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Games played at once
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=256))]
+    concurrency: u16,
+}
+
+#[derive(clap::Args)]
+struct FitArgs {
+    /// Self-play folders or shard files, all of one game
+    #[arg(value_name = "DATA", required = true)]
+    data: Vec<PathBuf>,
+    /// The weights file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Passes over the data
+    #[arg(long, value_name = "N", default_value_t = 4)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=1000))]
+    epochs: u32,
+    /// The peak learning rate
+    #[arg(long, value_name = "RATE", default_value_t = 0.004)]
+    rate: f32,
+    /// Seeds the first weights and the order of the data
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    match args.stage {
+        Stage::Selfplay(args) => self_play(args)?,
+        Stage::Fit(args) => fit(&args)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn progress_bar(length: usize, unit: &str) -> anyhow::Result<ProgressBar> {
+    let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left");
+    Ok(ProgressBar::new(length as u64).with_style(ProgressStyle::with_template(&template)?))
+}
+
+fn self_play(args: SelfPlayArgs) -> anyhow::Result<()> {
+    args.weights.check(&args.game)?;
+    let sized = args
+        .size
+        .iter()
+        .map(|&(width, height)| args.game.with_size(width, height));
+    let boards = sized.collect::<Result<Vec<_>, _>>()?;
+    let run = SelfPlay {
+        boards: if boards.is_empty() {
+            vec![args.game]
+        } else {
+            boards
+        },
+        seed: args.seed,
+        playouts: args.playouts,
+        weights: args.weights,
+    };
+    let path = args.out.join("shard-1-of-1.jsonl");
+    let (mut shard, missing) = run.resume(&path, 1..=args.games)?;
+    let count = missing.len();
+    let bar = progress_bar(count, "games")?;
+    run.run(&mut shard, missing, args.concurrency.into(), || {
+        bar.inc(1);
+        // A log file gets no bar, so it gets a line now and then.
+        if bar.is_hidden() && bar.position().is_multiple_of(1000) {
+            let _ = writeln!(io::stderr(), "{} of {count} games", bar.position());
+        }
+    })?;
+    bar.finish_and_clear();
+    Ok(writeln!(
+        io::stdout(),
+        "{count} new games in {}",
+        path.display()
+    )?)
+}
+
+fn fit(args: &FitArgs) -> anyhow::Result<()> {
+    ensure!(
+        args.rate > 0.0 && args.rate <= 0.1,
+        "--rate must be above 0 and at most 0.1"
+    );
+    let samples = Samples::load(&args.data)?;
+    let (training, held_out) = samples.counts();
+    let mut out = io::stdout();
+    writeln!(out, "{training} training and {held_out} held-out positions")?;
+    let schedule = Schedule {
+        epochs: args.epochs,
+        peak_rate: args.rate,
+        seed: args.seed,
+    };
+    let mut fit = Fit::new(samples, schedule);
+    for epoch in 1..=args.epochs {
+        let bar = progress_bar(training, "positions")?;
+        let loss = fit.epoch(|done| bar.inc(done as u64));
+        bar.finish_and_clear();
+        write!(
+            out,
+            "epoch {epoch}: training loss value {:.4} policy {:.4}",
+            loss.value, loss.policy
+        )?;
+        match fit.held_out_loss() {
+            Some(loss) => writeln!(
+                out,
+                ", held-out loss value {:.4} policy {:.4}",
+                loss.value, loss.policy
+            )?,
+            None => writeln!(out)?,
+        }
+    }
+    std::fs::write(&args.out, fit.weights_file())
+        .with_context(|| format!("cannot write {}", args.out.display()))
+}
