@@ -44,9 +44,9 @@ def search_beats_random(rule: int) -> None:
 
 
 def analysis_commands_work() -> None:
-    with start(0) as engine:
+    with start(0, "--seed", "1") as engine:
         reply = engine.turn("h8")
-        assert reply.search_info.nodes > 0 and Move("h8") not in reply.search_info.pv
+        assert reply.search_info.pv[0] == reply.move
         assert engine.takeback(reply.move)
         assert engine.restart()
         position = BoardPosition()

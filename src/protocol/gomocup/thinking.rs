@@ -61,10 +61,14 @@ impl Session<'_, '_> {
             watch = watch.reporting(PROGRESS_INTERVAL, &mut report);
         }
         let decision = self.engine.play_turn_for(color, watch)?;
-        if let Some(analysis) = &decision.analysis {
-            send_candidates(self.link, &rules, analysis, shown);
-        }
         let point = decision.turn.first().copied();
+        if let Some(mut analysis) = decision.analysis {
+            // Openings vary among near equals, and readers take the first line for the move's.
+            analysis
+                .candidates
+                .sort_by_key(|candidate| Some(candidate.point) != point);
+            send_candidates(self.link, &rules, &analysis, shown);
+        }
         self.history.push(Move { color, point });
         self.link.send(Cell::of(point, &rules));
         Ok(())

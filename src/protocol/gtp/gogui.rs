@@ -126,7 +126,7 @@ impl Session<'_, '_> {
 fn threat_marks(position: &Position) -> Vec<String> {
     let [black, white] = Color::BOTH.map(|color| Threats::of(position, color));
     let text = format!(
-        "TEXT Threats: Black {} (squares), White {} (triangles)",
+        "TEXT Black has {} (squares), White has {} (triangles)",
         black.count, white.count
     );
     let marks = [

@@ -102,6 +102,16 @@ fn stop_and_a_spent_clock_each_end_a_long_search() {
     assert!(is_move(&answer(&mut client)));
 }
 
+#[test]
+fn end_stops_a_running_search() {
+    let mut client = Client::start("--protocol gomocup");
+    client.send("YXSHOWINFO\nINFO timeout_turn 3600000\nSTART 15\nTURN 7,7");
+    assert_eq!(client.line(), "OK");
+    assert!(client.line().starts_with("MESSAGE depth "));
+    client.send("END");
+    assert!(is_move(client.finish().last().unwrap()));
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn max_memory_caps_the_whole_process() {
