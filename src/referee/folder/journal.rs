@@ -22,8 +22,16 @@ pub(crate) struct Ending {
     sound_length: u64,
     /// Whether a last line was cut short.
     pub(crate) is_torn: bool,
-    /// The file's text, if an editor has saved it as UTF-16.
+    /// The file's text, if an editor has recoded it.
     recoded: Option<String>,
+}
+
+/// Whether a file that starts so is UTF-16 or has bare CRs, and so cannot be split at LF bytes.
+fn was_recoded(start: &[u8]) -> bool {
+    matches!(
+        start,
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'{', 0, ..] | [0, b'{', ..]
+    ) || start.windows(2).any(|pair| pair == b"\r{")
 }
 
 /// Hands each game in `folder` to `visit`, which may refuse it. A missing file has no games.
@@ -36,12 +44,9 @@ pub(crate) fn read(
     let mut ending = Ending::default();
     let mut file = match File::open(&path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(ending),
-        file => BufReader::new(file.map_err(failed)?),
+        file => BufReader::with_capacity(1 << 16, file.map_err(failed)?),
     };
-    if matches!(
-        file.fill_buf().map_err(failed)?,
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'{', 0, ..] | [0, b'{', ..]
-    ) {
+    if was_recoded(file.fill_buf().map_err(failed)?) {
         let bytes = super::read_limited(&path)?.unwrap_or_default();
         ending.recoded = Some(decode_text(&bytes));
     }
@@ -71,8 +76,7 @@ pub(crate) fn read(
             Ok(record) if record.id == Some(0) => return Err(refuse("ids start at 1".into())),
             Ok(record) => visit(record).map_err(refuse)?,
             Err(error) => {
-                let is_cut = error.is_eof() || (error.is_syntax() && !line.ends_with(b"\n"));
-                ending.is_torn = is_cut && reader.fill_buf().map_err(failed)?.is_empty();
+                ending.is_torn = error.is_eof() && reader.fill_buf().map_err(failed)?.is_empty();
                 if ending.is_torn {
                     break;
                 }
@@ -134,5 +138,39 @@ impl Journal {
         let synced = self.file.sync_data();
         self.synced = Instant::now();
         synced.map_err(|error| FolderError::at(&self.path, error))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LINE: &str = r#"{"id":1,"black":"é\u0001","white":"棋","result":"draw","reason":"full","detail":null,
+        "moves":["A1"],"time":{"black":{"total":1.5e-6,"longest":0.5,"turns":1},"white":{"total":0,"longest":0,"turns":0}}}"#;
+
+    fn games_in(bytes: &[u8]) -> Result<(usize, bool), FolderError> {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join(FILE), bytes).unwrap();
+        let mut games = 0;
+        let ending = read(folder.path(), |_| {
+            games += 1;
+            Ok(())
+        })?;
+        Ok((games, ending.is_torn))
+    }
+
+    #[test]
+    fn a_line_cut_anywhere_is_torn_and_no_whole_game_is_ever_taken_for_one() {
+        let line = LINE.replace('\n', "");
+        let two = format!("{line}\n{line}").into_bytes();
+        for end in line.len() + 2..two.len() {
+            assert_eq!(games_in(&two[..end]).unwrap(), (1, true), "{end}");
+        }
+        assert_eq!(games_in(&two).unwrap(), (2, false));
+        assert_eq!(
+            games_in(format!("{line}\r{line}\r").as_bytes()).unwrap(),
+            (2, false)
+        );
+        assert!(games_in(format!("{line}{line}").as_bytes()).is_err());
     }
 }

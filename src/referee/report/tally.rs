@@ -208,7 +208,7 @@ impl Tally {
         let duplicates = games - self.distinct.len() as u64;
         let warning = format!(
             "{duplicates} of {games} games are duplicates of an earlier one, so the errors \
-             are too small: use more --openings"
+             may be too small: use more --openings"
         );
         Summary {
             version: 1,
