@@ -1,0 +1,118 @@
+//! Sets of the points that still matter, numbered densely so that most fit one word.
+
+use std::array;
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
+
+use crate::rules::zobrist;
+
+/// A set of cell numbers below `64 * N`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Cells<const N: usize>([u64; N]);
+
+impl<const N: usize> Cells<N> {
+    pub(super) const NONE: Self = Cells([0; N]);
+    pub(super) const ALL: Self = Cells([!0; N]);
+    pub(super) const CAPACITY: usize = 64 * N;
+
+    #[inline]
+    pub(super) fn only(cell: usize) -> Self {
+        Cells(array::from_fn(|word| {
+            u64::from(N == 1 || word == cell / 64) << (cell % 64)
+        }))
+    }
+
+    #[inline]
+    pub(super) fn contains(self, cell: usize) -> bool {
+        self.0[cell / 64 % N] >> (cell % 64) & 1 != 0
+    }
+
+    #[inline]
+    pub(super) fn is_empty(self) -> bool {
+        self.fold() == 0
+    }
+
+    #[inline]
+    pub(super) fn len(self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// Whether there are at least `count` members. For a few, this beats counting them.
+    #[inline]
+    pub(super) fn has(self, count: usize) -> bool {
+        if N > 1 {
+            return self.len() >= count;
+        }
+        (1..count).fold(self.0[0], |rest, _| rest & rest.wrapping_sub(1)) != 0
+    }
+
+    #[inline]
+    pub(super) fn is_subset(self, other: Self) -> bool {
+        (self - other).is_empty()
+    }
+
+    #[inline]
+    pub(super) fn first(self) -> Option<usize> {
+        let word = self.0.iter().position(|&word| word != 0)?;
+        Some(64 * word + self.0[word].trailing_zeros() as usize)
+    }
+
+    #[inline]
+    pub(super) fn iter(mut self) -> impl Iterator<Item = usize> {
+        std::iter::from_fn(move || {
+            let cell = self.first()?;
+            let word = &mut self.0[cell / 64 % N];
+            *word &= *word - 1;
+            Some(cell)
+        })
+    }
+
+    /// A hash fit to be summed with those of other sets.
+    #[inline]
+    pub(super) fn hash(self, seed: u64) -> u64 {
+        let words = self.0.iter();
+        words.fold(seed, |hash, &word| zobrist::scatter(hash ^ word))
+    }
+
+    /// A summary in one word, from which [`Cells::unfold`] makes a superset.
+    #[inline]
+    pub(super) fn fold(self) -> u64 {
+        self.0.iter().fold(0, |all, word| all | word)
+    }
+
+    #[inline]
+    pub(super) fn unfold(folded: u64) -> Self {
+        Cells([folded; N])
+    }
+}
+
+macro_rules! set_operator {
+    ($trait:ident $method:ident, $assign_trait:ident $assign:ident, $words:expr) => {
+        impl<const N: usize> $trait for Cells<N> {
+            type Output = Self;
+
+            #[inline]
+            fn $method(self, other: Self) -> Self {
+                Cells(array::from_fn(|i| $words(self.0[i], other.0[i])))
+            }
+        }
+
+        impl<const N: usize> $assign_trait for Cells<N> {
+            #[inline]
+            fn $assign(&mut self, other: Self) {
+                *self = self.$method(other);
+            }
+        }
+    };
+}
+
+set_operator!(BitAnd bitand, BitAndAssign bitand_assign, u64::bitand);
+set_operator!(BitOr bitor, BitOrAssign bitor_assign, u64::bitor);
+set_operator!(Sub sub, SubAssign sub_assign, |a: u64, b: u64| a & !b);
+
+impl<const N: usize> FromIterator<usize> for Cells<N> {
+    #[inline]
+    fn from_iter<I: IntoIterator<Item = usize>>(cells: I) -> Self {
+        let cells = cells.into_iter();
+        cells.fold(Cells::NONE, |all, cell| all | Cells::only(cell))
+    }
+}

@@ -1,0 +1,398 @@
+//! Proving that the attacker cannot win, in the Maker-Breaker game.
+//!
+//! There the attacker (Maker) wins by filling any window that is open now, and the
+//! defender (Breaker) only blocks. Maker has every chance of the real game and more,
+//! and more stones never hurt either side, whatever the real rules. So a defence
+//! here is a defence there, as long as Breaker's stones are legal.
+//!
+//! Every move of Maker is refuted, but Breaker tries only its best few. A defence
+//! comes with a *zone*: it would still hold if Maker owned every cell outside.
+//! Having refuted one move, the search can skip all the moves outside that zone.
+
+use std::cmp::Reverse;
+
+use super::cells::Cells;
+use super::edges;
+use super::frame::Frame;
+use super::meter::Meter;
+use super::pairing::Pairing;
+use super::potential::Scale;
+use super::table::Table;
+use crate::rules::{Color, Direction, Point, zobrist};
+use crate::threat::Board;
+
+/// The total weight of edges above which a defence is not looked for.
+const HOPELESS: u32 = 8 * Scale::ONE;
+/// The stones, from the start of a search, during which symmetry is looked for.
+const SYMMETRY_DEPTH: usize = 5;
+/// The stones during which threads take Maker's moves in different orders.
+const SPREAD_DEPTH: usize = 7;
+/// The moves that Breaker tries at each node.
+const TRIES: usize = 1;
+const EDGE_SEED: u64 = 0x686F_6C64_6564_6765;
+
+/// Why no defence was found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Miss {
+    /// More nodes would not help. This does not prove that the attacker wins.
+    Failed,
+    /// The nodes ran out. Finished branches are remembered.
+    Unfinished,
+}
+
+/// A defence's zone.
+type Defence<const N: usize> = Result<Cells<N>, Miss>;
+
+/// A position. Its edges are the top of the stack.
+#[derive(Clone, Copy)]
+struct Node<const N: usize> {
+    start: usize,
+    maker_moves: bool,
+    left: usize,
+    depth: usize,
+    /// Maker's latest choice of moves, less those refuted.
+    unrefuted: Cells<N>,
+    /// Maker is mid-turn, and turns with a stone outside `unrefuted` are dealt with.
+    narrowed: bool,
+}
+
+/// What a search borrows.
+pub(super) struct Means<'a, 'b, const N: usize> {
+    pub(super) frame: &'a Frame<N>,
+    pub(super) table: &'a Table,
+    pub(super) meter: &'a mut Meter<'b>,
+    /// The meter's count at which to give up.
+    pub(super) until: u64,
+}
+
+/// One thread's means of searching for defences.
+pub(super) struct Holder<const N: usize> {
+    p: usize,
+    thread: usize,
+    scale: Scale,
+    pairing: Pairing<N>,
+    edges: Vec<Cells<N>>,
+    /// A stack of the moves of each node, as weight and cell.
+    moves: Vec<(u32, u16)>,
+    weights: Vec<u32>,
+    /// For each edge, the cells in later edges.
+    later: Vec<Cells<N>>,
+}
+
+impl<const N: usize> Holder<N> {
+    pub(super) fn new(p: usize, thread: usize) -> Holder<N> {
+        Holder {
+            p,
+            thread,
+            scale: Scale::new(p),
+            pairing: Pairing::new(p),
+            edges: Vec::new(),
+            moves: Vec::new(),
+            weights: vec![0; Cells::<N>::CAPACITY],
+            later: Vec::new(),
+        }
+    }
+
+    /// Tries to prove that `attacker` cannot force a line.
+    pub(super) fn hold(
+        &mut self,
+        board: &Board,
+        attacker: Color,
+        means: &mut Means<'_, '_, N>,
+    ) -> Result<(), Miss> {
+        let mut blockable = means.frame.vacant(board);
+        if board.rules().has_fouls(!attacker) {
+            let is_safe = |&cell: &usize| !could_become_foul(board, means.frame.point(cell));
+            blockable = blockable.iter().filter(is_safe).collect();
+        }
+        self.edges.clear();
+        (means.frame).push_edges(board, attacker, blockable, &mut self.edges);
+        edges::drop_supersets(&mut self.edges, 0);
+        if self.edges.iter().any(|edge| edge.is_empty()) || self.scale.total(&self.edges) > HOPELESS
+        {
+            return Err(Miss::Failed);
+        }
+        let root = Node {
+            start: 0,
+            maker_moves: board.to_move() == attacker,
+            left: board.left(),
+            depth: 0,
+            unrefuted: Cells::NONE,
+            narrowed: false,
+        };
+        self.search(root, means).map(drop)
+    }
+
+    fn search(&mut self, node: Node<N>, means: &mut Means<'_, '_, N>) -> Defence<N> {
+        let paired = self.simplify(node)?;
+        let edges = &self.edges[node.start..];
+        if edges.is_empty() {
+            return Ok(paired);
+        }
+        let live = edges::live(edges);
+        let turn = 64 * self.p + 2 * node.left + usize::from(node.maker_moves);
+        let key = edges::key(edges, EDGE_SEED) ^ zobrist::scatter(EDGE_SEED ^ turn as u64);
+        match means.table.get(key) {
+            Some(0) => return Err(Miss::Failed),
+            Some(zone) => return Ok(Cells::unfold(zone) & live | paired),
+            None => {}
+        }
+        if node.maker_moves
+            && node.left <= self.p
+            && let Some(zone) = self.pairing.find(edges, live, node.unrefuted)
+        {
+            return Ok(zone | paired);
+        }
+        let (first_move, nodes) = (self.moves.len(), means.meter.nodes());
+        let total = self.push_moves(node, live);
+        let defence = if node.maker_moves {
+            self.refute_all(node, first_move, total, live, means)
+        } else {
+            self.block(node, first_move, total, live, means)
+        };
+        self.moves.truncate(first_move);
+        let nodes = means.meter.nodes() - nodes;
+        match defence {
+            Ok(zone) if !node.narrowed => means.table.put(key, zone.fold(), nodes),
+            Err(Miss::Failed) => means.table.put(key, 0, nodes),
+            _ => {}
+        }
+        defence.map(|zone| zone | paired)
+    }
+
+    /// Fails if Maker fills an edge at once. With one stone a turn, removes the edges
+    /// that a private pair of cells defends, and returns those cells. With more,
+    /// Maker could play in such a pair and elsewhere at once, so nothing is removed.
+    fn simplify(&mut self, node: Node<N>) -> Defence<N> {
+        let mut paired = Cells::NONE;
+        loop {
+            let is_lost = |edge: &Cells<N>| !edge.has(node.left + 1);
+            if node.maker_moves && self.edges[node.start..].iter().any(is_lost) {
+                return Err(Miss::Failed);
+            }
+            if self.p > 1 || node.left > 1 || node.narrowed {
+                return Ok(paired);
+            }
+            while let Some(pairs) = self.remove_paired(node) {
+                paired |= pairs;
+            }
+            match node.maker_moves.then(|| self.force(node)).flatten() {
+                Some(pair) => paired |= pair,
+                None => return Ok(paired),
+            }
+        }
+    }
+
+    /// One sweep for runs of edges that share two cells with each other and no other edge.
+    fn remove_paired(&mut self, node: Node<N>) -> Option<Cells<N>> {
+        let edges = &mut self.edges[node.start..];
+        self.later.resize(edges.len(), Cells::NONE);
+        let mut seen = Cells::NONE;
+        for (later, &edge) in self.later.iter_mut().zip(&*edges).rev() {
+            *later = seen;
+            seen |= edge;
+        }
+        let (mut earlier, mut pairs) = (Cells::NONE, Cells::NONE);
+        let (mut kept, mut next) = (0, 0);
+        'runs: while next < edges.len() {
+            let mut common = Cells::ALL - earlier;
+            for (last, &edge) in edges.iter().enumerate().skip(next) {
+                common &= edge;
+                if !common.has(2) {
+                    break;
+                }
+                let private = common - self.later[last];
+                if private.has(2) {
+                    let cells = (private - node.unrefuted).iter();
+                    pairs |= cells
+                        .chain((private & node.unrefuted).iter())
+                        .take(2)
+                        .collect();
+                    next = last + 1;
+                    continue 'runs;
+                }
+            }
+            earlier |= edges[next];
+            edges[kept] = edges[next];
+            (kept, next) = (kept + 1, next + 1);
+        }
+        self.edges.truncate(node.start + kept);
+        (!pairs.is_empty()).then_some(pairs)
+    }
+
+    /// If an edge has two cells and one is in no other edge, Maker gets the other for
+    /// nothing, since Breaker must answer on the useless one. Plays that exchange.
+    fn force(&mut self, node: Node<N>) -> Option<Cells<N>> {
+        let edges = &self.edges[node.start..];
+        let private = edges::private(edges);
+        let is_free = |&edge: &Cells<N>| !edge.has(3) && !(edge & private).is_empty();
+        let index = edges.iter().position(is_free)?;
+        let pair = self.edges.remove(node.start + index);
+        for edge in &mut self.edges[node.start..] {
+            *edge -= pair;
+        }
+        edges::drop_supersets(&mut self.edges, node.start);
+        Some(pair)
+    }
+
+    /// Pushes the node's moves, heaviest first, and returns the total weight.
+    fn push_moves(&mut self, node: Node<N>, live: Cells<N>) -> u32 {
+        let edges = &self.edges[node.start..];
+        live.iter().for_each(|cell| self.weights[cell] = 0);
+        let total = self.scale.spread(edges, &mut self.weights);
+        // The order of a turn's stones is free, so Breaker may as well start with a threat.
+        let is_threat = |edge: &&Cells<N>| !node.maker_moves && !edge.has(self.p + 1);
+        let cells = edges.iter().find(is_threat).unwrap_or(&live).iter();
+        let first = self.moves.len();
+        (self.moves).extend(cells.map(|cell| (self.weights[cell], cell as u16)));
+        self.moves[first..].sort_unstable_by_key(|&(weight, cell)| Reverse((weight, cell)));
+        total
+    }
+
+    /// Maker's move: all of `moves[first..]` must be refuted.
+    fn refute_all(
+        &mut self,
+        node: Node<N>,
+        first: usize,
+        total: u32,
+        live: Cells<N>,
+        means: &mut Means<'_, '_, N>,
+    ) -> Defence<N> {
+        if self.scale.survives(total, self.moves[first].0, node.left) {
+            return Ok(live);
+        }
+        let count = self.moves.len() - first;
+        if node.depth < SPREAD_DEPTH {
+            let shift = self.thread * (1 + node.depth / (2 * self.p)) % count;
+            self.moves[first..].rotate_left(shift);
+        }
+        let mirrors = self.mirrors(node, means.frame);
+        let mut unrefuted = if node.narrowed {
+            node.unrefuted & live
+        } else {
+            live
+        };
+        let mut zone = Cells::NONE;
+        for i in first..first + count {
+            let (weight, cell) = (self.moves[i].0, usize::from(self.moves[i].1));
+            if !unrefuted.contains(cell) {
+                continue;
+            }
+            if node.left == 1 && self.scale.survives(total, weight, 1) {
+                zone = live;
+                continue;
+            }
+            unrefuted -= Cells::only(cell);
+            let needed = self.play(Node { unrefuted, ..node }, cell, means)?;
+            zone |= needed;
+            unrefuted &= needed;
+            // The same defence meets a dominated move, with this cell in its place.
+            let dominated = edges::dominated_by(&self.edges[node.start..], cell) & unrefuted;
+            if !dominated.is_empty() {
+                zone |= Cells::only(cell);
+                unrefuted -= dominated;
+            }
+            for mirror in &mirrors {
+                zone = live;
+                unrefuted -= Cells::only(mirror[cell].into());
+            }
+        }
+        // Stones outside `unrefuted` were refuted by the parent, whose zone covers them.
+        Ok(if zone.is_empty() { live } else { zone })
+    }
+
+    /// The symmetries that map the edges onto themselves.
+    fn mirrors<'a>(&self, node: Node<N>, frame: &'a Frame<N>) -> Vec<&'a Vec<u16>> {
+        if node.depth >= SYMMETRY_DEPTH || node.narrowed {
+            return Vec::new();
+        }
+        let edges = &self.edges[node.start..];
+        let is_symmetry = |mirror: &&Vec<u16>| {
+            let image = |edge: &Cells<N>| edge.iter().map(|cell| mirror[cell].into()).collect();
+            edges.iter().all(|edge| edges.contains(&image(edge)))
+        };
+        frame.mirrors().iter().filter(is_symmetry).collect()
+    }
+
+    /// Breaker's move: one of `moves[first..]` must hold.
+    fn block(
+        &mut self,
+        node: Node<N>,
+        first: usize,
+        total: u32,
+        live: Cells<N>,
+        means: &mut Means<'_, '_, N>,
+    ) -> Defence<N> {
+        if node.left >= self.p && total < Scale::ONE {
+            return Ok(live);
+        }
+        let mut untried = live;
+        let mut tries = TRIES;
+        for i in first..self.moves.len() {
+            let cell = usize::from(self.moves[i].1);
+            if !untried.contains(cell) {
+                continue;
+            }
+            match self.play(node, cell, means) {
+                Ok(zone) => return Ok(zone | Cells::only(cell)),
+                Err(Miss::Failed) => tries -= 1,
+                Err(Miss::Unfinished) => return Err(Miss::Unfinished),
+            }
+            if tries == 0 {
+                break;
+            }
+            untried -= edges::dominated_by(&self.edges[node.start..], cell);
+        }
+        Err(Miss::Failed)
+    }
+
+    /// Searches the position after the side to move takes `cell`.
+    fn play(&mut self, node: Node<N>, cell: usize, means: &mut Means<'_, '_, N>) -> Defence<N> {
+        if means.meter.has_reached(means.until) {
+            return Err(Miss::Unfinished);
+        }
+        means.meter.add(1);
+        let start = self.edges.len();
+        self.edges.extend_from_within(node.start..);
+        if node.maker_moves {
+            for edge in &mut self.edges[start..] {
+                *edge -= Cells::only(cell);
+            }
+            edges::drop_supersets(&mut self.edges, start);
+        } else {
+            let mut end = start;
+            for i in start..self.edges.len() {
+                self.edges[end] = self.edges[i];
+                end += usize::from(!self.edges[i].contains(cell));
+            }
+            self.edges.truncate(end);
+        }
+        let goes_on = node.left > 1;
+        let child = Node {
+            start,
+            maker_moves: node.maker_moves == goes_on,
+            left: if goes_on { node.left - 1 } else { self.p },
+            depth: node.depth + 1,
+            unrefuted: node.unrefuted,
+            narrowed: node.maker_moves && goes_on,
+        };
+        let defence = self.search(child, means);
+        self.edges.truncate(start);
+        defence
+    }
+}
+
+/// Whether Renju could ever forbid `point`. That takes two lines with room for a
+/// five between White's stones, or one with room for more.
+fn could_become_foul(board: &Board, point: Point) -> bool {
+    let is_free =
+        |next: &Point| board.rules().contains(*next) && !board.stones(Color::White).contains(*next);
+    let spare_room = |direction: Direction| {
+        let run = |sign: isize| {
+            let steps = (1..=5).map_while(|i| point.step(direction, sign * i));
+            steps.take_while(is_free).count()
+        };
+        (run(-1) + 1 + run(1)).saturating_sub(4)
+    };
+    Direction::ALL.map(spare_room).iter().sum::<usize>() > 1
+}

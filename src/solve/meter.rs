@@ -1,0 +1,110 @@
+//! Counting nodes and noticing when to stop.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::{Duration, Instant};
+
+use crate::search::Limits;
+
+/// Nodes between looks at the clock. On the largest board they take a millisecond or two.
+const POLL_NODES: u64 = 16;
+
+/// The limits of one call to the solver, and what all its threads have spent.
+pub(super) struct Account<'a> {
+    start: Instant,
+    limits: Limits,
+    stop: &'a AtomicBool,
+    nodes: AtomicU64,
+}
+
+impl<'a> Account<'a> {
+    pub(super) fn new(start: Instant, limits: Limits, stop: &'a AtomicBool) -> Account<'a> {
+        Account {
+            start,
+            limits,
+            stop,
+            nodes: AtomicU64::new(0),
+        }
+    }
+
+    pub(super) fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+
+    pub(super) fn add(&self, nodes: u64) {
+        self.nodes.fetch_add(nodes, Relaxed);
+    }
+
+    pub(super) fn elapsed(&self) -> Duration {
+        self.start.elapsed()
+    }
+
+    /// Whether the solver must give up. Once true, it stays so.
+    pub(super) fn is_spent(&self) -> bool {
+        let Limits { time, nodes } = self.limits;
+        self.stop.load(Relaxed)
+            || nodes.is_some_and(|most| self.nodes() >= most)
+            || time.is_some_and(|time| self.elapsed() >= time.maximum)
+    }
+}
+
+/// One thread's count of nodes for one question.
+pub(super) struct Meter<'a> {
+    account: &'a Account<'a>,
+    /// Set once any thread has finished with the question.
+    dismissed: &'a AtomicBool,
+    on_poll: &'a mut dyn FnMut(),
+    nodes: u64,
+    /// The nodes that the account knows of.
+    booked: u64,
+    halted: bool,
+}
+
+impl<'a> Meter<'a> {
+    pub(super) fn new(
+        account: &'a Account<'a>,
+        dismissed: &'a AtomicBool,
+        on_poll: &'a mut dyn FnMut(),
+    ) -> Meter<'a> {
+        Meter {
+            account,
+            dismissed,
+            on_poll,
+            nodes: 0,
+            booked: 0,
+            halted: false,
+        }
+    }
+
+    #[inline]
+    pub(super) fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, nodes: u64) {
+        self.nodes += nodes;
+        if self.nodes - self.booked >= POLL_NODES {
+            self.book();
+            self.halted |= self.dismissed.load(Relaxed) || self.account.is_spent();
+            (self.on_poll)();
+        }
+    }
+
+    /// Whether a search that may run until the count is `until` has to end.
+    #[inline]
+    pub(super) fn has_reached(&self, until: u64) -> bool {
+        self.halted || self.nodes >= until
+    }
+
+    fn book(&mut self) {
+        self.account.add(self.nodes - self.booked);
+        self.booked = self.nodes;
+    }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        self.book();
+    }
+}

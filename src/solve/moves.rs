@@ -1,0 +1,207 @@
+//! The moves that the proof-number search must consider, with their keys.
+
+use std::cmp::Reverse;
+
+use super::cells::Cells;
+use super::edges;
+use super::frame::Frame;
+use super::potential::Scale;
+use crate::rules::{Color, Point, PointSet, Rules, Symmetry, WinRule, zobrist};
+use crate::threat::Board;
+
+#[derive(Clone, Copy)]
+pub(super) struct Move {
+    /// `None` for a Renju pass.
+    pub(super) point: Option<Point>,
+    /// The key of the position that follows.
+    pub(super) key: u64,
+    /// The potential of both colours at the point: a guess at its worth.
+    pub(super) weight: u32,
+}
+
+/// Whether a stone never hurts its owner. Then only the edges matter, not the stones.
+fn is_monotone(rules: &Rules) -> bool {
+    rules.win_rule() == WinRule::Overline
+}
+
+/// The symmetries, other than the identity, that leave every stone in place.
+pub(super) fn symmetries(rules: &Rules, stones: [&PointSet; 2]) -> Vec<Symmetry> {
+    let keeps = |&symmetry: &Symmetry| {
+        let kept = |set: &&PointSet| set.iter().all(|p| set.contains(symmetry.apply(rules, p)));
+        stones.iter().all(kept)
+    };
+    Symmetry::all(rules).skip(1).filter(keeps).collect()
+}
+
+/// What the edges say about one empty cell.
+#[derive(Clone, Copy)]
+struct Facts<const N: usize> {
+    weight: u32,
+    /// What a stone of the side to move adds to the edges' key.
+    change: u64,
+    /// The cells that are in all its edges, and so are at least as good in a monotone game.
+    dominators: Cells<N>,
+}
+
+impl<const N: usize> Facts<N> {
+    const DEAD: Facts<N> = Facts {
+        weight: 0,
+        change: 0,
+        dominators: Cells::ALL,
+    };
+}
+
+/// Reads positions for one attacker.
+pub(super) struct Mover<'a, const N: usize> {
+    frame: &'a Frame<N>,
+    attacker: Color,
+    scale: Scale,
+    edges: Vec<Cells<N>>,
+    /// A random number for each colour and cell. An edge is known by their XOR.
+    tags: [Vec<u64>; 2],
+    facts: Vec<Facts<N>>,
+}
+
+impl<'a, const N: usize> Mover<'a, N> {
+    pub(super) fn new(frame: &'a Frame<N>, rules: &Rules, attacker: Color) -> Mover<'a, N> {
+        Mover {
+            frame,
+            attacker,
+            scale: Scale::new(rules.p()),
+            edges: Vec::new(),
+            tags: Color::BOTH.map(|color| {
+                let points = (0..Cells::<N>::CAPACITY).map(Point::from_index);
+                points.map(|point| zobrist::stone(color, point)).collect()
+            }),
+            facts: vec![Facts::DEAD; Cells::<N>::CAPACITY],
+        }
+    }
+
+    /// The key of the question whether the attacker wins on `board`.
+    pub(super) fn key(&mut self, board: &Board) -> u64 {
+        self.read(board) ^ self.turn_key(board.rules(), board.to_move(), board.left())
+    }
+
+    fn turn_key(&self, rules: &Rules, to_move: Color, left: usize) -> u64 {
+        zobrist::scatter(zobrist::game(rules) ^ zobrist::turn(to_move, left) ^ self.attacker as u64)
+    }
+
+    /// Fills in the facts about each cell. Returns the position's key without the turn.
+    fn read(&mut self, board: &Board) -> u64 {
+        let vacant = self.frame.vacant(board);
+        for cell in vacant.iter() {
+            self.facts[cell] = Facts::DEAD;
+        }
+        let mut key = 0u64;
+        for color in Color::BOTH {
+            self.edges.clear();
+            self.frame.push_edges(board, color, vacant, &mut self.edges);
+            let (tags, moves) = (&self.tags[color], color == board.to_move());
+            for edge in &self.edges {
+                let tag = edge.iter().fold(0, |tag, cell| tag ^ tags[cell]);
+                let hash = zobrist::scatter(tag);
+                key = key.wrapping_add(hash);
+                for cell in edge.iter() {
+                    let after = u64::from(moves) * zobrist::scatter(tag ^ tags[cell]);
+                    let change = &mut self.facts[cell].change;
+                    *change = change.wrapping_add(after).wrapping_sub(hash);
+                }
+            }
+            edges::drop_supersets(&mut self.edges, 0);
+            for &edge in &self.edges {
+                let weight = self.scale.edge(edge.len());
+                for cell in edge.iter() {
+                    self.facts[cell].weight += weight;
+                    self.facts[cell].dominators &= edge;
+                }
+            }
+        }
+        if is_monotone(board.rules()) {
+            key
+        } else {
+            board.key() ^ zobrist::turn(board.to_move(), board.left())
+        }
+    }
+
+    /// The legal points of `board`, heaviest first.
+    pub(super) fn ranked(&mut self, board: &Board) -> Vec<Point> {
+        self.read(board);
+        let mut points: Vec<Point> = board.empty().iter().filter(|&p| board.allows(p)).collect();
+        points.sort_by_key(|&point| Reverse(self.weight(point)));
+        points
+    }
+
+    fn weight(&self, point: Point) -> u32 {
+        self.frame
+            .cell(point)
+            .map_or(0, |cell| self.facts[cell].weight)
+    }
+
+    /// Enough moves, heaviest first, to include a best one of those `among` the
+    /// given points. With no such limit they include the defender's Renju pass.
+    /// The attacker gains nothing by a pass, since a second one would draw.
+    pub(super) fn moves(&mut self, board: &Board, among: Option<PointSet>) -> Vec<Move> {
+        let (rules, color) = (board.rules(), board.to_move());
+        let base = self.read(board);
+        let turn_key = match board.left() {
+            1 => self.turn_key(rules, !color, rules.p()),
+            left => self.turn_key(rules, color, left - 1),
+        };
+        let mut untried = among.unwrap_or(*board.empty());
+        let inert = self.inert(board);
+        let mut points: Vec<Point> = untried.iter().filter(|&p| board.allows(p)).collect();
+        points.sort_by_key(|&point| Reverse(self.weight(point)));
+        let symmetries = symmetries(rules, Color::BOTH.map(|color| board.stones(color)));
+        let mut chosen = Cells::NONE;
+        let mut moves = Vec::with_capacity(points.len() + 1);
+        for point in points {
+            if !untried.contains(point) {
+                continue;
+            }
+            let key = match self.frame.cell(point) {
+                _ if !is_monotone(rules) => base ^ zobrist::stone(color, point),
+                Some(cell) if (self.facts[cell].dominators & chosen).is_empty() => {
+                    chosen |= Cells::only(cell);
+                    base.wrapping_add(self.facts[cell].change)
+                }
+                _ => continue,
+            };
+            if inert.contains(point) {
+                untried = untried - inert;
+            }
+            for symmetry in &symmetries {
+                untried.remove(symmetry.apply(rules, point));
+            }
+            moves.push(Move {
+                point: Some(point),
+                key: key ^ turn_key,
+                weight: self.weight(point),
+            });
+        }
+        if rules.allows_pass() && among.is_none() && color != self.attacker {
+            moves.push(Move {
+                point: None,
+                key: base ^ turn_key,
+                weight: 0,
+            });
+        }
+        moves
+    }
+
+    /// Under exact-k, the points that are neither in an open window nor at its ends.
+    /// They only spend a stone, so one stands for all.
+    fn inert(&self, board: &Board) -> PointSet {
+        if board.rules().win_rule() != WinRule::Exact {
+            return PointSet::EMPTY;
+        }
+        let (mut inert, k) = (*board.empty(), board.rules().k());
+        for color in Color::BOTH {
+            for lane in board.lanes(color, k) {
+                let open = board.windows(color, lane, k);
+                let near = board.gaps(lane, open | open << 1 | open >> 1);
+                lane.points(near).for_each(|point| inert.remove(point));
+            }
+        }
+        inert
+    }
+}

@@ -1,0 +1,262 @@
+//! Depth-first proof-number search of the real game, one stone a step.
+//!
+//! A node's two numbers guess the work left to prove that the attacker wins and
+//! that it does not. The search stays in a subtree while that looks cheapest. Only a
+//! zero, which comes from the rules or from another proof, ever decides anything.
+
+use super::frame::Frame;
+use super::hold::{Holder, Means, Miss};
+use super::meter::Meter;
+use super::moves::{Move, Mover};
+use super::table::Table;
+use crate::rules::{Color, Point, PointSet, zobrist};
+use crate::threat::{Board, Effort, Prover};
+
+/// The effort of the forced-win prover at every node.
+pub(super) const EFFORT: Effort = Effort {
+    turns: 16,
+    detours: 2,
+    nodes: 100,
+    generous: false,
+};
+
+/// This search gets one node for this many while the root's defence is unfinished.
+const ROOT_SHARE: u64 = 8;
+/// A leaf's defence may take the budget divided by this.
+const LEAF_SHARE: u64 = 4096;
+/// The number of the heaviest move before it is searched, and the power of
+/// lightness by which those of the others grow.
+const FIRST_COST: f32 = 20.0;
+const STEEPNESS: i32 = 4;
+/// A child is searched until it costs `1 / PATIENCE` more than the runner-up.
+const PATIENCE: u32 = 2;
+
+const BITS: u32 = 28;
+const INFINITE: u32 = (1 << BITS) - 1;
+
+/// The work left to reach each answer: no at index 0, yes at index 1.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Numbers([u32; 2]);
+
+impl Numbers {
+    fn proved(answer: bool) -> Numbers {
+        Numbers::towards(answer, 0, INFINITE)
+    }
+
+    /// `wanted` for the answer `goal`, and `other` for its opposite.
+    fn towards(goal: bool, wanted: u32, other: u32) -> Numbers {
+        Numbers(if goal {
+            [other, wanted]
+        } else {
+            [wanted, other]
+        })
+    }
+
+    fn to(self, answer: bool) -> u32 {
+        self.0[usize::from(answer)]
+    }
+
+    fn answer(self) -> Option<bool> {
+        [false, true]
+            .into_iter()
+            .find(|&answer| self.to(answer) == 0)
+    }
+}
+
+/// What the table holds for a node.
+#[derive(Clone, Copy)]
+struct Entry {
+    numbers: Numbers,
+    /// The bit length of the largest budget with which a defence has been looked for.
+    tried: u32,
+}
+
+impl Entry {
+    fn pack(self) -> u64 {
+        let [no, yes] = self.numbers.0.map(u64::from);
+        (u64::from(self.tried) << BITS | yes) << BITS | no
+    }
+
+    fn unpack(word: u64) -> Entry {
+        Entry {
+            numbers: Numbers([word, word >> BITS].map(|bits| bits as u32 & INFINITE)),
+            tried: (word >> (2 * BITS)) as u32,
+        }
+    }
+}
+
+/// One thread at work on one question.
+pub(super) struct Worker<'a, const N: usize> {
+    pub(super) board: Board,
+    pub(super) attacker: Color,
+    pub(super) thread: usize,
+    pub(super) frame: &'a Frame<N>,
+    pub(super) table: &'a Table,
+    pub(super) prover: Prover,
+    pub(super) holder: Holder<N>,
+    pub(super) mover: Mover<'a, N>,
+    pub(super) meter: Meter<'a>,
+}
+
+/// The nodes for one run of the search.
+#[derive(Clone, Copy)]
+struct Budget {
+    /// The meter's count at which to give up.
+    until: u64,
+    /// For each attempt at a defence.
+    per_defence: u64,
+}
+
+impl<const N: usize> Worker<'_, N> {
+    /// Whether the attacker can force a line, if about `nodes` settle it. With
+    /// none, it only looks at what is remembered or evident.
+    pub(super) fn answer(&mut self, mut nodes: u64) -> Option<bool> {
+        let key = self.mover.key(&self.board);
+        let known = self.entry(key).and_then(|entry| entry.numbers.answer());
+        if known.is_some() {
+            return known;
+        }
+        match self.hold(nodes) {
+            Ok(()) => return Some(false),
+            // Where a defence is still possible, it is by far the cheaper proof.
+            Err(Miss::Unfinished) => nodes /= ROOT_SHARE,
+            Err(Miss::Failed) => {}
+        }
+        let budget = Budget {
+            until: self.meter.nodes() + nodes,
+            per_defence: nodes / LEAF_SHARE,
+        };
+        let unlimited = Numbers([INFINITE; 2]);
+        (nodes > 0).then(|| self.search(key, unlimited, budget).answer())?
+    }
+
+    fn entry(&self, key: u64) -> Option<Entry> {
+        self.table.get(key).map(Entry::unpack)
+    }
+
+    fn hold(&mut self, nodes: u64) -> Result<(), Miss> {
+        let mut means = Means {
+            frame: self.frame,
+            table: self.table,
+            until: self.meter.nodes() + nodes,
+            meter: &mut self.meter,
+        };
+        self.holder.hold(&self.board, self.attacker, &mut means)
+    }
+
+    /// Searches until the node is settled or one of its numbers reaches `limits`.
+    fn search(&mut self, key: u64, limits: Numbers, budget: Budget) -> Numbers {
+        let start = self.meter.nodes();
+        let mut tried = self.entry(key).map_or(0, |entry| entry.tried);
+        let numbers = match self.expand(&mut tried, budget) {
+            Ok(moves) => self.choose(&moves, limits, budget),
+            Err(answer) => Numbers::proved(answer),
+        };
+        // Another thread may have settled it meanwhile.
+        if let Some(entry) = self.entry(key).filter(|e| e.numbers.answer().is_some()) {
+            return entry.numbers;
+        }
+        let entry = Entry { numbers, tried };
+        (self.table).put(key, entry.pack(), self.meter.nodes() - start);
+        numbers
+    }
+
+    /// The moves to search, or the answer if it needs no search.
+    #[inline(never)]
+    fn expand(&mut self, tried: &mut u32, budget: Budget) -> Result<Vec<Move>, bool> {
+        let attacking = self.board.to_move() == self.attacker;
+        let placed = self.board.nodes();
+        let among = self.tactics();
+        self.meter.add(self.board.nodes() - placed);
+        let among = among.ok_or(attacking)?;
+        if among.is_some_and(|points| points.is_empty()) {
+            return Err(!attacking);
+        }
+        let level = (budget.per_defence | 1).ilog2() + 1;
+        if *tried < level {
+            *tried = match self.hold(budget.per_defence) {
+                Ok(()) => return Err(false),
+                Err(Miss::Unfinished) => level,
+                Err(Miss::Failed) => u64::BITS,
+            };
+        }
+        // A full board is held, so no moves means that each one is a foul or loses.
+        Ok(self.mover.moves(&self.board, among))
+    }
+
+    /// `None` if the side to move has a forced win. Otherwise, if it faces one, the
+    /// points at which a turn that avoids it can start.
+    fn tactics(&mut self) -> Option<Option<PointSet>> {
+        if self.prover.search(&mut self.board, EFFORT).win().is_some() {
+            return None;
+        }
+        Some(match self.board.blocks() {
+            Some(blocks) => Some(blocks.iter().copied().collect()),
+            None => (self.prover.menace(&mut self.board, EFFORT)).map(|menace| menace.zone),
+        })
+    }
+
+    /// Works on the most promising of `moves`, again and again.
+    fn choose(&mut self, moves: &[Move], limits: Numbers, budget: Budget) -> Numbers {
+        let goal = self.board.to_move() == self.attacker;
+        let mut children: Vec<Numbers> = (moves.iter())
+            .map(|next| self.guess(goal, next, moves[0].weight))
+            .collect();
+        loop {
+            let (mut best, mut least, mut second) = (0, INFINITE, INFINITE);
+            let (mut most, mut open) = (0, 0);
+            for (i, (child, next)) in children.iter_mut().zip(moves).enumerate() {
+                if child.answer().is_none() {
+                    *child = self.entry(next.key).map_or(*child, |entry| entry.numbers);
+                }
+                most = most.max(child.to(!goal));
+                open += u32::from(child.to(!goal) > 0);
+                second = second.min(child.to(goal).max(least));
+                if child.to(goal) < least {
+                    (best, least) = (i, child.to(goal));
+                }
+            }
+            if least == 0 || open == 0 {
+                return Numbers::proved((least == 0) == goal);
+            }
+            // A true sum would count shared descendants many times over.
+            let sum = (most + open - 1).min(INFINITE - 1);
+            if least >= limits.to(goal)
+                || sum >= limits.to(!goal)
+                || self.meter.has_reached(budget.until)
+            {
+                return Numbers::towards(goal, least, sum);
+            }
+            let wanted = limits.to(goal).min(second + second / PATIENCE + 1);
+            let other = limits.to(!goal) - (open - 1);
+            let limits = Numbers::towards(goal, wanted, other.min(INFINITE));
+            children[best] = self.play(moves[best].point, moves[best].key, limits, budget);
+        }
+    }
+
+    /// The numbers of a move not yet searched: the lighter it is, the longer it waits.
+    fn guess(&self, goal: bool, next: &Move, heaviest: u32) -> Numbers {
+        let mut lightness = (heaviest as f32 + 1.0) / (next.weight as f32 + 1.0);
+        if self.thread > 0 {
+            let noise = zobrist::scatter(next.key ^ self.thread as u64) as u8;
+            lightness *= 1.0 + f32::from(noise) / 512.0;
+        }
+        let cost = FIRST_COST * lightness.powi(STEEPNESS);
+        Numbers::towards(goal, cost.min(1e5) as u32, 1)
+    }
+
+    fn play(&mut self, point: Option<Point>, key: u64, limits: Numbers, budget: Budget) -> Numbers {
+        self.meter.add(1);
+        if let Some(point) = point {
+            self.board.place(point);
+            let numbers = self.search(key, limits, budget);
+            self.board.remove(point);
+            numbers
+        } else {
+            let skipped = self.board.skip_turn();
+            let numbers = self.search(key, limits, budget);
+            self.board.take_back(skipped);
+            numbers
+        }
+    }
+}
