@@ -4,7 +4,7 @@
 //! counts exactly once it has played a turn.
 
 use super::lane::{Lane, bits};
-use super::potential::{Potential, Potentials};
+use super::potential::Potentials;
 use super::{Board, Turn};
 use crate::rules::{Color, Point, PointSet};
 
@@ -21,12 +21,22 @@ pub(super) struct Attack {
     pub(super) is_detour: bool,
 }
 
-/// A stone that adds `threats` in one lane.
+/// A point that may be one of the turn's last two stones.
 #[derive(Clone, Copy)]
-struct Gain {
+struct Stone {
     point: Point,
-    lane: Lane,
-    threats: u32,
+    /// By direction: the threats that it adds, and what it prepares.
+    gains: [u8; 4],
+    promises: [u8; 4],
+    /// It may come first of two.
+    opens: bool,
+    /// It is among the best uses of a stone that the threats do not need.
+    is_spare: bool,
+    is_related: bool,
+}
+
+fn total(parts: [u8; 4]) -> u32 {
+    u32::from_ne_bytes(parts).wrapping_mul(0x0101_0101) >> 24
 }
 
 /// Generates attacks onto a stack that the prover's recursion shares.
@@ -34,13 +44,9 @@ struct Gain {
 pub(super) struct Attacks {
     pub(super) stack: Vec<Attack>,
     potentials: Potentials,
-    /// The gains of the position, then those after a first stone.
-    gains: Vec<Gain>,
-    /// The points that may come first of the last two stones.
-    openers: Vec<Point>,
-    /// Openers whose turns have all been generated.
-    tried: PointSet,
-    spare: Option<Turn>,
+    stones: Vec<Stone>,
+    /// The points that build on the attacker's last turn, unless anything goes.
+    related: Option<PointSet>,
     detours: u8,
     /// The threats that an attack must make.
     needed: u32,
@@ -48,211 +54,199 @@ pub(super) struct Attacks {
 
 impl Attacks {
     /// Pushes the attacks of the side to move, best last. With no `detours` left,
-    /// only those that build on its `recent` stones; with two `turns`, only decisive ones.
-    pub(super) fn generate(&mut self, board: &mut Board, recent: Turn, turns: u8, detours: u8) {
+    /// only those that build on its `last` turn; with two `turns`, only decisive ones.
+    pub(super) fn generate(&mut self, board: &mut Board, last: Turn, turns: u8, detours: u8) {
         let start = self.stack.len();
-        let color = board.to_move();
         self.detours = detours;
         self.needed = board.rules().p() as u32 + u32::from(turns == 2);
-        if board.is_hot(!color) {
-            self.extend(board, Turn::default(), None);
-        } else {
-            let reach = board.rules().p() + board.left();
-            let (mut related, mut any) = (PointSet::EMPTY, detours > 0);
-            for &point in recent.iter() {
-                for (lane, bit) in Lane::through(point) {
-                    let windows = board.windows(color, lane, reach) & board.covering(bit);
-                    if windows != 0 {
-                        any = true;
-                        lane.points(board.gaps(lane, windows))
-                            .for_each(|gap| related.insert(gap));
-                    }
-                }
-            }
-            if any {
-                self.extend(board, Turn::default(), Some(&related));
-            }
+        self.related = (!board.is_hot(!board.to_move())).then(|| related_points(board, last));
+        if detours > 0 || self.related.is_none_or(|related| !related.is_empty()) {
+            self.extend(board, Turn::default(), 0);
+            self.stack[start..].sort_by_key(|attack| attack.score);
         }
-        self.stack[start..].sort_by_key(|attack| attack.score);
     }
 
-    /// Completes `turn` in every useful way. Points outside `related` make it a detour.
-    fn extend(&mut self, board: &mut Board, turn: Turn, related: Option<&PointSet>) {
+    /// Completes `turn`, whose stones so far have this `score`, in every useful way.
+    fn extend(&mut self, board: &mut Board, turn: Turn, score: i32) {
         let blocks = board.blocks();
-        let early = blocks.or_else(|| (board.left() > 2).then(|| spare_stones(board)));
-        match early {
+        match blocks.or_else(|| (board.left() > 2).then(|| spare_stones(board))) {
             Some(points) if board.left() > 1 => {
                 for &point in points.iter() {
+                    let score = score + promise(board, board.to_move(), point);
                     board.place(point);
-                    self.extend(board, turn.with(point), None);
+                    self.extend(board, turn.with(point), score);
                     board.remove(point);
                 }
             }
-            Some(points) => {
+            Some(points) if points.is_empty() => {}
+            _ => {
                 let threats = self.survey(board);
-                for &point in points.iter() {
-                    let threats = threats + gain_at(&self.gains, point);
-                    self.push(board, turn.with(point), threats, false);
-                }
-            }
-            None => {
-                let threats = self.survey(board);
-                if board.left() == 1 {
-                    self.add_last_stone(board, turn, threats, 0, related);
+                let base = Attack { turn, score, is_detour: true };
+                if board.left() == 2 {
+                    self.add_two_stones(board, base, threats);
                 } else {
-                    self.add_two_stones(board, turn, threats, related);
+                    self.add_last_stone(board, base, threats, blocks);
                 }
             }
         }
     }
 
-    /// Lists the position's gains and openers, and returns the threats already there.
+    /// The index of `point` among the stones, added if it is new.
+    #[inline]
+    fn stone(&mut self, board: &Board, point: Point) -> usize {
+        let known = self.stones.iter().position(|stone| stone.point == point);
+        known.unwrap_or_else(|| {
+            self.stones.push(Stone {
+                point,
+                gains: [0; 4],
+                promises: promises(board, board.to_move(), point),
+                opens: false,
+                is_spare: false,
+                is_related: self.related.as_ref().is_none_or(|related| related.contains(point)),
+            });
+            self.stones.len() - 1
+        })
+    }
+
+    /// Lists the stones that add threats or open a pair, and returns the threats already there.
     fn survey(&mut self, board: &Board) -> u32 {
-        let (color, p) = (board.to_move(), board.rules().p());
-        let reach = p + board.left();
-        self.gains.clear();
-        self.openers.clear();
-        (self.tried, self.spare) = (PointSet::EMPTY, None);
+        let (color, reach) = (board.to_move(), board.rules().p() + board.left());
+        self.stones.clear();
         let mut threats = 0;
-        // Pairs must make two threats by themselves unless a lane already has one.
+        // A pair must make two threats by itself unless some lane already has one.
         let pair_size = usize::from(!board.is_hot(color));
         for lane in board.lanes(color, reach) {
             let windows = board.windows(color, lane, reach);
-            if windows != 0 {
-                let potential = self.potentials.of(board, lane, windows, 0);
-                threats += potential.threats;
-                push_gains(&mut self.gains, lane, &potential);
-                if board.left() == 2 {
-                    let openers = potential.singles[0] | potential.pairs[pair_size];
-                    self.openers.extend(lane.points(openers));
-                }
+            if windows == 0 {
+                continue;
+            }
+            let potential = self.potentials.of(board, lane, windows, 0);
+            threats += potential.threats;
+            let pairs = if board.left() == 2 { potential.pairs[pair_size] } else { 0 };
+            for bit in bits(potential.singles[0] | pairs) {
+                let i = self.stone(board, lane.point(bit));
+                self.stones[i].gains[lane.direction() as usize] = potential.gain(bit);
+                self.stones[i].opens = true;
+            }
+        }
+        let best_gain = self.stones.iter().map(|stone| total(stone.gains)).max();
+        let before_last = if board.left() == 2 { best_gain.unwrap_or(0) } else { 0 };
+        if threats + before_last >= self.needed {
+            for &point in spare_stones(board).iter() {
+                let i = self.stone(board, point);
+                self.stones[i].is_spare = true;
+                self.stones[i].opens |= threats >= self.needed;
             }
         }
         threats
     }
 
-    fn add_two_stones(
-        &mut self,
-        board: &Board,
-        turn: Turn,
-        threats: u32,
-        related: Option<&PointSet>,
-    ) {
-        let (color, reach) = (board.to_move(), board.rules().p() + 2);
-        let surveyed = self.gains.len();
-        if threats as usize >= board.rules().p() {
-            self.openers.extend_from_slice(&spare_stones(board));
+    fn add_last_stone(&mut self, board: &Board, base: Attack, threats: u32, blocks: Option<Turn>) {
+        if let Some(blocks) = blocks {
+            self.stones.retain(|stone| blocks.contains(&stone.point));
+            for &point in blocks.iter() {
+                self.stone(board, point);
+            }
         }
-        // Related openers go first, so that a turn with one such stone is no detour.
-        let passes = if self.detours > 0 && related.is_some() {
-            2
-        } else {
-            1
-        };
-        for is_detour in [false, true].into_iter().take(passes) {
-            for i in 0..self.openers.len() {
-                let point = self.openers[i];
-                let is_related = related.is_none_or(|related| related.contains(point));
-                if is_related == is_detour || self.tried.contains(point) {
+        for i in 0..self.stones.len() {
+            let stone = self.stones[i];
+            let attack = Attack {
+                turn: base.turn.with(stone.point),
+                score: base.score + total(stone.promises) as i32,
+                is_detour: !stone.is_related,
+            };
+            if board.allows(stone.point) {
+                self.push(board, attack, threats + total(stone.gains));
+            }
+        }
+    }
+
+    fn add_two_stones(&mut self, board: &Board, base: Attack, threats: u32) {
+        let (color, reach) = (board.to_move(), board.rules().p() + 2);
+        let surveyed = self.stones.len();
+        for i in 0..surveyed {
+            let first = self.stones[i];
+            let threats = threats + total(first.gains);
+            let pair = |second: &Stone, shared: Option<usize>| {
+                // A lane that both stones share is the one that will be blocked.
+                let lost = shared.map_or(0, |lane| first.promises[lane] + second.promises[lane]);
+                let score = total(first.promises) + total(second.promises) - u32::from(lost);
+                Attack {
+                    turn: base.turn.with(first.point).with(second.point),
+                    score: base.score + score as i32,
+                    is_detour: !first.is_related && !second.is_related,
+                }
+            };
+            let lanes = Lane::through(first.point);
+            let mut partners = [None; 4];
+            for (direction, (lane, bit)) in lanes.into_iter().enumerate() {
+                let windows = board.windows(color, lane, reach);
+                if !first.opens || windows & board.covering(bit) == 0 {
                     continue;
                 }
-                self.tried.insert(point);
-                let lanes = Lane::through(point);
-                for i in 0..surveyed {
-                    let gain = self.gains[i];
-                    if lanes[gain.lane.direction() as usize].0 != gain.lane {
-                        self.gains.push(gain);
+                let potential = self.potentials.of(board, lane, windows, 1 << bit);
+                partners[direction] = Some(potential.singles[0]);
+                for other in bits(potential.singles[0]) {
+                    let j = self.stone(board, lane.point(other));
+                    let mut second = self.stones[j];
+                    second.gains[direction] = potential.gain(other);
+                    if j > i || !second.opens {
+                        self.push(board, pair(&second, Some(direction)), threats + total(second.gains));
                     }
                 }
-                for (lane, bit) in lanes {
-                    let windows = board.windows(color, lane, reach);
-                    if windows != 0 {
-                        let potential = self.potentials.of(board, lane, windows, 1 << bit);
-                        push_gains(&mut self.gains, lane, &potential);
-                    }
+            }
+            if total(first.gains) == 0 && !first.is_spare {
+                continue;
+            }
+            for j in i + 1..surveyed {
+                let mut second = self.stones[j];
+                if threats + total(second.gains) < self.needed {
+                    continue;
                 }
-                let threats = threats + gain_at(&self.gains[..surveyed], point);
-                let related = is_detour.then_some(&PointSet::EMPTY);
-                self.add_last_stone(board, turn.with(point), threats, surveyed, related);
-                self.gains.truncate(surveyed);
-            }
-        }
-    }
-
-    /// Ends `turn` with each of the gains from `first` on, or with a spare stone.
-    fn add_last_stone(
-        &mut self,
-        board: &Board,
-        turn: Turn,
-        threats: u32,
-        first: usize,
-        related: Option<&PointSet>,
-    ) {
-        let is_detour = |point| related.is_some_and(|related| !related.contains(point));
-        for i in first..self.gains.len() {
-            let point = self.gains[i].point;
-            if !self.tried.contains(point) && gain_at(&self.gains[first..i], point) == 0 {
-                let threats = threats + gain_at(&self.gains[i..], point);
-                self.push(board, turn.with(point), threats, is_detour(point));
-            }
-        }
-        if threats as usize >= board.rules().p() {
-            let spare = *self.spare.get_or_insert_with(|| spare_stones(board));
-            for &point in spare.iter() {
-                if !turn.contains(&point) && gain_at(&self.gains[first..], point) == 0 {
-                    self.push(board, turn.with(point), threats, is_detour(point));
+                let others = Lane::through(second.point);
+                let shared = (0..4).find(|&lane| others[lane].0 == lanes[lane].0);
+                if let Some(lane) = shared
+                    && let Some(partners) = partners[lane]
+                {
+                    if partners >> others[lane].1 & 1 != 0 {
+                        continue;
+                    }
+                    // The first stone has already made this lane's threat.
+                    second.gains[lane] = 0;
+                }
+                if total(second.gains) > 0 || second.is_spare {
+                    self.push(board, pair(&second, shared), threats + total(second.gains));
                 }
             }
         }
     }
 
-    #[inline]
-    fn push(&mut self, board: &Board, turn: Turn, threats: u32, is_detour: bool) {
-        let (color, p) = (board.to_move(), board.rules().p() as u32);
-        if threats < self.needed || (is_detour && self.detours == 0) {
-            return;
-        }
-        let mut score = if threats > p { DECISIVE } else { 0 };
-        for &point in turn.iter() {
-            for (direction, (lane, bit)) in Lane::through(point).into_iter().enumerate() {
-                // A lane that two of the stones share is the one that will be blocked.
-                let shares =
-                    |&other: &Point| other != point && Lane::through(other)[direction].0 == lane;
-                let worth = lane_promise(board, color, lane, bit);
-                score += if worth > 0 && turn.iter().any(shares) {
-                    0
-                } else {
-                    worth
-                };
-            }
+    #[inline(always)]
+    fn push(&mut self, board: &Board, mut attack: Attack, threats: u32) {
+        if threats > board.rules().p() as u32 {
+            attack.score += DECISIVE;
         }
         // Without a detour to follow it, an attack that prepares nothing is a dead end.
-        let leads_on = score >= FOLLOW_UP || self.detours > u8::from(is_detour);
-        if leads_on && board.allows(turn[turn.len() - 1]) {
-            self.stack.push(Attack {
-                turn,
-                score,
-                is_detour,
-            });
+        let detours = u8::from(attack.is_detour) + u8::from(attack.score < FOLLOW_UP);
+        if threats >= self.needed && detours <= self.detours {
+            self.stack.push(attack);
         }
     }
 }
 
-#[inline]
-fn push_gains(gains: &mut Vec<Gain>, lane: Lane, potential: &Potential) {
-    for bit in bits(potential.singles[0]) {
-        gains.push(Gain {
-            point: lane.point(bit),
-            lane,
-            threats: 1 + (potential.singles[1] >> bit & 1),
-        });
+/// The gaps of the windows through `stones` that the side to move could make hot.
+fn related_points(board: &Board, stones: Turn) -> PointSet {
+    let (color, reach) = (board.to_move(), board.rules().p() + board.left());
+    let mut related = PointSet::EMPTY;
+    for &point in stones.iter() {
+        for (lane, bit) in Lane::through(point) {
+            let windows = board.windows(color, lane, reach) & board.covering(bit);
+            for gap in lane.points(board.gaps(lane, windows)) {
+                related.insert(gap);
+            }
+        }
     }
-}
-
-#[inline]
-fn gain_at(gains: &[Gain], point: Point) -> u32 {
-    let here = gains.iter().filter(|gain| gain.point == point);
-    here.map(|gain| gain.threats).sum()
+    related
 }
 
 /// The most promising points for a stone that is free to go anywhere.
@@ -280,11 +274,16 @@ const FOLLOW_UP: i32 = 4;
 /// How much a stone of `color` on `point` prepares later threats.
 #[inline]
 pub(super) fn promise(board: &Board, color: Color, point: Point) -> i32 {
-    let mut sum = 0;
-    for (lane, bit) in Lane::through(point) {
-        sum += lane_promise(board, color, lane, bit);
+    total(promises(board, color, point)) as i32
+}
+
+#[inline]
+fn promises(board: &Board, color: Color, point: Point) -> [u8; 4] {
+    let mut promises = [0; 4];
+    for (promise, (lane, bit)) in promises.iter_mut().zip(Lane::through(point)) {
+        *promise = lane_promise(board, color, lane, bit) as u8;
     }
-    sum
+    promises
 }
 
 /// A lane in which the stone threatens at once will be blocked, so it counts for nothing.

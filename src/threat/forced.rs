@@ -103,7 +103,7 @@ impl Prover {
         }
     }
 
-    fn attack(&mut self, board: &mut Board, turns: u8, detours: u8, recent: Turn) -> Search {
+    fn attack(&mut self, board: &mut Board, turns: u8, detours: u8, last: Turn) -> Search {
         if let Some(turn) = board.finish() {
             return Search::Won(ForcedWin { turn, turns: 1 });
         }
@@ -123,7 +123,7 @@ impl Prover {
             return Search::Unfinished;
         }
         let start = self.attacks.stack.len();
-        self.attacks.generate(board, recent, turns, detours);
+        self.attacks.generate(board, last, turns, detours);
         let mut result = Search::Failed;
         for i in (start..self.attacks.stack.len()).rev() {
             let attack = self.attacks.stack[i];
@@ -157,7 +157,7 @@ impl Prover {
         board: &mut Board,
         turns: u8,
         detours: u8,
-        recent: Turn,
+        last: Turn,
     ) -> Result<u8, Search> {
         let defender = board.to_move();
         if board.is_hot(defender) || board.threats(!defender) < board.left() {
@@ -180,7 +180,7 @@ impl Prover {
         let result = (start..self.defences.len()).try_fold(1, |longest, i| {
             let (_, defence) = self.defences[i];
             let past = board.place_all(defence);
-            let reply = self.attack(board, turns, detours, recent);
+            let reply = self.attack(board, turns, detours, last);
             board.take_back(past);
             reply.win().map(|win| win.turns.max(longest)).ok_or(reply)
         });
@@ -203,7 +203,7 @@ pub(super) fn replies(board: &Board, generous: bool, found: &mut impl FnMut(Turn
             for &point in turn.iter() {
                 if !all.contains(&point) {
                     fits &= all.len() < Rules::MAX_TURN;
-                    all = all.with(point);
+                    all = if fits { all.with(point) } else { all };
                 }
             }
         });

@@ -20,6 +20,14 @@ pub(super) struct Potential {
     pub(super) pairs: [u32; 2],
 }
 
+impl Potential {
+    /// The threats that one stone at `bit` adds.
+    #[inline]
+    pub(super) fn gain(&self, bit: u32) -> u8 {
+        ((self.singles[0] >> bit & 1) + (self.singles[1] >> bit & 1)) as u8
+    }
+}
+
 pub(super) struct Potentials {
     entries: Box<[(u64, Potential); 1 << CACHE_BITS]>,
 }

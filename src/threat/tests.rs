@@ -101,7 +101,7 @@ fn incremental_windows_match_a_recount() {
         let position = random_position(&mut rng, rules, stones);
         let mut board = Board::new(&position);
         let key = board.key();
-        let detour: Turn = position.empty().iter().step_by(3).collect();
+        let detour: Turn = position.empty().iter().step_by(3).take(4).collect();
         let past = board.place_all(detour);
         board.take_back(past);
         assert_eq!(board.key(), key);

@@ -15,13 +15,9 @@ impl Turn {
     /// Bits that [`Turn::pack`] uses.
     pub(super) const BITS: u32 = 3 + 10 * Rules::MAX_TURN as u32;
 
-    /// This turn and one more point. If it is full, the oldest point drops out.
+    /// This turn and one more point. It must not be full.
     #[inline]
     pub(crate) fn with(mut self, point: Point) -> Turn {
-        if self.len() == Rules::MAX_TURN {
-            self.points.copy_within(1.., 0);
-            self.len -= 1;
-        }
         self.points[usize::from(self.len)] = point;
         self.len += 1;
         self
