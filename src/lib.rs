@@ -9,6 +9,8 @@
 
 pub mod rules;
 
+mod files;
+
 pub mod notation;
 
 mod threat;
@@ -28,6 +30,8 @@ mod protocol;
 mod referee;
 
 mod train;
+
+mod bench;
 
 mod ui;
 

@@ -1,11 +1,82 @@
-//! `inarow bench`.
+//! `inarow bench`: speed figures, and checks against known answers.
 
+use std::io;
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
+
+use super::engine::EngineArgs;
+use crate::bench::{Sheet, claims, exact, process, puzzles, speed};
 
 #[derive(clap::Args)]
 #[group(id = "bench")]
-pub(super) struct Args {}
+#[command(args_conflicts_with_subcommands = true)]
+#[command(after_help = "With no command it runs rules, search, eval and process.")]
+pub(super) struct Args {
+    #[command(subcommand)]
+    suite: Option<Suite>,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
 
-pub(super) fn run(_args: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("not available yet")
+#[derive(clap::Subcommand)]
+enum Suite {
+    /// Count tic-tac-toe, play all of it, and try every Connect6 line
+    Rules(EngineArgs),
+    /// Nodes/s in Connect6 middle games, and the node-count signature
+    Search(EngineArgs),
+    /// The network's speed with each instruction set
+    Eval(EngineArgs),
+    /// First reply, commands/s through a pipe, and the time to stop
+    Process(EngineArgs),
+    /// Peak memory over a long search
+    Memory {
+        /// How long to search
+        #[arg(value_name = "SECS", default_value_t = 60)]
+        #[arg(value_parser = clap::value_parser!(u32).range(1..=86_400))]
+        seconds: u32,
+        #[command(flatten)]
+        engine: EngineArgs,
+    },
+    /// Replay a file of finished games and compare the winners
+    Games {
+        file: PathBuf,
+        #[command(flatten)]
+        engine: EngineArgs,
+    },
+    /// Prove and play out a table of won positions
+    Puzzles {
+        file: PathBuf,
+        #[command(flatten)]
+        engine: EngineArgs,
+    },
+    /// Hold forced-win claims and win rates against the results of matches played with --record explain
+    Claims {
+        #[arg(value_name = "DIR", required = true)]
+        folders: Vec<PathBuf>,
+    },
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let mut out = io::stdout();
+    let sheet = &mut Sheet::new(&mut out);
+    let quick = [Suite::Rules, Suite::Search, Suite::Eval, Suite::Process];
+    let quick = quick.map(|suite| suite(args.engine.clone()));
+    for suite in args.suite.map_or(Vec::from(quick), |suite| vec![suite]) {
+        match suite {
+            Suite::Rules(engine) => exact::rules(sheet, &engine.options()?),
+            Suite::Search(engine) => speed::search(sheet, &engine.options()?),
+            Suite::Eval(engine) => speed::evaluation(sheet, &engine.options()?),
+            Suite::Process(engine) => process::responsiveness(sheet, &engine.options()?),
+            Suite::Memory { seconds, engine } => process::memory(
+                sheet,
+                &engine.options()?,
+                Duration::from_secs(seconds.into()),
+            ),
+            Suite::Games { file, engine } => exact::games(sheet, &file, engine.options()?.rules()),
+            Suite::Puzzles { file, engine } => puzzles::solve(sheet, &file, &engine.options()?),
+            Suite::Claims { folders } => claims::audit(sheet, &folders),
+        }?;
+    }
+    Ok(ExitCode::from(u8::from(sheet.has_failed())))
 }

@@ -9,8 +9,8 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 use similar::TextDiff;
 
+use crate::files;
 use crate::notation::decode_text;
-use crate::referee::atomic_file;
 use crate::referee::check::Checker;
 use crate::referee::spec::{Dialect, EngineSpec};
 use crate::referee::time::parse_limit;
@@ -90,7 +90,7 @@ fn check_file(checker: &Checker, path: &Path, bless: bool) -> anyhow::Result<(bo
     if bless {
         let has_crlf = bytes.windows(2).any(|pair| pair == b"\r\n");
         let revised = revised.replace('\n', if has_crlf { "\r\n" } else { "\n" });
-        atomic_file::replace(path, revised.as_bytes()).context("cannot write the file")?;
+        files::replace(path, revised.as_bytes()).context("cannot write the file")?;
         return Ok((true, format!("blessed {name}\n{diff}")));
     }
     let hint = "If the engine is right, run again with --bless.";

@@ -8,7 +8,9 @@ use anyhow::{Context, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::eval::Weights;
+use crate::files;
 use crate::notation::{parse_game, parse_size};
+use crate::referee::schedule::Shard;
 use crate::rules::Rules;
 use crate::train::{Fit, Samples, Schedule, SelfPlay};
 
@@ -51,6 +53,9 @@ struct SelfPlayArgs {
     /// Seeds the games
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// Play only part I of N, for I from 1 to N; the parts may share a folder
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
     /// Games played at once
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=256))]
@@ -107,8 +112,12 @@ fn self_play(args: SelfPlayArgs) -> anyhow::Result<()> {
         playouts: args.playouts,
         weights: args.weights,
     };
-    let path = args.out.join("shard-1-of-1.jsonl");
-    let (mut shard, missing) = run.resume(&path, 1..=args.games)?;
+    let part = args.shard.unwrap_or(Shard::WHOLE);
+    let path = args
+        .out
+        .join(format!("shard-{}-of-{}.jsonl", part.index, part.count));
+    let (mut shard, missing) =
+        run.resume(&path, (1..=args.games).filter(|&number| part.takes(number)))?;
     let count = missing.len();
     let bar = progress_bar(count, "games")?;
     run.run(&mut shard, missing, args.concurrency.into(), || {
@@ -159,6 +168,6 @@ fn fit(args: &FitArgs) -> anyhow::Result<()> {
             None => writeln!(out)?,
         }
     }
-    std::fs::write(&args.out, fit.weights_file())
+    files::replace(&args.out, &fit.weights_file())
         .with_context(|| format!("cannot write {}", args.out.display()))
 }

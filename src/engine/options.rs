@@ -94,6 +94,10 @@ impl Options {
         self.move_time
     }
 
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
     pub(crate) fn lag(&self) -> Duration {
         self.lag
     }

@@ -11,7 +11,7 @@ const HEADER: usize = 16;
 const CHECKSUM: usize = 8;
 const WIN_RULES: [WinRule; 3] = [WinRule::Overline, WinRule::Exact, WinRule::Renju];
 /// No file of this version comes near this size.
-pub(super) const MAX_BYTES: u64 = 4 << 20;
+pub(super) const MAX_MIB: usize = 4;
 
 /// Why a weights file cannot be used.
 #[derive(Debug, thiserror::Error)]

@@ -1,13 +1,12 @@
 //! Which evaluation to use: the embedded networks, none, or one from a file.
 
 use std::fmt;
-use std::fs::{self, File};
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::file::{MAX_BYTES, WeightsError};
+use super::file::{MAX_MIB, WeightsError};
 use super::network::Network;
+use crate::files;
 use crate::notation::game_name;
 use crate::rules::Rules;
 
@@ -33,16 +32,7 @@ impl Weights {
 
     /// Reads and verifies a file that `inarow train fit` wrote.
     pub fn load(path: &Path) -> Result<Weights, WeightsError> {
-        let read = || {
-            // Opening a pipe could block for ever.
-            if !fs::metadata(path)?.is_file() {
-                return Err(io::Error::other("not a regular file"));
-            }
-            let mut bytes = Vec::new();
-            File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
-            Ok(bytes)
-        };
-        let network = Network::from_bytes(&read().map_err(WeightsError::Io)?)?;
+        let network = Network::from_bytes(&files::read(path, MAX_MIB).map_err(WeightsError::Io)?)?;
         Ok(Weights(Source::File(path.to_owned(), Arc::new(network))))
     }
 

@@ -5,7 +5,6 @@
 //! [`client`]s. Finished games go to the [`folder`], and [`report`] counts them.
 
 mod arbiter;
-pub(crate) mod atomic_file;
 pub(crate) mod check;
 mod client;
 mod fault;

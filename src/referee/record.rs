@@ -18,7 +18,7 @@ impl Winner {
     }
 
     /// The half points that `color` earned: 0, 1 or 2.
-    pub(super) fn half_points(self, color: Color) -> usize {
+    pub(crate) fn half_points(self, color: Color) -> usize {
         match self {
             Winner::Draw => 1,
             result => 2 * usize::from(result == Winner::of(Some(color))),
@@ -87,8 +87,8 @@ pub(crate) struct Times {
 pub(crate) struct Note {
     /// The index in `moves`, from 0, at which the turn starts.
     pub(super) at: usize,
-    pub(super) color: String,
-    pub(super) reply: String,
+    pub(crate) color: String,
+    pub(crate) reply: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -112,5 +112,5 @@ pub(crate) struct GameRecord {
     #[serde(default)]
     pub(super) time: Times,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(super) notes: Vec<Note>,
+    pub(crate) notes: Vec<Note>,
 }

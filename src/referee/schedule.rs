@@ -15,15 +15,20 @@ use crate::notation::quoted;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shard {
     /// From 1.
-    pub(super) index: u64,
-    pub(super) count: u64,
+    pub(crate) index: u64,
+    pub(crate) count: u64,
 }
 
 impl Shard {
     pub(crate) const WHOLE: Shard = Shard { index: 1, count: 1 };
 
+    /// Whether the piece of work with this number, from 1, falls to this part.
+    pub(crate) fn takes(self, number: u64) -> bool {
+        (number - 1) % self.count == self.index - 1
+    }
+
     fn holds(self, game_id: u64) -> bool {
-        (pair_of(game_id) - 1) % self.count == self.index - 1
+        self.takes(pair_of(game_id))
     }
 }
 

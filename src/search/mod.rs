@@ -4,6 +4,7 @@
 //! prover for a forced win there, else the evaluator for a value, and carries the
 //! answer back up. Proved results are carried exactly, so they spread to the root.
 
+mod alphabeta;
 mod analysis;
 mod choice;
 mod clock;

@@ -27,7 +27,7 @@ impl Worker {
         }
     }
 
-    fn effort(&self, detours: f32, nodes: f32) -> Effort {
+    pub(super) fn effort(&self, detours: f32, nodes: f32) -> Effort {
         Effort {
             turns: self.foresight.min(crate::t!("VT", 16.0) as u8),
             detours: detours as u8,
@@ -91,7 +91,7 @@ impl Worker {
     }
 
     /// The first look at a position. Most get no second, so it stores no node.
-    fn assess(&mut self, tree: &Tree, board: &mut Board) -> Estimate {
+    pub(super) fn assess(&mut self, tree: &Tree, board: &mut Board) -> Estimate {
         let key = board.key();
         if let Some(node) = tree.find(key).and_then(|slot| slot.open(key)) {
             return node.estimate;
@@ -134,7 +134,7 @@ impl Worker {
     /// The static value, and the stones that do not lose to a threat or to the
     /// forced win that the opponent would have after a null move.
     #[inline(never)]
-    fn options(&mut self, board: &mut Board) -> (f32, Options<'_>) {
+    pub(super) fn options(&mut self, board: &mut Board) -> (f32, Options<'_>) {
         let effort = self.effort(crate::t!("ND", 1.0), crate::t!("NN", 50.0));
         let (mut points, others_lose_in): (PointSet, _) = if let Some(blocks) = board.blocks() {
             (blocks.iter().copied().collect(), Some(1))

@@ -45,6 +45,7 @@ pub(crate) struct Searcher {
     helpers: Vec<Worker>,
     /// The game that the workers' evaluators are for.
     game: Option<Rules>,
+    ab: Vec<super::alphabeta::Entry>,
 }
 
 /// Tells the helper threads to finish when dropped, by a panic too.
@@ -69,12 +70,30 @@ impl Searcher {
             helpers: (0..helpers).map(|_| Worker::new(memo.clone())).collect(),
             main: Worker::new(memo),
             game: None,
+            ab: Vec::new(),
         }
     }
 
     /// Chooses the rest of the turn. The game must not be over.
     pub(crate) fn search(&mut self, position: &Position, request: &mut Request<'_>) -> Found {
         let manner = Manner::of_level(self.settings.level);
+        if crate::t!("AB", 0.0) > 0.0 {
+            self.prepare(position.rules(), manner);
+            let turn = super::alphabeta::search(
+                &self.tree,
+                &mut self.main,
+                &mut self.ab,
+                position,
+                request,
+            );
+            if turn.len() == position.stones_left() {
+                return Found {
+                    turn,
+                    analysis: Analysis::default(),
+                    forced: false,
+                };
+            }
+        }
         let mut analysis = self.think(position, manner, request);
         let forced = is_forced(&self.tree, &mut Board::new(position));
         let mut turn = choice::turn(&self.tree, &mut self.main, position, manner, request.rng);
@@ -210,7 +229,7 @@ struct Lead<'a, 'r> {
 }
 
 /// Whether the request's hard limits allow more work after `nodes`.
-fn within_limits(request: &Request<'_>, nodes: u64) -> bool {
+pub(super) fn within_limits(request: &Request<'_>, nodes: u64) -> bool {
     let in_time = |maximum| request.start.elapsed() + WRAP_UP < maximum;
     !request.stop.load(Relaxed)
         && request.limits.nodes.is_none_or(|limit| nodes < limit)

@@ -26,8 +26,8 @@ pub(super) struct Attack {
 struct Stone {
     point: Point,
     /// By direction: the threats that it adds, and what it prepares.
-    gains: [u8; 4],
-    promises: [u8; 4],
+    gains: Parts,
+    promises: Parts,
     /// It may come first of two.
     opens: bool,
     /// It is among the best uses of a stone that the threats do not need.
@@ -35,8 +35,18 @@ struct Stone {
     is_related: bool,
 }
 
-fn total(parts: [u8; 4]) -> u32 {
-    u32::from_ne_bytes(parts).wrapping_mul(0x0101_0101) >> 24
+/// A small number for each direction, one to a byte.
+#[derive(Clone, Copy)]
+struct Parts(u32);
+
+impl Parts {
+    fn total(self) -> u32 {
+        self.0.wrapping_mul(0x0101_0101) >> 24
+    }
+
+    fn with(self, direction: usize, part: u32) -> Parts {
+        Parts(self.0 & !(0xFF << (8 * direction)) | part << (8 * direction))
+    }
 }
 
 /// Generates attacks onto a stack that the prover's recursion shares.
@@ -81,7 +91,11 @@ impl Attacks {
             Some(points) if points.is_empty() => {}
             _ => {
                 let threats = self.survey(board);
-                let base = Attack { turn, score, is_detour: true };
+                let base = Attack {
+                    turn,
+                    score,
+                    is_detour: true,
+                };
                 if board.left() == 2 {
                     self.add_two_stones(board, base, threats);
                 } else {
@@ -98,11 +112,14 @@ impl Attacks {
         known.unwrap_or_else(|| {
             self.stones.push(Stone {
                 point,
-                gains: [0; 4],
+                gains: Parts(0),
                 promises: promises(board, board.to_move(), point),
                 opens: false,
                 is_spare: false,
-                is_related: self.related.as_ref().is_none_or(|related| related.contains(point)),
+                is_related: self
+                    .related
+                    .as_ref()
+                    .is_none_or(|related| related.contains(point)),
             });
             self.stones.len() - 1
         })
@@ -122,15 +139,25 @@ impl Attacks {
             }
             let potential = self.potentials.of(board, lane, windows, 0);
             threats += potential.threats;
-            let pairs = if board.left() == 2 { potential.pairs[pair_size] } else { 0 };
+            let pairs = if board.left() == 2 {
+                potential.pairs[pair_size]
+            } else {
+                0
+            };
             for bit in bits(potential.singles[0] | pairs) {
                 let i = self.stone(board, lane.point(bit));
-                self.stones[i].gains[lane.direction() as usize] = potential.gain(bit);
+                self.stones[i].gains = self.stones[i]
+                    .gains
+                    .with(lane.direction() as usize, potential.gain(bit));
                 self.stones[i].opens = true;
             }
         }
-        let best_gain = self.stones.iter().map(|stone| total(stone.gains)).max();
-        let before_last = if board.left() == 2 { best_gain.unwrap_or(0) } else { 0 };
+        let best_gain = self.stones.iter().map(|stone| stone.gains.total()).max();
+        let before_last = if board.left() == 2 {
+            best_gain.unwrap_or(0)
+        } else {
+            0
+        };
         if threats + before_last >= self.needed {
             for &point in spare_stones(board).iter() {
                 let i = self.stone(board, point);
@@ -152,11 +179,11 @@ impl Attacks {
             let stone = self.stones[i];
             let attack = Attack {
                 turn: base.turn.with(stone.point),
-                score: base.score + total(stone.promises) as i32,
+                score: base.score + stone.promises.total() as i32,
                 is_detour: !stone.is_related,
             };
             if board.allows(stone.point) {
-                self.push(board, attack, threats + total(stone.gains));
+                self.push(board, attack, threats + stone.gains.total());
             }
         }
     }
@@ -166,11 +193,11 @@ impl Attacks {
         let surveyed = self.stones.len();
         for i in 0..surveyed {
             let first = self.stones[i];
-            let threats = threats + total(first.gains);
+            let threats = threats + first.gains.total();
             let pair = |second: &Stone, shared: Option<usize>| {
                 // A lane that both stones share is the one that will be blocked.
-                let lost = shared.map_or(0, |lane| first.promises[lane] + second.promises[lane]);
-                let score = total(first.promises) + total(second.promises) - u32::from(lost);
+                let both = Parts(first.promises.0 + second.promises.0);
+                let score = shared.map_or(both, |lane| both.with(lane, 0)).total();
                 Attack {
                     turn: base.turn.with(first.point).with(second.point),
                     score: base.score + score as i32,
@@ -189,18 +216,22 @@ impl Attacks {
                 for other in bits(potential.singles[0]) {
                     let j = self.stone(board, lane.point(other));
                     let mut second = self.stones[j];
-                    second.gains[direction] = potential.gain(other);
+                    second.gains = second.gains.with(direction, potential.gain(other));
                     if j > i || !second.opens {
-                        self.push(board, pair(&second, Some(direction)), threats + total(second.gains));
+                        self.push(
+                            board,
+                            pair(&second, Some(direction)),
+                            threats + second.gains.total(),
+                        );
                     }
                 }
             }
-            if total(first.gains) == 0 && !first.is_spare {
+            if first.gains.total() == 0 && !first.is_spare {
                 continue;
             }
             for j in i + 1..surveyed {
                 let mut second = self.stones[j];
-                if threats + total(second.gains) < self.needed {
+                if threats + second.gains.total() < self.needed {
                     continue;
                 }
                 let others = Lane::through(second.point);
@@ -212,10 +243,10 @@ impl Attacks {
                         continue;
                     }
                     // The first stone has already made this lane's threat.
-                    second.gains[lane] = 0;
+                    second.gains = second.gains.with(lane, 0);
                 }
-                if total(second.gains) > 0 || second.is_spare {
-                    self.push(board, pair(&second, shared), threats + total(second.gains));
+                if second.gains.total() > 0 || second.is_spare {
+                    self.push(board, pair(&second, shared), threats + second.gains.total());
                 }
             }
         }
@@ -274,14 +305,14 @@ const FOLLOW_UP: i32 = 4;
 /// How much a stone of `color` on `point` prepares later threats.
 #[inline]
 pub(super) fn promise(board: &Board, color: Color, point: Point) -> i32 {
-    total(promises(board, color, point)) as i32
+    promises(board, color, point).total() as i32
 }
 
 #[inline]
-fn promises(board: &Board, color: Color, point: Point) -> [u8; 4] {
-    let mut promises = [0; 4];
-    for (promise, (lane, bit)) in promises.iter_mut().zip(Lane::through(point)) {
-        *promise = lane_promise(board, color, lane, bit) as u8;
+fn promises(board: &Board, color: Color, point: Point) -> Parts {
+    let mut promises = Parts(0);
+    for (direction, (lane, bit)) in Lane::through(point).into_iter().enumerate() {
+        promises = promises.with(direction, lane_promise(board, color, lane, bit) as u32);
     }
     promises
 }

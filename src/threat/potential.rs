@@ -23,8 +23,8 @@ pub(super) struct Potential {
 impl Potential {
     /// The threats that one stone at `bit` adds.
     #[inline]
-    pub(super) fn gain(&self, bit: u32) -> u8 {
-        ((self.singles[0] >> bit & 1) + (self.singles[1] >> bit & 1)) as u8
+    pub(super) fn gain(&self, bit: u32) -> u32 {
+        (self.singles[0] >> bit & 1) + (self.singles[1] >> bit & 1)
     }
 }
 

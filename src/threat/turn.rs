@@ -18,7 +18,16 @@ impl Turn {
     /// This turn and one more point. It must not be full.
     #[inline]
     pub(crate) fn with(mut self, point: Point) -> Turn {
-        self.points[usize::from(self.len)] = point;
+        debug_assert!(self.len() < Rules::MAX_TURN);
+        // Choosing, rather than storing at an index, keeps the turn in a register.
+        let pick = |i: usize| {
+            if i == usize::from(self.len) {
+                point
+            } else {
+                self.points[i]
+            }
+        };
+        self.points = std::array::from_fn(pick);
         self.len += 1;
         self
     }

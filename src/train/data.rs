@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::files;
+
 const FORMAT: &str = "inarow-selfplay";
 const VERSION: u32 = 1;
 /// Far above the longest game's line.
@@ -82,10 +84,7 @@ pub(super) fn read(
     mut visit: impl FnMut(&Recipe, Episode) -> Result<(), String>,
 ) -> Result<(Option<Recipe>, u64), DataError> {
     let fail = |error: io::Error| DataError::new(path, error);
-    if !fs::metadata(path).map_err(fail)?.is_file() {
-        return Err(DataError::new(path, "not a regular file"));
-    }
-    let mut reader = BufReader::new(File::open(path).map_err(fail)?);
+    let mut reader = BufReader::new(files::open(path).map_err(fail)?);
     let (mut recipe, mut length, mut line) = (None, 0, Vec::new());
     for number in 1.. {
         line.clear();
@@ -132,15 +131,15 @@ fn header(line: &[u8]) -> Result<Recipe, String> {
 }
 
 /// A shard's file, locked and open for more games.
-pub(crate) struct Shard {
+pub(crate) struct ShardFile {
     path: PathBuf,
     file: File,
     pub(super) done: HashSet<u64>,
 }
 
-impl Shard {
+impl ShardFile {
     /// Opens or creates the file, refusing one that another recipe or process has.
-    pub(super) fn open(path: &Path, recipe: &Recipe) -> Result<Shard, DataError> {
+    pub(super) fn open(path: &Path, recipe: &Recipe) -> Result<ShardFile, DataError> {
         let fail = |error: io::Error| DataError::new(path, error);
         if let Some(folder) = path.parent() {
             fs::create_dir_all(folder).map_err(fail)?;
@@ -166,7 +165,7 @@ impl Shard {
             return Err(DataError::new(path, cause));
         }
         file.set_len(length).map_err(fail)?;
-        let mut shard = Shard {
+        let mut shard = ShardFile {
             path: path.to_owned(),
             file,
             done,

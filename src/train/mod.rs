@@ -11,7 +11,6 @@ mod selfplay;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use data::{DataError, Shard};
 pub(crate) use fit::{Fit, Schedule};
 pub(crate) use samples::Samples;
 pub(crate) use selfplay::SelfPlay;

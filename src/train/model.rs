@@ -129,13 +129,10 @@ pub(super) struct Losses {
     pub(super) predicted: f32,
 }
 
-/// A row of the summed table, with its gradient beside it in memory.
-#[derive(Clone)]
+/// A vector on cache lines of its own.
+#[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Row {
-    values: Vector,
-    gradient: Vector,
-}
+struct Aligned(Vector);
 
 #[derive(Clone)]
 pub(super) struct Model {
@@ -144,9 +141,12 @@ pub(super) struct Model {
     pub(super) own: Parameters,
     pub(super) shared: Parameters,
     pub(super) heads: Vec<[Layer; 4]>,
-    table: Vec<Row>,
+    /// The embedding, summed from its parts, and its gradient.
+    table: Vec<Aligned>,
+    table_gradient: Vec<Aligned>,
     /// Working space: each point's activations, and the gradient of its logit.
-    points: Vec<(Vector, f32)>,
+    points: Vec<Aligned>,
+    d_logits: Vec<f32>,
 }
 
 impl Model {
@@ -160,10 +160,7 @@ impl Model {
             weights: uniform(inputs * outputs, (1.0 / inputs as f32).sqrt()),
             biases: Parameters::new(outputs, || 0.05),
         };
-        let row = Row {
-            values: [0.0; CHANNELS],
-            gradient: [0.0; CHANNELS],
-        };
+        let zeros = vec![Aligned([0.0; CHANNELS]); ROWS];
         let mut model = Model {
             game,
             heads: (0..features::head_count(&game))
@@ -172,7 +169,9 @@ impl Model {
             own: Parameters::new(ROWS * CHANNELS, || 0.0),
             shared,
             factors: factors.into(),
-            table: vec![row; ROWS],
+            table: zeros.clone(),
+            table_gradient: zeros,
+            d_logits: Vec::new(),
             points: Vec::new(),
         };
         model.sum_factors();
@@ -190,7 +189,7 @@ impl Model {
             for &group in groups {
                 add_scaled(&mut sum, 1.0, &shared[group]);
             }
-            row.values = clamped(sum, -EMBEDDING_LIMIT, EMBEDDING_LIMIT);
+            row.0 = clamped(sum, -EMBEDDING_LIMIT, EMBEDDING_LIMIT);
         }
     }
 
@@ -199,8 +198,13 @@ impl Model {
     pub(super) fn share_gradient(&mut self) {
         let own = self.own.gradient.as_chunks_mut().0;
         let shared = self.shared.gradient.as_chunks_mut().0;
-        for ((row, own), groups) in self.table.iter_mut().zip(own).zip(&self.factors.of_row) {
-            *own = std::mem::replace(&mut row.gradient, [0.0; CHANNELS]);
+        for ((row, own), groups) in self
+            .table_gradient
+            .iter_mut()
+            .zip(own)
+            .zip(&self.factors.of_row)
+        {
+            *own = std::mem::replace(&mut row.0, [0.0; CHANNELS]);
             for &group in groups {
                 add_scaled(&mut shared[group], 1.0, own);
             }
@@ -240,11 +244,11 @@ impl Model {
         for rows in &example.points {
             let mut sum = [0.0; CHANNELS];
             for &row in rows {
-                add_scaled(&mut sum, 1.0, &self.table[usize::from(row)].values);
+                add_scaled(&mut sum, 1.0, &self.table[usize::from(row)].0);
             }
             let point = clamped(sum, 0.0, POINT_CEILING);
             add_scaled(&mut pool, 1.0 / POOL_DIVISOR as f32, &point);
-            self.points.push((point, 0.0));
+            self.points.push(Aligned(point));
         }
         let [trunk, value, output, policy] = &mut self.heads[example.head];
         let pool = clamped(pool, 0.0, CEILING);
@@ -255,7 +259,7 @@ impl Model {
         let predicted = libm::tanhf(advantage);
         let losses = Losses {
             value: value_loss(predicted, example.value),
-            policy: policy_loss(&mut self.points, &taste, &example.policy),
+            policy: policy_loss(&self.points, &mut self.d_logits, &taste, &example.policy),
             predicted,
         };
         if !learn {
@@ -264,7 +268,7 @@ impl Model {
 
         let (mut d_hidden, mut d_summary) = ([0.0; HIDDEN], [0.0; HIDDEN]);
         let (mut d_taste, mut d_pool) = ([0.0; CHANNELS], [0.0; CHANNELS]);
-        for (point, d_logit) in &self.points {
+        for (Aligned(point), d_logit) in self.points.iter().zip(&self.d_logits) {
             add_scaled(&mut d_taste, *d_logit, point);
         }
         output.backward(
@@ -293,12 +297,16 @@ impl Model {
             1.0 / POOL_DIVISOR as f32,
             &gated(d_pool, &pool, 0.0, CEILING),
         );
-        for (rows, (point, d_logit)) in example.points.iter().zip(&self.points) {
+        for (rows, (Aligned(point), d_logit)) in example
+            .points
+            .iter()
+            .zip(self.points.iter().zip(&self.d_logits))
+        {
             let mut d_point = d_each;
             add_scaled(&mut d_point, *d_logit, &taste);
             let d_sum = gated(d_point, point, 0.0, POINT_CEILING);
             for &row in rows {
-                add_scaled(&mut self.table[usize::from(row)].gradient, 1.0, &d_sum);
+                add_scaled(&mut self.table_gradient[usize::from(row)].0, 1.0, &d_sum);
             }
         }
         losses
@@ -307,7 +315,7 @@ impl Model {
     pub(super) fn quantise(&self) -> Network {
         let mut network = Network::zeroed(self.game);
         for (integers, row) in network.embedding.iter_mut().zip(&self.table) {
-            integers.0 = row.values.map(|value| (value * ONE as f32).round() as i16);
+            integers.0 = row.0.map(|value| (value * ONE as f32).round() as i16);
         }
         for (dense, layer) in network
             .heads
@@ -335,22 +343,29 @@ fn value_loss(predicted: f32, target: f32) -> f32 {
     term(1.0) + term(-1.0)
 }
 
-/// The softmax loss. Leaves the gradient of each logit beside its point.
+/// The softmax loss. Leaves the gradient of each point's logit in `slopes`.
 #[inline(always)]
-fn policy_loss(points: &mut [(Vector, f32)], taste: &Vector, targets: &[(usize, f32)]) -> f32 {
+fn policy_loss(
+    points: &[Aligned],
+    slopes: &mut Vec<f32>,
+    taste: &Vector,
+    targets: &[(usize, f32)],
+) -> f32 {
+    slopes.clear();
+    slopes.resize(points.len(), 0.0);
     let (mut top, mut total, mut loss) = (f32::MIN, 0.0, 0.0);
     for &(i, _) in targets {
-        points[i].1 = dot(&points[i].0, taste);
-        top = top.max(points[i].1);
+        slopes[i] = dot(&points[i].0, taste);
+        top = top.max(slopes[i]);
     }
     for &(i, _) in targets {
-        points[i].1 = libm::expf((points[i].1 - top).max(-30.0));
-        total += points[i].1;
+        slopes[i] = libm::expf((slopes[i] - top).max(-30.0));
+        total += slopes[i];
     }
     for &(i, target) in targets {
-        let chance = points[i].1 / total;
+        let chance = slopes[i] / total;
         loss += divergence(target, chance);
-        points[i].1 = chance - target;
+        slopes[i] = chance - target;
     }
     loss
 }

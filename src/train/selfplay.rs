@@ -7,7 +7,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{RngExt, SeedableRng};
 
-use super::data::{DataError, Episode, Recipe, Shard, Step};
+use super::data::{DataError, Episode, Recipe, ShardFile, Step};
 use crate::eval::Weights;
 use crate::notation::game_name;
 use crate::rules::{Color, Outcome, Point, Position, Rules, zobrist};
@@ -45,7 +45,7 @@ impl SelfPlay {
         &self,
         path: &Path,
         numbers: impl Iterator<Item = u64>,
-    ) -> Result<(Shard, Vec<u64>), DataError> {
+    ) -> Result<(ShardFile, Vec<u64>), DataError> {
         let recipe = Recipe {
             game: game_name(&self.boards[0]),
             sizes: self
@@ -60,7 +60,7 @@ impl SelfPlay {
                 .network(&self.boards[0])
                 .map(|n| n.fingerprint()),
         };
-        let shard = Shard::open(path, &recipe)?;
+        let shard = ShardFile::open(path, &recipe)?;
         let missing = numbers
             .filter(|number| !shard.done.contains(number))
             .collect();
@@ -70,7 +70,7 @@ impl SelfPlay {
     /// Plays these games on `threads` threads, writing each as it ends.
     pub(crate) fn run(
         &self,
-        shard: &mut Shard,
+        shard: &mut ShardFile,
         numbers: Vec<u64>,
         threads: usize,
         mut on_game: impl FnMut(),

@@ -7,7 +7,6 @@
 mod c6;
 mod draft;
 mod error;
-mod file;
 mod format;
 mod identify;
 mod info;
@@ -21,6 +20,7 @@ mod tests;
 use std::path::Path;
 
 use super::{decode_text, game_name};
+use crate::files;
 use crate::rules::{Game, Move, Point, Rules};
 use draft::Draft;
 pub use error::RecordError;
@@ -84,7 +84,7 @@ pub struct ListedGame {
 /// # Ok::<(), inarow::notation::RecordError>(())
 /// ```
 pub fn read_record(bytes: &[u8], current: &Rules) -> Result<Record, RecordError> {
-    file::check_size(bytes.len() as u64, RECORD_MIB)?;
+    files::check_size(bytes.len() as u64, RECORD_MIB).map_err(RecordError::new)?;
     let text = decode_text(bytes);
     let first = format::drafts(&text, current, Lines::OneGame).next();
     first
@@ -96,14 +96,16 @@ pub fn read_record(bytes: &[u8], current: &Rules) -> Result<Record, RecordError>
 
 /// As [`read_record`], from a regular file of at most 16 MiB.
 pub fn read_record_file(path: &Path, current: &Rules) -> Result<Record, RecordError> {
-    file::read(path, RECORD_MIB)
+    files::read(path, RECORD_MIB)
+        .map_err(RecordError::new)
         .and_then(|bytes| read_record(&bytes, current))
         .map_err(|error| error.in_file(path))
 }
 
 /// Saves [`write_sgf`]'s text. A file already there is replaced whole or not at all.
 pub fn write_sgf_file(path: &Path, game: &Game, info: &RecordInfo) -> Result<(), RecordError> {
-    file::replace(path, &(write_sgf(game, info) + "\n")).map_err(|error| error.in_file(path))
+    files::replace(path, (write_sgf(game, info) + "\n").as_bytes())
+        .map_err(|error| RecordError::new(error).in_file(path))
 }
 
 /// Reads every game of an SGF collection, a table or a file with one move list a line.
@@ -141,7 +143,7 @@ fn read_list<T>(
     keep: impl for<'a> Fn(&Draft<'a>, Game) -> Parsed<'a, T>,
 ) -> Result<Vec<T>, RecordError> {
     let read = || {
-        let text = decode_text(&file::read(path, LIST_MIB)?);
+        let text = decode_text(&files::read(path, LIST_MIB).map_err(RecordError::new)?);
         let mut warning = None;
         let items: Vec<T> = format::drafts(&text, rules, Lines::GameEach)
             .map(|draft| {

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::FolderError;
+use crate::files;
 use crate::notation::decode_text;
-use crate::referee::atomic_file;
 use crate::referee::record::GameRecord;
 
 pub(super) const FILE: &str = "games.jsonl";
@@ -101,7 +101,7 @@ impl Journal {
         let path = folder.join(FILE);
         let open = || {
             if let Some(text) = &ending.recoded {
-                atomic_file::replace(&path, text.as_bytes())?;
+                files::replace(&path, text.as_bytes())?;
             }
             let mut options = File::options();
             let mut file = options.read(true).write(true).create(true).open(&path)?;

@@ -5,8 +5,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::FolderError;
+use crate::files;
 use crate::notation::{decode_text, game_name};
-use crate::referee::atomic_file;
 use crate::referee::plan::Plan;
 use crate::referee::spec::Dialect;
 use crate::referee::stats::Sprt;
@@ -95,7 +95,7 @@ impl Manifest {
         let path = folder.join(FILE);
         serde_json::to_string_pretty(self)
             .map_err(Into::into)
-            .and_then(|text| atomic_file::replace(&path, (text + "\n").as_bytes()))
+            .and_then(|text| files::replace(&path, (text + "\n").as_bytes()))
             .map_err(|error| FolderError::at(&path, error))
     }
 

@@ -1,6 +1,6 @@
 //! A match's folder: its manifest, games, records and logs, and who may write there.
 
-pub(super) mod journal;
+pub(crate) mod journal;
 mod manifest;
 
 use std::collections::HashSet;
@@ -10,7 +10,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use self::journal::{Ending, Journal};
-pub(super) use self::manifest::Manifest;
+pub(crate) use self::manifest::Manifest;
 use super::process::Log;
 use super::record::GameRecord;
 

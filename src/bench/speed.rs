@@ -1,0 +1,112 @@
+//! The speed of the search and of the network, on fixed Connect6 middle games.
+
+use std::hint::black_box;
+use std::io;
+use std::time::{Duration, Instant};
+
+use super::Sheet;
+use crate::engine::{Engine, Options};
+use crate::eval::{Evaluator, simd_levels};
+use crate::notation::parse_vertex;
+use crate::rules::{Game, Position, Rules};
+use crate::threat::Board;
+
+/// Even positions from self-play, of 15 to 43 stones.
+const MIDDLE_GAMES: &str = include_str!("middle_games.txt");
+const NODES: &str = "1000000";
+const EVALUATION_ROUNDS: usize = 40;
+
+/// Each middle game as GTP vertices in the order played.
+pub(super) fn middle_game_moves() -> impl Iterator<Item = &'static str> {
+    MIDDLE_GAMES.lines()
+}
+
+fn middle_games() -> io::Result<Vec<Position>> {
+    let play = |moves: &str| {
+        let mut position = Position::new(Rules::CONNECT6);
+        for word in moves.split(' ') {
+            let point = parse_vertex(word).map_err(io::Error::other)?;
+            position.place(point).map_err(io::Error::other)?;
+        }
+        Ok(position)
+    };
+    middle_game_moves().map(play).collect()
+}
+
+/// Searches each position to a node limit. On one thread, the total is a
+/// signature: any change to what the search does is likely to alter it.
+pub(crate) fn search(sheet: &mut Sheet, options: &Options) -> io::Result<()> {
+    let mut options = options.clone();
+    for (name, default) in [("nodes", NODES), ("seed", "0")] {
+        if options
+            .get(name)
+            .is_ok_and(|value| value.parse::<u64>().is_err())
+        {
+            options.set(name, default).map_err(io::Error::other)?;
+        }
+    }
+    let threads = options.settings().threads;
+    let mut engine = Engine::new(options);
+    let (mut nodes, mut playouts, mut elapsed) = (0, 0, Duration::ZERO);
+    for position in middle_games()? {
+        engine.load(Game::from(position));
+        let start = Instant::now();
+        let analysis = engine
+            .hint()
+            .map_err(io::Error::other)?
+            .analysis
+            .unwrap_or_default();
+        elapsed += start.elapsed();
+        nodes += analysis.nodes;
+        playouts += analysis
+            .candidates
+            .iter()
+            .map(|candidate| candidate.visits)
+            .sum::<u64>();
+    }
+    let rate = |count: u64| (count as f64 / elapsed.as_secs_f64()).round();
+    sheet.figure(&format!("search nodes/s, threads: {threads}"), rate(nodes))?;
+    sheet.figure("search playouts/s", rate(playouts))?;
+    if threads == 1 {
+        sheet.figure("signature", nodes)?;
+    }
+    Ok(())
+}
+
+/// Evaluates each position after each of its likeliest stones, with every instruction set.
+pub(crate) fn evaluation(sheet: &mut Sheet, options: &Options) -> io::Result<()> {
+    let Some(network) = options.settings().weights.network(&Rules::CONNECT6) else {
+        return sheet.figure("network evaluations/s", "no Connect6 network");
+    };
+    let mut results = Vec::new();
+    for (name, level) in simd_levels() {
+        let mut evaluator = Evaluator::with_simd(Some(network.clone()), level);
+        let mut boards: Vec<Board> = middle_games()?.iter().map(Board::new).collect();
+        let (mut count, mut sum, mut ranked) = (0, 0.0, Vec::new());
+        let start = Instant::now();
+        for board in &mut boards {
+            ranked.clear();
+            evaluator.evaluate(board, board.empty(), &mut ranked);
+            ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+            let likely: Vec<_> = ranked.iter().take(20).map(|&(_, point)| point).collect();
+            for &point in likely.iter().cycle().take(EVALUATION_ROUNDS * likely.len()) {
+                board.place(point);
+                ranked.clear();
+                let near = crate::eval::features::near_points(board);
+                sum += f64::from(evaluator.evaluate(black_box(board), &near, &mut ranked));
+                sum += ranked.last().map_or(0.0, |&(logit, _)| f64::from(logit));
+                board.remove(point);
+                count += 1;
+            }
+        }
+        let rate = (f64::from(count) / start.elapsed().as_secs_f64()).round();
+        sheet.figure(&format!("network evaluations/s, {name}"), rate)?;
+        results.push(sum);
+    }
+    let same = results.iter().filter(|&&sum| sum == results[0]).count();
+    sheet.tally(
+        "instruction sets with identical results",
+        same,
+        results.len(),
+    )
+}

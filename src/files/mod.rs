@@ -1,0 +1,67 @@
+//! Reading and replacing files without hanging on a device or losing what was there.
+
+use std::fs::{self, File, Metadata};
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+pub(crate) fn check_size(bytes: u64, limit_mib: usize) -> io::Result<()> {
+    if bytes > (limit_mib as u64) << 20 {
+        let cause = format!("it is larger than the limit of {limit_mib} MiB");
+        return Err(io::Error::other(cause));
+    }
+    Ok(())
+}
+
+fn check_regular(metadata: &Metadata) -> io::Result<()> {
+    if metadata.is_dir() {
+        Err(io::Error::other("it is a folder"))
+    } else if metadata.is_file() {
+        Ok(())
+    } else {
+        Err(io::Error::other("it is not a regular file"))
+    }
+}
+
+/// Opens a regular file. Opening a pipe that has no other end would block.
+pub(crate) fn open(path: &Path) -> io::Result<File> {
+    check_regular(&fs::metadata(path)?)?;
+    File::open(path)
+}
+
+pub(crate) fn read(path: &Path, limit_mib: usize) -> io::Result<Vec<u8>> {
+    let file = open(path)?;
+    check_size(file.metadata()?.len(), limit_mib)?;
+    let mut bytes = Vec::new();
+    // The file may be growing, or may not know its length.
+    file.take(((limit_mib as u64) << 20) + 1)
+        .read_to_end(&mut bytes)?;
+    check_size(bytes.len() as u64, limit_mib)?;
+    Ok(bytes)
+}
+
+/// Writes a file so that a crash leaves either the old one or the new.
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // Through a link, it is the target that is replaced.
+    let path = &fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let old = fs::metadata(path).ok();
+    if let Some(old) = &old {
+        check_regular(old)?;
+        if old.permissions().readonly() {
+            return Err(io::Error::other("it is read-only"));
+        }
+    }
+    // The name differs between calls, threads and processes that write to one folder.
+    let scratch = path.with_file_name(format!(".inarow-{}.tmp", RandomState::new().hash_one(path)));
+    let mut file = File::create_new(&scratch)?;
+    let write = || {
+        file.write_all(bytes)?;
+        if let Some(old) = old {
+            file.set_permissions(old.permissions())?;
+        }
+        file.sync_data()?;
+        drop(file);
+        fs::rename(&scratch, path)
+    };
+    write().inspect_err(|_| drop(fs::remove_file(&scratch)))
+}
