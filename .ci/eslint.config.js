@@ -1,4 +1,11 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-export default [js.configs.recommended, { languageOptions: { globals: globals.node } }];
+const PAGE = "src/ui/web/page/*.js";
+
+export default [
+  js.configs.recommended,
+  { ignores: [PAGE], languageOptions: { globals: globals.node } },
+  // The browser checks hand some of their functions to the page to run.
+  { files: [PAGE, "**/checks/browser/*.js"], languageOptions: { globals: globals.browser } },
+];

@@ -8,6 +8,8 @@ mod play;
 mod report;
 mod solve;
 mod train;
+#[cfg(feature = "web")]
+mod web;
 
 use std::process::ExitCode;
 
@@ -29,6 +31,9 @@ struct Cli {
 enum Command {
     /// Play a game in the terminal
     Play(play::Args),
+    /// Play and analyse on a board in the browser
+    #[cfg(feature = "web")]
+    Web(web::Args),
     /// Prove the result of a position or of a whole small game
     Solve(solve::Args),
     /// Referee a match between engines
@@ -59,6 +64,8 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     match cli.command {
         None => engine::run(cli.engine),
         Some(Command::Play(args)) => play::run(args),
+        #[cfg(feature = "web")]
+        Some(Command::Web(args)) => web::run(args),
         Some(Command::Solve(args)) => solve::run(args),
         Some(Command::Match(args)) => matches::run(args),
         Some(Command::Report(args)) => report::run(args),

@@ -1,3 +1,5 @@
 //! Front ends for people.
 
 pub(crate) mod terminal;
+#[cfg(feature = "web")]
+pub(crate) mod web;

@@ -6,3 +6,5 @@ mod protocol;
 mod records;
 mod referee;
 mod solve;
+#[cfg(feature = "web")]
+mod web;

@@ -1,0 +1,64 @@
+//! The page's files, compiled into the executable.
+
+use axum::Router;
+use axum::http::header;
+use axum::routing::get;
+
+const SCRIPT: &str = "text/javascript; charset=utf-8";
+const STYLE: &str = "text/css; charset=utf-8";
+
+/// The page may load nothing from elsewhere, run no inline script and sit in no frame.
+const POLICY: &str =
+    "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+/// A file's path in the URL, its media type and its text.
+macro_rules! asset {
+    ($name:literal, $kind:expr) => {
+        (
+            concat!("/", $name),
+            $kind,
+            include_str!(concat!("page/", $name)),
+        )
+    };
+}
+
+const ASSETS: &[(&str, &str, &str)] = &[
+    (
+        "/",
+        "text/html; charset=utf-8",
+        include_str!("page/index.html"),
+    ),
+    asset!("icon.svg", "image/svg+xml"),
+    asset!("board.css", STYLE),
+    asset!("page.css", STYLE),
+    asset!("analysis.js", SCRIPT),
+    asset!("board.js", SCRIPT),
+    asset!("controls.js", SCRIPT),
+    asset!("dialogs.js", SCRIPT),
+    asset!("dom.js", SCRIPT),
+    asset!("game.js", SCRIPT),
+    asset!("grid.js", SCRIPT),
+    asset!("gtp.js", SCRIPT),
+    asset!("main.js", SCRIPT),
+    asset!("panel.js", SCRIPT),
+    asset!("position.js", SCRIPT),
+    asset!("sound.js", SCRIPT),
+    asset!("store.js", SCRIPT),
+    asset!("table.js", SCRIPT),
+    asset!("traffic.js", SCRIPT),
+    asset!("wood.js", SCRIPT),
+];
+
+pub(super) fn router() -> Router {
+    let routes = ASSETS.iter();
+    routes.fold(Router::new(), |router, &(path, kind, text)| {
+        let headers = [
+            (header::CONTENT_TYPE, kind),
+            (header::CONTENT_SECURITY_POLICY, POLICY),
+            (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+            // Another version of the executable may serve the same address tomorrow.
+            (header::CACHE_CONTROL, "no-cache"),
+        ];
+        router.route(path, get((headers, text)))
+    })
+}

@@ -1,0 +1,35 @@
+//! The browser board: one embedded page, and an engine behind a WebSocket for each tab.
+
+mod assets;
+mod guard;
+mod socket;
+
+use std::io;
+use std::net::TcpListener;
+
+use axum::middleware;
+use axum::routing::get;
+use axum::serve::ListenerExt;
+
+use crate::engine::Options;
+use socket::Engines;
+
+/// Serves until the process ends. Every engine starts with `options`.
+pub(crate) fn serve(listener: TcpListener, options: Options) -> io::Result<()> {
+    let engines = Engines::new(options).map_err(io::Error::other)?;
+    let router = assets::router()
+        .route("/gtp", get(socket::upgrade).with_state(engines))
+        .layer(middleware::from_fn(guard::admit));
+    listener.set_nonblocking(true)?;
+    // One thread is enough: it only moves lines, and each engine has a thread of its own.
+    let mut runtime = tokio::runtime::Builder::new_current_thread();
+    runtime.enable_all().build()?.block_on(async {
+        // Nagle's algorithm would hold back the second of two short replies for 40 ms.
+        let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| {
+            if let Err(error) = stream.set_nodelay(true) {
+                log::warn!("replies may lag: {error}");
+            }
+        });
+        axum::serve(listener, router).await
+    })
+}

@@ -1,0 +1,121 @@
+// A GTP client on a WebSocket that reconnects by itself. It knows framing and nothing of games.
+
+const RETRY_MS = 1000;
+
+/** The engine's `?` reply. The command changed nothing. */
+export class Refusal extends Error {}
+
+/** The connection closed before the reply. */
+export class Disconnection extends Error {}
+
+/**
+ * @typedef {object} Request
+ * @property {string[]} lines the reply so far, with its status and id
+ * @property {((line: string) => void) | undefined} onLine takes the lines after the first
+ * @property {(text: string) => void} resolve
+ * @property {(error: Error) => void} reject
+ */
+
+/**
+ * @typedef {object} Listener
+ * @property {() => void} opened a new engine is ready, with an empty board
+ * @property {(reason: string) => void} closed
+ * @property {(direction: "sent" | "received", line: string) => void} traffic
+ */
+
+export class Gtp {
+  /** @type {WebSocket | undefined} */
+  #socket;
+  /** @type {Request[]} Replies come in the order of their commands. */
+  #requests = [];
+  #lastId = 0;
+  #unsent = "";
+  #listener;
+
+  /** @param {Listener} listener */
+  constructor(listener) {
+    this.#listener = listener;
+  }
+
+  /** @param {string} url */
+  connect(url) {
+    const socket = (this.#socket = new WebSocket(url));
+    socket.onopen = () => this.#listener.opened();
+    // A message is whole lines, each with its line feed.
+    socket.onmessage = ({ data }) => {
+      for (const line of data.split("\n").slice(0, -1)) this.#receive(line);
+    };
+    socket.onclose = ({ reason }) => {
+      for (const request of this.#requests.splice(0)) request.reject(new Disconnection());
+      this.#listener.closed(reason);
+      setTimeout(() => this.connect(url), RETRY_MS);
+    };
+  }
+
+  get isOpen() {
+    return this.#socket?.readyState === WebSocket.OPEN;
+  }
+
+  /** Ends this engine. Another starts soon, if the page is still running. */
+  hangUp() {
+    this.#socket?.close();
+  }
+
+  /**
+   * Sends one command. There is no need to wait for its reply before sending the next.
+   * @param {string} command
+   * @param {(line: string) => void} [onLine] takes a streamed reply line by line
+   * @returns {Promise<string>} the reply's text
+   */
+  ask(command, onLine) {
+    return new Promise((resolve, reject) => {
+      if (!this.isOpen) throw new Disconnection();
+      this.#requests.push({ lines: [], onLine, resolve, reject });
+      this.#send(`${++this.#lastId} ${command}`);
+    });
+  }
+
+  /**
+   * Sends several commands in one round trip.
+   * @param {string[]} commands
+   */
+  askAll(commands) {
+    return Promise.all(commands.map((command) => this.ask(command)));
+  }
+
+  /** Makes any search or analysis that has been ordered answer at once. */
+  interrupt() {
+    if (this.#requests.length > 0) this.#send("# interrupt");
+  }
+
+  /**
+   * Lines that are sent together share a message, and so do their replies.
+   * @param {string} line
+   */
+  #send(line) {
+    if (!this.#unsent) {
+      queueMicrotask(() => {
+        this.#socket?.send(this.#unsent);
+        this.#unsent = "";
+      });
+    }
+    this.#unsent += `${line}\n`;
+    this.#listener.traffic("sent", line);
+  }
+
+  /** @param {string} line */
+  #receive(line) {
+    const [request] = this.#requests;
+    if (line === "") {
+      this.#requests.shift();
+      const reply = request.lines.join("\n");
+      const text = reply.replace(/^[=?]\d* ?/, "");
+      if (reply.startsWith("=")) request.resolve(text);
+      else request.reject(new Refusal(text));
+      return;
+    }
+    this.#listener.traffic("received", line);
+    if (request.onLine && request.lines.length > 0) request.onLine(line);
+    else request.lines.push(line);
+  }
+}
