@@ -58,7 +58,12 @@ pub(crate) fn rules(sheet: &mut Sheet, options: &Options) -> io::Result<()> {
     let open: Vec<_> = open
         .map(|(position, value, _)| (position.clone(), *value))
         .collect();
-    let mut engine = Engine::new(options.clone());
+    let mut engine = Engine::new(
+        options
+            .clone()
+            .with("weights", "builtin")
+            .map_err(io::Error::other)?,
+    );
     let keeps_value = |(position, value): &&(Position, i32)| {
         engine.load(Game::from(position.clone()));
         engine.play_turn().is_ok() && exhaust(engine.game().position(), &mut solved).0 == *value

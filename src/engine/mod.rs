@@ -31,6 +31,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use crate::rules::{Color, Game, MoveError, Pass, Point, Rules, RulesError};
 pub use crate::search::{Analysis, Candidate, MAX_LEVEL, Verdict};
+pub use crate::solve::{MoveValue, Solution, Value};
 pub use crate::strategy::{Decision, Reason, StrategyKind};
 use clock::Clock;
 pub use clock::TimeControl;

@@ -7,9 +7,11 @@ use super::{Decision, Engine, EngineError, MAX_LEVEL, StrategyKind, Watch};
 use crate::notation::vertices;
 use crate::rules::{Color, Point, Position};
 use crate::search::{Limits, TimeBudget};
+use crate::solve::{Solution, Solver};
 
 /// For a turn with no clock and no other limit.
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
+const DEFAULT_SOLVE_TIME: Duration = Duration::from_secs(10);
 
 /// The stones of a chosen turn that are still to be played, and the position they follow.
 pub(super) struct Plan {
@@ -68,12 +70,29 @@ impl Engine {
         let mut settings = self.options.settings.clone();
         settings.level = MAX_LEVEL;
         let limits = Limits {
-            time: time.map(fixed),
+            time: time.map(TimeBudget::fixed),
             nodes: None,
         };
         watch.request(limits, &mut spare_rng(), |request| {
             let recipe = (StrategyKind::Search, settings);
             self.thinker.decide(recipe, &position, request)
+        })
+    }
+
+    /// Proves the result for the colour to play, or gives up when `watch` stops it or `time`
+    /// is up. With no `time` it obeys the node limit or, without one, takes up to ten seconds.
+    pub fn solve(&mut self, time: Option<Duration>, watch: Watch) -> Solution {
+        // The solver's table takes the place of the search's, within the same memory.
+        self.forget();
+        let nodes = self.options.nodes.filter(|_| time.is_none());
+        let time = time.or(nodes.is_none().then_some(DEFAULT_SOLVE_TIME));
+        let limits = Limits {
+            time: time.map(TimeBudget::fixed),
+            nodes,
+        };
+        let (mut solver, position) = (Solver::new(&self.options.settings), self.game.position());
+        watch.request(limits, &mut spare_rng(), |request| {
+            solver.solve(position, limits, request.start, request.stop, &mut |_| {})
         })
     }
 
@@ -126,20 +145,13 @@ impl Engine {
                 target: clock.target.min(cap),
                 maximum: clock.maximum.min(cap),
             }),
-            (None, None) if options.nodes.is_none() => Some(fixed(DEFAULT_MOVE_TIME)),
-            (clock, cap) => clock.or(cap.map(fixed)),
+            (None, None) if options.nodes.is_none() => Some(TimeBudget::fixed(DEFAULT_MOVE_TIME)),
+            (clock, cap) => clock.or(cap.map(TimeBudget::fixed)),
         };
         Limits {
             time,
             nodes: options.nodes,
         }
-    }
-}
-
-fn fixed(time: Duration) -> TimeBudget {
-    TimeBudget {
-        target: time,
-        maximum: time,
     }
 }
 

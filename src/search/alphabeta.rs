@@ -48,7 +48,7 @@ pub(super) fn search(
     };
     let (mut turn, mut prover) = (Vec::new(), RootProver::default());
     for step in 1..200 {
-        if let Some(win) = prover.work(&mut pvs.worker.prover, &mut board) {
+        if let Some(win) = prover.work(&mut pvs.worker.prover, &mut board, 0.0) {
             return win.turn.to_vec();
         }
         let value = pvs.search(&mut board, 0.6 * step as f32, -2.0 * WIN, 2.0 * WIN, true);
@@ -126,7 +126,7 @@ impl Pvs<'_, '_> {
         let mut moves = match entry.moves.clone() {
             Some(moves) => moves,
             None => {
-                let effort = self.worker.effort(1.0, 50.0);
+                let effort = self.worker.effort(1.0, crate::t!("EN", 100.0));
                 if !inside && let Some(win) = self.worker.prover.search(board, effort).win() {
                     self.entry(key).leaf = Some(WIN - f32::from(win.turns));
                     return self.entry(key).leaf;

@@ -6,7 +6,8 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 
 use super::manner::Manner;
 use super::node::{Edge, Node, Status};
-use super::playout::Worker;
+use super::playout::{Worker, store_win};
+use super::root_prover::RootProver;
 use super::tree::Tree;
 use crate::rules::{Color, Point, PointSet, Position, Symmetry};
 use crate::threat::Board;
@@ -60,14 +61,22 @@ fn explored(
     expects_win: bool,
 ) -> Node {
     let least = u64::from(LEAST_VISITS).min(manner.playouts) as u32;
+    let mut prover = RootProver::new(true);
     for _ in 0..RECOVERY_PLAYOUTS {
         match tree.get(board.key()) {
             Some(node) if node.estimate.status.is_proved() || node.should_pass() => return node,
             Some(node) if !expects_win && node.visits >= least && !node.wants_refill() => {
                 return node;
             }
-            _ => worker.playout(tree, board, None),
-        };
+            _ => {}
+        }
+        let is_proved = worker.playout(tree, board, None).status.is_proved();
+        if expects_win
+            && !is_proved
+            && let Some(win) = prover.work(&mut worker.prover, board, 1.0)
+        {
+            store_win(tree, board, win);
+        }
     }
     tree.get(board.key()).unwrap_or_default()
 }

@@ -222,7 +222,7 @@ impl Node {
         ranked.sort_unstable_by(by_rank);
         for &(logit, point) in ranked.iter() {
             let prior =
-                libm::expf(((logit - self.top_logit) / crate::t!("PT", 1.0)).clamp(-30.0, 30.0));
+                libm::expf(((logit - self.top_logit) / crate::t!("PT", 1.2)).clamp(-30.0, 30.0));
             self.push(Edge {
                 point,
                 prior,
@@ -247,8 +247,8 @@ impl Node {
             seen += if edge.visits > 0 { edge.prior } else { 0.0 };
         }
         let scale = 1.0 / total;
-        let unseen_value = self.estimate.value - crate::t!("FPU", 0.3) * (seen * scale).sqrt();
-        let exploration = crate::t!("CP", 1.1) * visits.sqrt();
+        let unseen_value = self.estimate.value - crate::t!("FPU", 0.12) * (seen * scale).sqrt();
+        let exploration = crate::t!("CP", 0.8) * visits.sqrt();
         let mut best = (f32::MIN, None);
         for (slot, edge) in self.edges().iter().enumerate() {
             let value = match edge.status {

@@ -64,8 +64,15 @@ impl Worker {
         if node.wants_refill() {
             node.refill(self.options(board).1);
         }
-        let (edge, estimate) = (node.select(noise), node.estimate);
+        let (edge, estimate, visits) = (node.select(noise), node.estimate, node.visits);
         drop(node);
+        if visits >= 16 && visits.is_power_of_two() && crate::t!("DEEP", 0.0) > 0.0 {
+            let mut effort = self.effort(2.0, (visits as f32 * crate::t!("DEEP", 0.0)).min(3000.0));
+            effort.generous = visits < 128;
+            if let Some(win) = self.prover.search(board, effort).win() {
+                return store_win(tree, board, win).1;
+            }
+        }
         let Some(edge) = edge else {
             return estimate;
         };
@@ -96,7 +103,7 @@ impl Worker {
         if let Some(node) = tree.find(key).and_then(|slot| slot.open(key)) {
             return node.estimate;
         }
-        let effort = self.effort(crate::t!("LD", 1.0), crate::t!("LN", 12.0));
+        let effort = self.effort(crate::t!("LD", 1.0), crate::t!("LN", 16.0));
         if let Some(win) = self.prover.search(board, effort).win() {
             Estimate::proved(Status::Win(win.turns))
         } else if board.is_dead() {
@@ -108,10 +115,11 @@ impl Worker {
 
     #[inline(never)]
     fn expand<'t>(&mut self, tree: &'t Tree, board: &mut Board) -> (&'t Slot, Estimate) {
-        let effort = self.effort(crate::t!("ED", 1.0), crate::t!("EN", 50.0));
-        let node = if let Some(win) = self.prover.search(board, effort).win() {
-            self.won_node(board, win)
-        } else if board.is_dead() {
+        let effort = self.effort(crate::t!("ED", 1.0), crate::t!("EN", 100.0));
+        if let Some(win) = self.prover.search(board, effort).win() {
+            return store_win(tree, board, win);
+        }
+        let node = if board.is_dead() {
             Node::proved(board.key(), Status::Draw, None)
         } else {
             let key = board.key();
@@ -122,20 +130,11 @@ impl Worker {
         (tree.insert(node), estimate)
     }
 
-    pub(super) fn won_node(&self, board: &mut Board, win: ForcedWin) -> Node {
-        self.prover.remember_midway(board, win);
-        Node::proved(
-            board.key(),
-            Status::Win(win.turns),
-            win.turn.first().copied(),
-        )
-    }
-
     /// The static value, and the stones that do not lose to a threat or to the
     /// forced win that the opponent would have after a null move.
     #[inline(never)]
     pub(super) fn options(&mut self, board: &mut Board) -> (f32, Options<'_>) {
-        let effort = self.effort(crate::t!("ND", 1.0), crate::t!("NN", 50.0));
+        let effort = self.effort(crate::t!("ND", 1.0), crate::t!("NN", 15.0));
         let (mut points, others_lose_in): (PointSet, _) = if let Some(blocks) = board.blocks() {
             (blocks.iter().copied().collect(), Some(1))
         } else if let Some(menace) = self.prover.menace(board, effort) {
@@ -155,4 +154,29 @@ impl Worker {
         };
         (value, options)
     }
+}
+
+/// Gives the position a won node, and so each position within the winning turn,
+/// since a turn is read off the graph stone by stone.
+pub(super) fn store_win<'t>(
+    tree: &'t Tree,
+    board: &mut Board,
+    win: ForcedWin,
+) -> (&'t Slot, Estimate) {
+    if let [first, rest @ ..] = &*win.turn
+        && !rest.is_empty()
+        && win.turns > 1
+    {
+        board.place(*first);
+        let turn = rest.iter().copied().collect();
+        store_win(tree, board, ForcedWin { turn, ..win });
+        board.remove(*first);
+    }
+    let node = Node::proved(
+        board.key(),
+        Status::Win(win.turns),
+        win.turn.first().copied(),
+    );
+    let estimate = node.estimate;
+    (tree.insert(node), estimate)
 }

@@ -42,6 +42,16 @@ pub(crate) struct TimeBudget {
     pub(crate) maximum: Duration,
 }
 
+impl TimeBudget {
+    /// A time that is neither saved nor stretched.
+    pub(crate) fn fixed(time: Duration) -> TimeBudget {
+        TimeBudget {
+            target: time,
+            maximum: time,
+        }
+    }
+}
+
 /// When a search ends by itself. With neither limit it runs until it is stopped
 /// or the result is proved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

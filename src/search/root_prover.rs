@@ -4,47 +4,60 @@
 use crate::threat::{Board, Effort, ForcedWin, Prover, Search};
 
 const SLICE: u64 = 3000;
-/// One node in this many goes to the prover.
-const SHARE: u64 = 8;
-/// The detours of each stage, and whether it is generous to the defender.
-const STAGES: [(u8, bool); 5] = [
-    (1, true),
-    (2, true),
-    (1, false),
-    (2, false),
-    (u8::MAX, false),
-];
+/// The detours of each stage. One ends when it has failed at every depth.
+const STAGES: [u8; 2] = [2, u8::MAX];
+/// The prover gets one node in this many, and more where the search expects to win.
+const SHARE: u64 = 16;
+const HOPEFUL_SHARE: u64 = 2;
+const HOPEFUL: f32 = 0.5;
 /// Slices spent on finding a shorter win.
-const SHORTENING: usize = 30;
+const SHORTENING: usize = 20;
 
 #[derive(Default)]
 pub(super) struct RootProver {
     stage: usize,
     spent: u64,
+    expects_win: bool,
 }
 
-fn effort(turns: u8, stage: usize) -> Effort {
+fn slice(turns: u8, detours: u8) -> Effort {
     Effort {
         turns,
-        detours: STAGES[stage].0,
-        generous: STAGES[stage].1,
+        detours,
         nodes: SLICE,
+        generous: false,
     }
 }
 
 impl RootProver {
-    /// Runs one slice if it is owed.
-    pub(super) fn work(&mut self, prover: &mut Prover, board: &mut Board) -> Option<ForcedWin> {
-        while self.stage < STAGES.len() && self.spent * SHARE <= board.nodes() + SLICE {
-            let before = board.nodes();
-            let result = prover.search(board, effort(u8::MAX - 1, self.stage));
-            self.spent += board.nodes() - before;
-            match result {
-                Search::Failed => self.stage += 1,
-                _ => return result.win(),
-            }
+    /// With `expects_win`, an earlier search has proved one, which must be found again.
+    pub(super) fn new(expects_win: bool) -> RootProver {
+        RootProver {
+            expects_win,
+            ..RootProver::default()
         }
-        None
+    }
+
+    /// Runs one slice if it is owed, given the root's `value`.
+    pub(super) fn work(
+        &mut self,
+        prover: &mut Prover,
+        board: &mut Board,
+        value: f32,
+    ) -> Option<ForcedWin> {
+        let share = if self.expects_win || value > HOPEFUL {
+            HOPEFUL_SHARE
+        } else {
+            SHARE
+        };
+        let &detours = STAGES
+            .get(self.stage)
+            .filter(|_| self.spent * share <= board.nodes())?;
+        let before = board.nodes();
+        let result = prover.search(board, slice(u8::MAX - 1, detours));
+        self.spent += board.nodes() - before;
+        self.stage += usize::from(result == Search::Failed);
+        result.win()
     }
 }
 
@@ -52,19 +65,19 @@ impl RootProver {
 pub(super) fn shorten(
     prover: &mut Prover,
     board: &mut Board,
-    turns: u8,
+    mut turns: u8,
     go_on: impl Fn(&Board) -> bool,
 ) -> Option<ForcedWin> {
-    let mut limit = 2;
+    let mut shortest = None;
     for _ in 0..SHORTENING {
-        if limit >= turns || !go_on(board) {
+        if turns <= 2 || !go_on(board) {
             break;
         }
-        match prover.search(board, effort(limit, STAGES.len() - 1)) {
-            Search::Won(win) => return Some(win),
-            Search::Failed => limit += 1,
+        match prover.search(board, slice(turns - 1, u8::MAX)) {
+            Search::Won(win) => (turns, shortest) = (win.turns, Some(win)),
+            Search::Failed => break,
             Search::Unfinished => {}
         }
     }
-    None
+    shortest
 }

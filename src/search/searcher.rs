@@ -10,12 +10,12 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::manner::Manner;
 use super::node::{EDGES, Status};
-use super::playout::Worker;
+use super::playout::{Worker, store_win};
 use super::root_prover::{RootProver, shorten};
 use super::tree::Tree;
-use super::{Analysis, Limits, Request, Settings, choice, clock, report};
+use super::{Analysis, Limits, Request, Settings, Verdict, choice, clock, report};
 use crate::eval::Evaluator;
-use crate::rules::{Point, Position, Rules};
+use crate::rules::{Color, Point, Position, Rules};
 use crate::threat::{Board, Memo};
 
 const MIB: usize = 1 << 20;
@@ -45,6 +45,8 @@ pub(crate) struct Searcher {
     helpers: Vec<Worker>,
     /// The game that the workers' evaluators are for.
     game: Option<Rules>,
+    /// The side for which the last search proved a win.
+    winning: Option<Color>,
     ab: Vec<super::alphabeta::Entry>,
 }
 
@@ -70,6 +72,7 @@ impl Searcher {
             helpers: (0..helpers).map(|_| Worker::new(memo.clone())).collect(),
             main: Worker::new(memo),
             game: None,
+            winning: None,
             ab: Vec::new(),
         }
     }
@@ -173,10 +176,16 @@ impl Searcher {
                     break;
                 }
             }
-            lead.run();
+            lead.run(RootProver::new(self.winning == Some(position.to_move())));
         });
         lead.shorten_win();
-        lead.analysis()
+        let analysis = lead.analysis();
+        self.winning = match analysis.verdict {
+            Some(Verdict::Win(_)) => Some(position.to_move()),
+            Some(Verdict::Loss(_)) => Some(!position.to_move()),
+            _ => None,
+        };
+        analysis
     }
 }
 
@@ -241,9 +250,8 @@ impl Lead<'_, '_> {
         self.board.nodes() + self.helper_nodes.load(Relaxed)
     }
 
-    fn run(&mut self) {
+    fn run(&mut self, mut root_prover: RootProver) {
         let noise = self.noise();
-        let mut root_prover = RootProver::default();
         let mut next_report = Duration::ZERO;
         for playout in 1..=self.manner.playouts {
             let estimate = self
@@ -253,9 +261,10 @@ impl Lead<'_, '_> {
                 break;
             }
             if self.manner.deep_proofs
-                && let Some(win) = root_prover.work(&mut self.worker.prover, &mut self.board)
+                && let Some(win) =
+                    root_prover.work(&mut self.worker.prover, &mut self.board, estimate.value)
             {
-                self.tree.insert(self.worker.won_node(&mut self.board, win));
+                store_win(self.tree, &mut self.board, win);
                 break;
             }
             if !within_limits(self.request, self.nodes()) {
@@ -321,7 +330,7 @@ impl Lead<'_, '_> {
             && self.manner.deep_proofs
             && let Some(win) = shorten(&mut self.worker.prover, &mut self.board, turns, go_on)
         {
-            self.tree.insert(self.worker.won_node(&mut self.board, win));
+            store_win(self.tree, &mut self.board, win);
         }
     }
 

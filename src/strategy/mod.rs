@@ -3,6 +3,8 @@
 mod reason;
 mod searching;
 mod simple;
+#[cfg(test)]
+mod tests;
 
 use crate::rules::{Point, Position};
 use crate::search::{Analysis, Request, Settings};

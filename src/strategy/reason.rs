@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::rules::{Direction, Point};
 use crate::search::Verdict;
+use crate::solve::Value;
 use crate::threat::Threats;
 
 /// Why a turn was chosen. It prints as one plain sentence.
@@ -29,6 +30,8 @@ pub(super) enum Grounds {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Finding {
     Proved(Verdict),
+    /// Proved by the solver, which does not count turns.
+    Solved(Value),
     /// Every other turn is proved to lose.
     OnlyTurn,
     /// The turn is proved to draw, and no other looked better.
@@ -129,7 +132,14 @@ fn search_sentence(turn: &[Point], finding: Finding, blocks: usize, makes: &Thre
                 turns(count)
             );
         }
-        Finding::Proved(Verdict::Draw) => (
+        Finding::Solved(Value::Loss) => {
+            return "The opponent wins with best play, whatever is played.".to_owned();
+        }
+        Finding::Solved(Value::Win) => (
+            verb("keeps", "keep"),
+            "the win that best play gives".to_owned(),
+        ),
+        Finding::Proved(Verdict::Draw) | Finding::Solved(Value::Draw) => (
             verb("keeps", "keep"),
             "the draw that best play gives".to_owned(),
         ),

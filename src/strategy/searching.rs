@@ -3,16 +3,22 @@
 use super::reason::{Finding, Grounds, Motive, Reason};
 use super::{Decision, Strategy};
 use crate::rules::{Point, Position};
-use crate::search::{Found, Request, Searcher, Settings, Verdict};
+use crate::search::{Found, Limits, MAX_LEVEL, Request, Searcher, Settings, TimeBudget, Verdict};
+use crate::solve::{Solver, Value, is_worth_trying};
 use crate::threat::Threats;
 
 /// On a larger empty board the search sees nothing that could beat the centre.
 const SMALL_BOARD: usize = 49;
+/// The solver's table, in MiB, beside the search's.
+const SOLVER_MB: usize = 4;
+/// The search before the solver: enough to pick a natural turn and to see short wins.
+const GLANCE_NODES: u64 = 10_000;
 
 pub(super) struct Searching {
     settings: Settings,
     /// Made at the first search, so that an engine that only keeps the rules stays small.
     searcher: Option<Searcher>,
+    solver: Solver,
 }
 
 impl Searching {
@@ -20,32 +26,101 @@ impl Searching {
         Searching {
             settings: settings.clone(),
             searcher: None,
+            solver: Solver::new(&Settings {
+                hash_mb: settings.hash_mb.min(SOLVER_MB),
+                ..settings.clone()
+            }),
         }
+    }
+
+    fn search(&mut self, position: &Position, request: &mut Request<'_>, limits: Limits) -> Found {
+        let searcher = self
+            .searcher
+            .get_or_insert_with(|| Searcher::new(&self.settings));
+        let whole = std::mem::replace(&mut request.limits, limits);
+        let found = searcher.search(position, request);
+        request.limits = whole;
+        found
+    }
+
+    fn open_in_centre(&mut self, position: &Position, request: &mut Request<'_>) -> Decision {
+        // A single playout gives front ends a candidate to show, and it is always the centre.
+        let mut analysis = self
+            .search(position, request, share(request.limits, 1, 1))
+            .analysis;
+        analysis.candidates.truncate(1);
+        let centre = analysis
+            .candidates
+            .first()
+            .map_or(position.rules().centre(), |c| c.point);
+        Decision {
+            turn: vec![centre],
+            reason: Reason(Grounds::Stones(vec![(centre, Motive::Centre)])),
+            analysis: Some(analysis),
+        }
+    }
+
+    /// Plays perfectly if half of the turn's allowance settles the position, else searches on.
+    fn solve_or_search(&mut self, position: &Position, request: &mut Request<'_>) -> Decision {
+        let limits = request.limits;
+        let mut glance = self.search(position, request, share(limits, 8, GLANCE_NODES));
+        if glance.analysis.verdict.is_some() || glance.forced {
+            return decision(position, finding(&glance), glance);
+        }
+        let mut spent = glance.analysis.nodes;
+        let mut solve = |position: &Position, limits: Limits| {
+            let solution =
+                self.solver
+                    .solve(position, limits, request.start, request.stop, &mut |_| {});
+            spent += solution.nodes;
+            solution
+        };
+        let solution = solve(position, share(limits, 2, u64::MAX));
+        let Some(value) = solution.value else {
+            let nodes = limits.nodes.map(|nodes| nodes.saturating_sub(spent));
+            let found = self.search(position, request, Limits { nodes, ..limits });
+            return decision(position, finding(&found), found);
+        };
+        // The solver takes any turn that keeps the value; the search's gives the opponent more to go wrong in.
+        let mut second_look = share(limits, 2, solution.nodes.max(GLANCE_NODES));
+        second_look.time = limits
+            .time
+            .map(|time| TimeBudget::fixed(time.target * 3 / 4));
+        if value != Value::Loss
+            && solve(&after(position, &glance.turn), second_look).value != Some(-value)
+        {
+            glance.turn = solution.turn;
+        }
+        decision(position, Finding::Solved(value), glance)
+    }
+}
+
+/// One part in `parts` of `limits`, and no more than `most` nodes.
+fn share(limits: Limits, parts: u32, most: u64) -> Limits {
+    Limits {
+        time: limits
+            .time
+            .map(|time| TimeBudget::fixed(time.target / parts)),
+        nodes: Some(
+            limits
+                .nodes
+                .map_or(most, |nodes| most.min(nodes / u64::from(parts))),
+        ),
     }
 }
 
 impl Strategy for Searching {
     fn decide(&mut self, position: &Position, request: &mut Request<'_>) -> Decision {
-        let rules = position.rules();
-        if position.stone_count() == 0
-            && position.stones_left() == 1
-            && rules.area() > SMALL_BOARD
-            && request.observer.is_none()
-        {
-            return Decision {
-                turn: vec![rules.centre()],
-                reason: Reason(Grounds::Stones(vec![(rules.centre(), Motive::Centre)])),
-                analysis: None,
-            };
-        }
-        let searcher = self
-            .searcher
-            .get_or_insert_with(|| Searcher::new(&self.settings));
-        let found = searcher.search(position, request);
-        Decision {
-            reason: explain(position, &found.turn, finding(&found)),
-            turn: found.turn,
-            analysis: Some(found.analysis),
+        // Analysis and pondering have no limits, and want the search's estimates.
+        let must_answer = request.limits != Limits::default();
+        let is_first_stone = position.stone_count() == 0 && position.stones_left() == 1;
+        if must_answer && is_first_stone && position.rules().area() > SMALL_BOARD {
+            self.open_in_centre(position, request)
+        } else if must_answer && self.settings.level == MAX_LEVEL && is_worth_trying(position) {
+            self.solve_or_search(position, request)
+        } else {
+            let found = self.search(position, request, request.limits);
+            decision(position, finding(&found), found)
         }
     }
 }
@@ -68,23 +143,32 @@ fn finding(found: &Found) -> Finding {
     }
 }
 
-/// Adds to `finding` what the turn does on the board.
-fn explain(position: &Position, turn: &[Point], finding: Finding) -> Reason {
-    let color = position.to_move();
+fn after(position: &Position, turn: &[Point]) -> Position {
     let mut after = position.clone();
-    for &point in turn {
-        let placed = after.place(point);
-        debug_assert_eq!(placed, Ok(()));
+    let played = match turn {
+        [] => after.pass(),
+        _ => turn.iter().try_for_each(|&point| after.place(point)),
+    };
+    debug_assert_eq!(played, Ok(()));
+    after
+}
+
+/// Adds to `finding` what the turn does on the board.
+fn decision(position: &Position, finding: Finding, found: Found) -> Decision {
+    let (color, after) = (position.to_move(), after(position, &found.turn));
+    let stops_all = Threats::of(&after, !color).count == 0;
+    Decision {
+        reason: Reason(Grounds::Search {
+            turn: found.turn.clone(),
+            finding,
+            blocks: if stops_all {
+                Threats::of(position, !color).count
+            } else {
+                0
+            },
+            makes: Threats::of(&after, color),
+        }),
+        turn: found.turn,
+        analysis: Some(found.analysis),
     }
-    let stopped = Threats::of(position, !color).count;
-    Reason(Grounds::Search {
-        turn: turn.to_vec(),
-        finding,
-        blocks: if Threats::of(&after, !color).count == 0 {
-            stopped
-        } else {
-            0
-        },
-        makes: Threats::of(&after, color),
-    })
 }

@@ -6,10 +6,8 @@
 use super::lane::{Lane, bits};
 use super::potential::Potentials;
 use super::{Board, Turn};
-use crate::rules::{Color, Point, PointSet};
+use crate::rules::{Color, Point, PointSet, Rules};
 
-/// Placements tried for a stone that the threats do not need.
-const SPARE_CHOICES: usize = 2;
 /// Puts turns that seem unstoppable before all others.
 const DECISIVE: i32 = 1 << 12;
 
@@ -79,7 +77,7 @@ impl Attacks {
     /// Completes `turn`, whose stones so far have this `score`, in every useful way.
     fn extend(&mut self, board: &mut Board, turn: Turn, score: i32) {
         let blocks = board.blocks();
-        match blocks.or_else(|| (board.left() > 2).then(|| spare_stones(board))) {
+        match blocks.or_else(|| (board.left() > 2).then(|| self.spare_stones(board))) {
             Some(points) if board.left() > 1 => {
                 for &point in points.iter() {
                     let score = score + promise(board, board.to_move(), point);
@@ -159,7 +157,7 @@ impl Attacks {
             0
         };
         if threats + before_last >= self.needed {
-            for &point in spare_stones(board).iter() {
+            for &point in self.spare_stones(board).iter() {
                 let i = self.stone(board, point);
                 self.stones[i].is_spare = true;
                 self.stones[i].opens |= threats >= self.needed;
@@ -252,6 +250,26 @@ impl Attacks {
         }
     }
 
+    /// The most promising points for a stone that is free to go anywhere; more in a freer search.
+    fn spare_stones(&self, board: &Board) -> Turn {
+        let (color, p) = (board.to_move(), board.rules().p());
+        let mut points = board.all_gaps(color, p + 2);
+        if points.is_empty() {
+            points = *board.empty();
+        }
+        let mut best = [None; Rules::MAX_TURN];
+        let best = &mut best[..if self.detours > 1 { Rules::MAX_TURN } else { 2 }];
+        for point in points.iter() {
+            let mut entry = Some((promise(board, color, point), point));
+            for place in best.iter_mut() {
+                if entry > *place {
+                    std::mem::swap(place, &mut entry);
+                }
+            }
+        }
+        best.iter().flatten().map(|&(_, point)| point).collect()
+    }
+
     #[inline(always)]
     fn push(&mut self, board: &Board, mut attack: Attack, threats: u32) {
         if threats > board.rules().p() as u32 {
@@ -278,25 +296,6 @@ fn related_points(board: &Board, stones: Turn) -> PointSet {
         }
     }
     related
-}
-
-/// The most promising points for a stone that is free to go anywhere.
-fn spare_stones(board: &Board) -> Turn {
-    let (color, p) = (board.to_move(), board.rules().p());
-    let mut points = board.all_gaps(color, p + 2);
-    if points.is_empty() {
-        points = *board.empty();
-    }
-    let mut best = [None; SPARE_CHOICES];
-    for point in points.iter() {
-        let mut entry = Some((promise(board, color, point), point));
-        for place in &mut best {
-            if entry > *place {
-                std::mem::swap(place, &mut entry);
-            }
-        }
-    }
-    best.iter().flatten().map(|&(_, point)| point).collect()
 }
 
 /// The least promise of a stone that gives the next turn something to attack with.

@@ -11,6 +11,11 @@ use super::attack::{Attacks, promise};
 use super::{Board, Lane, Memo, Turn};
 use crate::rules::{Point, Rules};
 
+/// The turns of the first iteration. A win in two is found as quickly with three.
+const FIRST_DEPTH: u8 = 3;
+/// Stands for the depth of a failure that no depth would change.
+const ANY_DEPTH: u8 = u8::MAX;
+
 /// A proved win for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ForcedWin {
@@ -60,6 +65,8 @@ pub(crate) struct Prover {
     /// The board's node count at which to give up.
     node_limit: u64,
     generous: bool,
+    /// Counts the failures that more turns might have turned into wins.
+    horizons: u64,
 }
 
 impl Prover {
@@ -70,37 +77,35 @@ impl Prover {
             defences: Vec::new(),
             node_limit: 0,
             generous: false,
+            horizons: 0,
         }
     }
 
-    /// Looks for a forced win of the side to move. The board is left as it was.
+    /// Looks for a forced win of the side to move, short ones first. The board is left as it was.
     pub(crate) fn search(&mut self, board: &mut Board, effort: Effort) -> Search {
         self.node_limit = board.nodes().saturating_add(effort.nodes);
         self.generous = effort.generous;
-        self.attack(board, effort.turns, effort.detours, Turn::default())
+        let mut turns = effort
+            .turns
+            .min(if crate::t!("ID", 1.0) > 0.0 || effort.nodes > 999 {
+                FIRST_DEPTH
+            } else {
+                99
+            });
+        loop {
+            let horizons = self.horizons;
+            let result = self.attack(board, turns, effort.detours, Turn::default());
+            if result != Search::Failed || turns == effort.turns || self.horizons == horizons {
+                return result;
+            }
+            turns = turns.saturating_add(1 + turns / 8 * 3).min(effort.turns);
+        }
     }
 
     /// A win that is immediate or remembered, without any search.
     pub(crate) fn known_win(&self, board: &Board) -> Option<ForcedWin> {
         let immediate = board.finish().map(|turn| ForcedWin { turn, turns: 1 });
         immediate.or_else(|| self.memo.win(board.key()))
-    }
-
-    /// Remembers `win` after each stone of its turn too, for callers that go stone by stone.
-    pub(crate) fn remember_midway(&self, board: &mut Board, win: ForcedWin) {
-        if let [first, rest @ ..] = &*win.turn
-            && !rest.is_empty()
-            && win.turns > 1
-        {
-            let rest = ForcedWin {
-                turn: rest.iter().copied().collect(),
-                ..win
-            };
-            board.place(*first);
-            self.memo.store_win(board.key(), rest);
-            self.remember_midway(board, rest);
-            board.remove(*first);
-        }
     }
 
     fn attack(&mut self, board: &mut Board, turns: u8, detours: u8, last: Turn) -> Search {
@@ -116,13 +121,19 @@ impl Prover {
             return Search::Won(win);
         }
         let failure_key = if self.generous { !key } else { key };
-        if self.memo.has_failed(failure_key, turns, detours) {
+        if let Some(depth) = self
+            .memo
+            .failure(failure_key, detours)
+            .filter(|&depth| depth >= turns)
+        {
+            self.horizons += u64::from(depth != ANY_DEPTH);
             return Search::Failed;
         }
         if board.nodes() >= self.node_limit {
             return Search::Unfinished;
         }
-        let start = self.attacks.stack.len();
+        let (start, horizons) = (self.attacks.stack.len(), self.horizons);
+        self.horizons += u64::from(turns == 2);
         self.attacks.generate(board, last, turns, detours);
         let mut result = Search::Failed;
         for i in (start..self.attacks.stack.len()).rev() {
@@ -145,7 +156,14 @@ impl Prover {
         self.attacks.stack.truncate(start);
         match result {
             Search::Won(win) => self.memo.store_win(key, win),
-            Search::Failed => self.memo.store_failure(failure_key, turns, detours),
+            Search::Failed => {
+                let depth = if self.horizons == horizons {
+                    ANY_DEPTH
+                } else {
+                    turns
+                };
+                self.memo.store_failure(failure_key, depth, detours);
+            }
             Search::Unfinished => {}
         }
         result

@@ -47,11 +47,11 @@ impl Memo {
         bucket.check.store(key ^ win, Relaxed);
     }
 
-    /// Whether a search at least this deep and this free has failed.
+    /// The turns within which a search at least this free has failed.
     #[inline]
-    pub(super) fn has_failed(&self, key: u64, turns: u8, detours: u8) -> bool {
+    pub(super) fn failure(&self, key: u64, detours: u8) -> Option<u8> {
         let entry = self.bucket(key).failures[(key >> 63) as usize].load(Relaxed);
-        entry >> 16 == key >> 16 && (entry >> 8) as u8 >= turns && entry as u8 >= detours
+        (entry >> 16 == key >> 16 && entry as u8 >= detours).then_some((entry >> 8) as u8)
     }
 
     #[inline]

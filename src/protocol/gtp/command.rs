@@ -29,6 +29,7 @@ pub(super) enum Command {
     Undo(u32),
     Generate(Color, Order),
     Explain,
+    Solve(Option<Duration>),
     FinalScore,
     Threats(Color),
     TimeSettings(TimeControl),

@@ -136,6 +136,7 @@ impl Session<'_, '_> {
             Command::Undo(count) => done(self.undo(count)?),
             Command::Generate(color, order) => self.generate(color, order)?,
             Command::Explain => self.explain()?,
+            Command::Solve(time) => self.solve(time),
             Command::FinalScore => queries::score(self.engine.game())?,
             Command::TimeSettings(control) => {
                 self.engine.set_time_control(control);

@@ -1,8 +1,10 @@
 //! The commands that change the board, and the passes that keep Go controllers in step.
 
+use std::time::Duration;
+
 use super::command::Order;
 use super::{Reply, Session, illegal, unacceptable};
-use crate::engine::{Decision, Engine, EngineError, Watch};
+use crate::engine::{Decision, Engine, EngineError, Value, Watch};
 use crate::notation::vertices;
 use crate::protocol::Failure;
 use crate::protocol::inbox::StopOn;
@@ -92,6 +94,18 @@ impl Session<'_, '_> {
             self.engine.pass(color)?;
         }
         Ok(Some("pass"))
+    }
+
+    pub(super) fn solve(&mut self, time: Option<Duration>) -> String {
+        let stop = self.link.before_search(StopOn::UrgentLine);
+        let solution = self.engine.solve(time, Watch::until(&stop));
+        let is_over = self.engine.game().position().outcome().is_some();
+        match solution.value {
+            None => "unknown".to_owned(),
+            Some(value) if is_over || value == Value::Loss => value.to_string(),
+            Some(value) if solution.turn.is_empty() => format!("{value} pass"),
+            Some(value) => format!("{value} {}", vertices(solution.turn)),
+        }
     }
 
     pub(super) fn explain(&self) -> Reply {

@@ -91,6 +91,8 @@ pub(super) const TABLE: &[Entry] = &[
         |a| Ok(Generate(a.color()?, Order::SuggestTurn))),
     entry("explain", "", "Says why the last turn was chosen",
         |_| Ok(Explain)),
+    entry("solve", "[SECS]", "Proves a win, loss or draw for the colour to play",
+        |a| a.optional(Args::seconds).map(Solve)),
     entry("undo", "", "Takes back one stone or pass",
         |_| Ok(Undo(1))),
     entry("gg-undo", "[N]", "Takes back N stones or passes",
