@@ -52,17 +52,20 @@ impl<const N: usize> Cells<N> {
 
     #[inline]
     pub(super) fn first(self) -> Option<usize> {
-        let word = self.0.iter().position(|&word| word != 0)?;
-        Some(64 * word + self.0[word].trailing_zeros() as usize)
+        self.iter().next()
     }
 
     #[inline]
-    pub(super) fn iter(mut self) -> impl Iterator<Item = usize> {
+    pub(super) fn iter(self) -> impl Iterator<Item = usize> {
+        let (mut index, mut word) = (0, self.0[0]);
         std::iter::from_fn(move || {
-            let cell = self.first()?;
-            let word = &mut self.0[cell / 64 % N];
-            *word &= *word - 1;
-            Some(cell)
+            while word == 0 {
+                index += 1;
+                word = *self.0.get(index)?;
+            }
+            let bit = word.trailing_zeros() as usize;
+            word &= word - 1;
+            Some(64 * index + bit)
         })
     }
 

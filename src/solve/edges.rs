@@ -37,6 +37,30 @@ pub(super) fn key<const N: usize>(edges: &[Cells<N>], seed: u64) -> u64 {
     hashes.fold(0, u64::wrapping_add)
 }
 
+/// Drops from `stack[start..]` the edges that have any of `cells`.
+#[inline]
+pub(super) fn drop_touching<const N: usize>(
+    stack: &mut Vec<Cells<N>>,
+    start: usize,
+    cells: Cells<N>,
+) {
+    let edges = &mut stack[start..];
+    let mut kept = 0;
+    for i in 0..edges.len() {
+        let edge = edges[i];
+        edges[kept] = edge;
+        kept += usize::from((edge & cells).is_empty());
+    }
+    stack.truncate(start + kept);
+}
+
+/// Gives `cells` to the owner of the edges in `stack[start..]`.
+#[inline]
+pub(super) fn fill<const N: usize>(stack: &mut Vec<Cells<N>>, start: usize, cells: Cells<N>) {
+    stack[start..].iter_mut().for_each(|edge| *edge -= cells);
+    drop_supersets(stack, start);
+}
+
 /// Drops from `stack[start..]` the edges that contain a neighbour, which would be filled first.
 #[inline]
 pub(super) fn drop_supersets<const N: usize>(stack: &mut Vec<Cells<N>>, start: usize) {

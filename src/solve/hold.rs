@@ -5,7 +5,7 @@
 //! and more stones never hurt either side, whatever the real rules. So a defence
 //! here is a defence there, as long as Breaker's stones are legal.
 //!
-//! Every move of Maker is refuted, but Breaker tries only its best few. A defence
+//! Every move of Maker is refuted, but Breaker tries only one. A defence
 //! comes with a *zone*: it would still hold if Maker owned every cell outside.
 //! Having refuted one move, the search can skip all the moves outside that zone.
 
@@ -27,8 +27,8 @@ const HOPELESS: u32 = 8 * Scale::ONE;
 const SYMMETRY_DEPTH: usize = 5;
 /// The stones during which threads take Maker's moves in different orders.
 const SPREAD_DEPTH: usize = 7;
-/// The moves that Breaker tries at each node.
-const TRIES: usize = 1;
+/// In the table, in place of a zone, which is never empty.
+const FAILED: u64 = 0;
 const EDGE_SEED: u64 = 0x686F_6C64_6564_6765;
 
 /// Why no defence was found.
@@ -72,8 +72,8 @@ pub(super) struct Holder<const N: usize> {
     scale: Scale,
     pairing: Pairing<N>,
     edges: Vec<Cells<N>>,
-    /// A stack of the moves of each node, as weight and cell.
-    moves: Vec<(u32, u16)>,
+    /// A stack of the moves of each node, each a weight above 16 bits of cell.
+    moves: Vec<u64>,
     weights: Vec<u32>,
     /// For each edge, the cells in later edges.
     later: Vec<Cells<N>>,
@@ -125,39 +125,47 @@ impl<const N: usize> Holder<N> {
 
     fn search(&mut self, node: Node<N>, means: &mut Means<'_, '_, N>) -> Defence<N> {
         let paired = self.simplify(node)?;
+        let live = edges::live(&self.edges[node.start..]);
+        let zone = if live.is_empty() {
+            live
+        } else if node.maker_moves {
+            self.withstand(node, live, means)?
+        } else {
+            self.block(node, live, means)?
+        };
+        Ok(zone | paired)
+    }
+
+    /// Maker's move. Breaker's never branch, so only these are worth remembering.
+    fn withstand(
+        &mut self,
+        node: Node<N>,
+        live: Cells<N>,
+        means: &mut Means<'_, '_, N>,
+    ) -> Defence<N> {
         let edges = &self.edges[node.start..];
-        if edges.is_empty() {
-            return Ok(paired);
-        }
-        let live = edges::live(edges);
-        let turn = 64 * self.p + 2 * node.left + usize::from(node.maker_moves);
-        let key = edges::key(edges, EDGE_SEED) ^ zobrist::scatter(EDGE_SEED ^ turn as u64);
+        let turn = zobrist::scatter(EDGE_SEED ^ (self.p << 8 | node.left) as u64);
+        let key = edges::key(edges, EDGE_SEED) ^ turn;
         match means.table.get(key) {
-            Some(0) => return Err(Miss::Failed),
-            Some(zone) => return Ok(Cells::unfold(zone) & live | paired),
+            Some(FAILED) => return Err(Miss::Failed),
+            Some(zone) => return Ok(Cells::unfold(zone) & live),
             None => {}
         }
-        if node.maker_moves
-            && node.left <= self.p
+        if node.left <= self.p
             && let Some(zone) = self.pairing.find(edges, live, node.unrefuted)
         {
-            return Ok(zone | paired);
+            return Ok(zone);
         }
-        let (first_move, nodes) = (self.moves.len(), means.meter.nodes());
-        let total = self.push_moves(node, live);
-        let defence = if node.maker_moves {
-            self.refute_all(node, first_move, total, live, means)
-        } else {
-            self.block(node, first_move, total, live, means)
-        };
-        self.moves.truncate(first_move);
+        let (moves, nodes) = (self.moves.len(), means.meter.nodes());
+        let defence = self.refute_all(node, live, means);
+        self.moves.truncate(moves);
         let nodes = means.meter.nodes() - nodes;
         match defence {
             Ok(zone) if !node.narrowed => means.table.put(key, zone.fold(), nodes),
-            Err(Miss::Failed) => means.table.put(key, 0, nodes),
+            Err(Miss::Failed) => means.table.put(key, FAILED, nodes),
             _ => {}
         }
-        defence.map(|zone| zone | paired)
+        defence
     }
 
     /// Fails if Maker fills an edge at once. With one stone a turn, removes the edges
@@ -228,43 +236,40 @@ impl<const N: usize> Holder<N> {
         let is_free = |&edge: &Cells<N>| !edge.has(3) && !(edge & private).is_empty();
         let index = edges.iter().position(is_free)?;
         let pair = self.edges.remove(node.start + index);
-        for edge in &mut self.edges[node.start..] {
-            *edge -= pair;
-        }
-        edges::drop_supersets(&mut self.edges, node.start);
+        edges::fill(&mut self.edges, node.start, pair);
         Some(pair)
     }
 
-    /// Pushes the node's moves, heaviest first, and returns the total weight.
-    fn push_moves(&mut self, node: Node<N>, live: Cells<N>) -> u32 {
-        let edges = &self.edges[node.start..];
+    /// Weighs the `live` cells, and returns the total weight.
+    fn weigh(&mut self, node: Node<N>, live: Cells<N>) -> u32 {
         live.iter().for_each(|cell| self.weights[cell] = 0);
-        let total = self.scale.spread(edges, &mut self.weights);
-        // The order of a turn's stones is free, so Breaker may as well start with a threat.
-        let is_threat = |edge: &&Cells<N>| !node.maker_moves && !edge.has(self.p + 1);
-        let cells = edges.iter().find(is_threat).unwrap_or(&live).iter();
-        let first = self.moves.len();
-        (self.moves).extend(cells.map(|cell| (self.weights[cell], cell as u16)));
-        self.moves[first..].sort_unstable_by_key(|&(weight, cell)| Reverse((weight, cell)));
-        total
+        (self.scale).spread(&self.edges[node.start..], &mut self.weights)
     }
 
-    /// Maker's move: all of `moves[first..]` must be refuted.
+    /// Refutes each of Maker's moves. The heaviest come first, as the likeliest to break the defence.
     fn refute_all(
         &mut self,
         node: Node<N>,
-        first: usize,
-        total: u32,
         live: Cells<N>,
         means: &mut Means<'_, '_, N>,
     ) -> Defence<N> {
-        if self.scale.survives(total, self.moves[first].0, node.left) {
+        let total = self.weigh(node, live);
+        let first = self.moves.len();
+        let weighed = live
+            .iter()
+            .map(|cell| u64::from(self.weights[cell]) << 16 | cell as u64);
+        self.moves.extend(weighed);
+        let moves = &mut self.moves[first..];
+        moves.sort_unstable_by_key(|&entry| Reverse(entry));
+        if self
+            .scale
+            .survives(total, (moves[0] >> 16) as u32, node.left)
+        {
             return Ok(live);
         }
-        let count = self.moves.len() - first;
+        let count = moves.len();
         if node.depth < SPREAD_DEPTH {
-            let shift = self.thread * (1 + node.depth / (2 * self.p)) % count;
-            self.moves[first..].rotate_left(shift);
+            moves.rotate_left(self.thread * (1 + node.depth / (2 * self.p)) % count);
         }
         let mirrors = self.mirrors(node, means.frame);
         let mut unrefuted = if node.narrowed {
@@ -274,7 +279,10 @@ impl<const N: usize> Holder<N> {
         };
         let mut zone = Cells::NONE;
         for i in first..first + count {
-            let (weight, cell) = (self.moves[i].0, usize::from(self.moves[i].1));
+            let (weight, cell) = (
+                (self.moves[i] >> 16) as u32,
+                usize::from(self.moves[i] as u16),
+            );
             if !unrefuted.contains(cell) {
                 continue;
             }
@@ -297,7 +305,7 @@ impl<const N: usize> Holder<N> {
                 unrefuted -= Cells::only(mirror[cell].into());
             }
         }
-        // Stones outside `unrefuted` were refuted by the parent, whose zone covers them.
+        // With nothing tried, the defence rests on what the parent has refuted.
         Ok(if zone.is_empty() { live } else { zone })
     }
 
@@ -314,36 +322,20 @@ impl<const N: usize> Holder<N> {
         frame.mirrors().iter().filter(is_symmetry).collect()
     }
 
-    /// Breaker's move: one of `moves[first..]` must hold.
-    fn block(
-        &mut self,
-        node: Node<N>,
-        first: usize,
-        total: u32,
-        live: Cells<N>,
-        means: &mut Means<'_, '_, N>,
-    ) -> Defence<N> {
+    /// Breaker's move. It tries only the heaviest cell: where that fails, the
+    /// proof-number search is better at finding another.
+    fn block(&mut self, node: Node<N>, live: Cells<N>, means: &mut Means<'_, '_, N>) -> Defence<N> {
+        let total = self.weigh(node, live);
         if node.left >= self.p && total < Scale::ONE {
             return Ok(live);
         }
-        let mut untried = live;
-        let mut tries = TRIES;
-        for i in first..self.moves.len() {
-            let cell = usize::from(self.moves[i].1);
-            if !untried.contains(cell) {
-                continue;
-            }
-            match self.play(node, cell, means) {
-                Ok(zone) => return Ok(zone | Cells::only(cell)),
-                Err(Miss::Failed) => tries -= 1,
-                Err(Miss::Unfinished) => return Err(Miss::Unfinished),
-            }
-            if tries == 0 {
-                break;
-            }
-            untried -= edges::dominated_by(&self.edges[node.start..], cell);
-        }
-        Err(Miss::Failed)
+        // The order of a turn's stones is free, so Breaker may as well start with a threat.
+        let mut edges = self.edges[node.start..].iter();
+        let threat = edges.find(|edge| !edge.has(self.p + 1));
+        let cells = threat.unwrap_or(&live).iter();
+        let heaviest = cells.max_by_key(|&cell| self.weights[cell]);
+        let cell = heaviest.ok_or(Miss::Failed)?;
+        Ok(self.play(node, cell, means)? | Cells::only(cell))
     }
 
     /// Searches the position after the side to move takes `cell`.
@@ -355,17 +347,9 @@ impl<const N: usize> Holder<N> {
         let start = self.edges.len();
         self.edges.extend_from_within(node.start..);
         if node.maker_moves {
-            for edge in &mut self.edges[start..] {
-                *edge -= Cells::only(cell);
-            }
-            edges::drop_supersets(&mut self.edges, start);
+            edges::fill(&mut self.edges, start, Cells::only(cell));
         } else {
-            let mut end = start;
-            for i in start..self.edges.len() {
-                self.edges[end] = self.edges[i];
-                end += usize::from(!self.edges[i].contains(cell));
-            }
-            self.edges.truncate(end);
+            edges::drop_touching(&mut self.edges, start, Cells::only(cell));
         }
         let goes_on = node.left > 1;
         let child = Node {

@@ -14,7 +14,7 @@ use std::time::Duration;
 use super::frame::Frame;
 use super::hold::Holder;
 use super::meter::{Account, Meter};
-use super::moves::{Mover, symmetries};
+use super::moves::{Mover, is_monotone, symmetries};
 use super::numbers::{EFFORT, Worker};
 use super::table::Table;
 use super::{MoveValue, Progress, Solution, Value};
@@ -24,10 +24,20 @@ use crate::threat::{Board, Effort, Memo, Prover};
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 /// The least budget that repays starting threads.
 const THREAD_NODES: u64 = 4096;
+/// Most nodes store nothing, and a table that is no larger than needed is quicker.
+const NODES_PER_ENTRY: u64 = 4;
 
 /// The budgets of successive rounds. The first finds what is already proved.
 fn budgets() -> impl Iterator<Item = u64> {
     std::iter::once(0).chain((7..60).map(|bits| 1 << bits))
+}
+
+/// Whether the side to move could copy any winning plan of its opponent's: the board
+/// is empty, its turn is no shorter, and a spare stone never hurts. Then it cannot
+/// lose and, unless it can win, every turn draws.
+fn can_steal(position: &Position) -> bool {
+    let rules = position.rules();
+    position.stone_count() == 0 && position.stones_left() >= rules.p() && is_monotone(rules)
 }
 
 /// What is proved about a position's value for one colour.
@@ -106,6 +116,9 @@ impl<'a, const N: usize> Inquiry<'a, N> {
 
     fn value(&mut self, position: &Position) -> Option<Value> {
         let mut bounds = Bounds::OPEN;
+        if can_steal(position) {
+            bounds.at_least = Value::Draw;
+        }
         for nodes in budgets() {
             bounds = self.narrow(position, position.to_move(), bounds, nodes);
             (self.progress.at_least, self.progress.at_most) = (bounds.at_least, bounds.at_most);
@@ -142,6 +155,7 @@ impl<'a, const N: usize> Inquiry<'a, N> {
     /// The rest of a turn that keeps the position's `value`.
     fn turn(&mut self, position: &Position, value: Value) -> Option<Vec<Point>> {
         let (color, mut position) = (position.to_move(), position.clone());
+        let any_will_do = value == Value::Draw && can_steal(&position);
         let mut turn = Vec::new();
         while value != Value::Loss && position.to_move() == color && position.outcome().is_none() {
             if value == Value::Win
@@ -150,7 +164,11 @@ impl<'a, const N: usize> Inquiry<'a, N> {
                 turn.extend(rest);
                 break;
             }
-            let step = self.step(&position, value)?;
+            let step = if any_will_do {
+                self.steps(&position).next()?
+            } else {
+                self.step(&position, value)?
+            };
             turn.extend(step.point);
             position = step.after;
         }
@@ -213,10 +231,13 @@ impl<'a, const N: usize> Inquiry<'a, N> {
             })
         };
         let steps: Vec<Step> = self.steps(position).collect();
-        let start = Bounds {
+        let mut start = Bounds {
             at_most: self.progress.at_most,
             ..Bounds::OPEN
         };
+        if start.at_most == Value::Draw && can_steal(position) {
+            start.at_least = Value::Draw;
+        }
         let mut bounds: HashMap<_, _> = steps.iter().map(|s| (class(s.point), start)).collect();
         let value = |bounds: &HashMap<_, Bounds>, step: &Step| bounds[&class(step.point)].value();
         for nodes in budgets() {
@@ -257,7 +278,7 @@ impl<'a, const N: usize> Inquiry<'a, N> {
             report,
         } = &mut self.resources;
         let threads = if nodes < THREAD_NODES { 1 } else { *threads };
-        let entries = account.nodes() + nodes.saturating_mul(threads as u64);
+        let entries = (account.nodes() + nodes.saturating_mul(threads as u64)) / NODES_PER_ENTRY;
         while !account.is_spent() && table.grow_towards(entries) {}
         if nodes > 0 && account.is_spent() {
             return None;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use crate::search::Limits;
 
-/// Nodes between looks at the clock. On the largest board they take a millisecond or two.
+/// The most nodes between looks at the clock.
 const POLL_NODES: u64 = 16;
 
 /// The limits of one call to the solver, and what all its threads have spent.
@@ -85,10 +85,15 @@ impl<'a> Meter<'a> {
     pub(super) fn add(&mut self, nodes: u64) {
         self.nodes += nodes;
         if self.nodes - self.booked >= POLL_NODES {
-            self.book();
-            self.halted |= self.dismissed.load(Relaxed) || self.account.is_spent();
-            (self.on_poll)();
+            self.poll();
         }
+    }
+
+    /// Looks at the limits now, which suits a search whose nodes are slow.
+    pub(super) fn poll(&mut self) {
+        self.book();
+        self.halted |= self.dismissed.load(Relaxed) || self.account.is_spent();
+        (self.on_poll)();
     }
 
     /// Whether a search that may run until the count is `until` has to end.

@@ -20,7 +20,7 @@ pub(super) struct Move {
 }
 
 /// Whether a stone never hurts its owner. Then only the edges matter, not the stones.
-fn is_monotone(rules: &Rules) -> bool {
+pub(super) fn is_monotone(rules: &Rules) -> bool {
     rules.win_rule() == WinRule::Overline
 }
 
@@ -126,8 +126,18 @@ impl<'a, const N: usize> Mover<'a, N> {
     /// The legal points of `board`, heaviest first.
     pub(super) fn ranked(&mut self, board: &Board) -> Vec<Point> {
         self.read(board);
-        let mut points: Vec<Point> = board.empty().iter().filter(|&p| board.allows(p)).collect();
-        points.sort_by_key(|&point| Reverse(self.weight(point)));
+        self.rank(board, board.empty())
+    }
+
+    /// The legal ones of `points`, heaviest first and then nearest the centre.
+    fn rank(&self, board: &Board, points: &PointSet) -> Vec<Point> {
+        let rules = board.rules();
+        let offset = |at: usize, side: usize| (2 * at + 1).abs_diff(side).pow(2);
+        let mut points: Vec<Point> = points.iter().filter(|&p| board.allows(p)).collect();
+        points.sort_by_cached_key(|&point| {
+            let distance = offset(point.x(), rules.width()) + offset(point.y(), rules.height());
+            (Reverse(self.weight(point)), distance as u32)
+        });
         points
     }
 
@@ -149,8 +159,7 @@ impl<'a, const N: usize> Mover<'a, N> {
         };
         let mut untried = among.unwrap_or(*board.empty());
         let inert = self.inert(board);
-        let mut points: Vec<Point> = untried.iter().filter(|&p| board.allows(p)).collect();
-        points.sort_by_key(|&point| Reverse(self.weight(point)));
+        let points = self.rank(board, &untried);
         let symmetries = symmetries(rules, Color::BOTH.map(|color| board.stones(color)));
         let mut chosen = Cells::NONE;
         let mut moves = Vec::with_capacity(points.len() + 1);

@@ -22,8 +22,10 @@ pub(super) const EFFORT: Effort = Effort {
 
 /// This search gets one node for this many while the root's defence is unfinished.
 const ROOT_SHARE: u64 = 8;
+/// One node in this many is kept from the root's favourite move.
+const OPEN_SHARE: u64 = 3;
 /// A leaf's defence may take the budget divided by this.
-const LEAF_SHARE: u64 = 4096;
+const LEAF_SHARE: u64 = 64;
 /// The number of the heaviest move before it is searched, and the power of
 /// lightness by which those of the others grow.
 const FIRST_COST: f32 = 20.0;
@@ -34,11 +36,16 @@ const PATIENCE: u32 = 2;
 const BITS: u32 = 28;
 const INFINITE: u32 = (1 << BITS) - 1;
 
+/// The [`Entry::tried`] of a node where no budget would find a defence.
+const NEVER_AGAIN: u32 = u64::BITS;
+
 /// The work left to reach each answer: no at index 0, yes at index 1.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Numbers([u32; 2]);
 
 impl Numbers {
+    const UNLIMITED: Numbers = Numbers([INFINITE; 2]);
+
     fn proved(answer: bool) -> Numbers {
         Numbers::towards(answer, 0, INFINITE)
     }
@@ -110,24 +117,51 @@ struct Budget {
 impl<const N: usize> Worker<'_, N> {
     /// Whether the attacker can force a line, if about `nodes` settle it. With
     /// none, it only looks at what is remembered or evident.
-    pub(super) fn answer(&mut self, mut nodes: u64) -> Option<bool> {
+    pub(super) fn answer(&mut self, nodes: u64) -> Option<bool> {
         let key = self.mover.key(&self.board);
-        let known = self.entry(key).and_then(|entry| entry.numbers.answer());
+        let known = self.known(key);
         if known.is_some() {
             return known;
         }
-        match self.hold(nodes) {
+        let (nodes, per_defence) = match self.hold(nodes) {
             Ok(()) => return Some(false),
             // Where a defence is still possible, it is by far the cheaper proof.
-            Err(Miss::Unfinished) => nodes /= ROOT_SHARE,
-            Err(Miss::Failed) => {}
-        }
+            Err(Miss::Unfinished) => (nodes / ROOT_SHARE, 0),
+            Err(Miss::Failed) => (nodes, nodes / LEAF_SHARE),
+        };
         let budget = Budget {
             until: self.meter.nodes() + nodes,
-            per_defence: nodes / LEAF_SHARE,
+            per_defence,
         };
-        let unlimited = Numbers([INFINITE; 2]);
-        (nodes > 0).then(|| self.search(key, unlimited, budget).answer())?
+        if nodes == 0 {
+            return None;
+        }
+        self.favour(Budget {
+            until: budget.until - nodes / OPEN_SHARE,
+            ..budget
+        });
+        self.search(key, Numbers::UNLIMITED, budget).answer()
+    }
+
+    /// Works on the root's unsettled moves one at a time, heaviest first. Left to
+    /// itself, the search would share its time almost evenly between them, though one
+    /// success is enough and the heaviest is the likeliest.
+    fn favour(&mut self, budget: Budget) {
+        let goal = self.board.to_move() == self.attacker;
+        let mut tried = NEVER_AGAIN;
+        for next in self.expand(&mut tried, budget).unwrap_or_default() {
+            let answer = self.known(next.key).or_else(|| {
+                let numbers = self.play(next.point, next.key, Numbers::UNLIMITED, budget);
+                numbers.answer()
+            });
+            if answer != Some(!goal) || self.meter.has_reached(budget.until) {
+                break;
+            }
+        }
+    }
+
+    fn known(&self, key: u64) -> Option<bool> {
+        self.entry(key)?.numbers.answer()
     }
 
     fn entry(&self, key: u64) -> Option<Entry> {
@@ -153,8 +187,8 @@ impl<const N: usize> Worker<'_, N> {
             Err(answer) => Numbers::proved(answer),
         };
         // Another thread may have settled it meanwhile.
-        if let Some(entry) = self.entry(key).filter(|e| e.numbers.answer().is_some()) {
-            return entry.numbers;
+        if let Some(answer) = self.known(key) {
+            return Numbers::proved(answer);
         }
         let entry = Entry { numbers, tried };
         (self.table).put(key, entry.pack(), self.meter.nodes() - start);
@@ -166,9 +200,12 @@ impl<const N: usize> Worker<'_, N> {
     fn expand(&mut self, tried: &mut u32, budget: Budget) -> Result<Vec<Move>, bool> {
         let attacking = self.board.to_move() == self.attacker;
         let placed = self.board.nodes();
-        let among = self.tactics();
+        let wins = self.prover.search(&mut self.board, EFFORT).win().is_some();
+        let among = if wins { None } else { self.escapes() };
         self.meter.add(self.board.nodes() - placed);
-        let among = among.ok_or(attacking)?;
+        if wins {
+            return Err(attacking);
+        }
         if among.is_some_and(|points| points.is_empty()) {
             return Err(!attacking);
         }
@@ -177,23 +214,19 @@ impl<const N: usize> Worker<'_, N> {
             *tried = match self.hold(budget.per_defence) {
                 Ok(()) => return Err(false),
                 Err(Miss::Unfinished) => level,
-                Err(Miss::Failed) => u64::BITS,
+                Err(Miss::Failed) => NEVER_AGAIN,
             };
         }
         // A full board is held, so no moves means that each one is a foul or loses.
         Ok(self.mover.moves(&self.board, among))
     }
 
-    /// `None` if the side to move has a forced win. Otherwise, if it faces one, the
-    /// points at which a turn that avoids it can start.
-    fn tactics(&mut self) -> Option<Option<PointSet>> {
-        if self.prover.search(&mut self.board, EFFORT).win().is_some() {
-            return None;
-        }
-        Some(match self.board.blocks() {
+    /// If the side to move faces a forced win, the points at which a turn that avoids it can start.
+    fn escapes(&mut self) -> Option<PointSet> {
+        match self.board.blocks() {
             Some(blocks) => Some(blocks.iter().copied().collect()),
-            None => (self.prover.menace(&mut self.board, EFFORT)).map(|menace| menace.zone),
-        })
+            None => Some(self.prover.menace(&mut self.board, EFFORT)?.zone),
+        }
     }
 
     /// Works on the most promising of `moves`, again and again.
@@ -247,6 +280,7 @@ impl<const N: usize> Worker<'_, N> {
 
     fn play(&mut self, point: Option<Point>, key: u64, limits: Numbers, budget: Budget) -> Numbers {
         self.meter.add(1);
+        self.meter.poll();
         if let Some(point) = point {
             self.board.place(point);
             let numbers = self.search(key, limits, budget);

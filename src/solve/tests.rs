@@ -366,9 +366,9 @@ fn only_small_or_quiet_positions_are_worth_trying() {
 #[test]
 fn a_node_limit_gives_the_same_unknown_each_time() {
     for position in [mnk(9, 9, 5), Position::new(Rules::CONNECT6)] {
-        let [first, second] = [(); 2].map(|()| solve(&mut solver(1, 1), &position, Some(5000)));
+        let [first, second] = [(); 2].map(|()| solve(&mut solver(1, 1), &position, Some(1000)));
         assert_eq!((first.value, first.turn), (None, Vec::new()));
-        assert!((5000..6000).contains(&first.nodes), "{}", first.nodes);
+        assert!((1000..2000).contains(&first.nodes), "{}", first.nodes);
         assert_eq!(first.nodes, second.nodes);
     }
 }
