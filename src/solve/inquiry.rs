@@ -289,7 +289,7 @@ impl<'a, const N: usize> Inquiry<'a, N> {
             let mut worker = Worker {
                 board: Board::new(position),
                 attacker,
-                thread,
+                has_company: threads > 1,
                 frame,
                 table,
                 prover: Prover::new(Arc::clone(memo)),

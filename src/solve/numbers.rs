@@ -4,12 +4,14 @@
 //! that it does not. The search stays in a subtree while that looks cheapest. Only a
 //! zero, which comes from the rules or from another proof, ever decides anything.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::frame::Frame;
 use super::hold::{Holder, Means, Miss};
 use super::meter::Meter;
 use super::moves::{Move, Mover};
 use super::table::Table;
-use crate::rules::{Color, Point, PointSet, zobrist};
+use crate::rules::{Color, Point, PointSet};
 use crate::threat::{Board, Effort, Prover};
 
 /// The effort of the forced-win prover at every node.
@@ -96,7 +98,8 @@ impl Entry {
 pub(super) struct Worker<'a, const N: usize> {
     pub(super) board: Board,
     pub(super) attacker: Color,
-    pub(super) thread: usize,
+    /// Whether other threads are at work on it too.
+    pub(super) has_company: bool,
     pub(super) frame: &'a Frame<N>,
     pub(super) table: &'a Table,
     pub(super) prover: Prover,
@@ -182,10 +185,13 @@ impl<const N: usize> Worker<'_, N> {
     fn search(&mut self, key: u64, limits: Numbers, budget: Budget) -> Numbers {
         let start = self.meter.nodes();
         let mut tried = self.entry(key).map_or(0, |entry| entry.tried);
+        let visitors = self.table.visitors(key);
+        visitors.fetch_add(1, Relaxed);
         let numbers = match self.expand(&mut tried, budget) {
             Ok(moves) => self.choose(&moves, limits, budget),
             Err(answer) => Numbers::proved(answer),
         };
+        visitors.fetch_sub(1, Relaxed);
         // Another thread may have settled it meanwhile.
         if let Some(answer) = self.known(key) {
             return Numbers::proved(answer);
@@ -233,7 +239,7 @@ impl<const N: usize> Worker<'_, N> {
     fn choose(&mut self, moves: &[Move], limits: Numbers, budget: Budget) -> Numbers {
         let goal = self.board.to_move() == self.attacker;
         let mut children: Vec<Numbers> = (moves.iter())
-            .map(|next| self.guess(goal, next, moves[0].weight))
+            .map(|next| Self::guess(goal, next, moves[0].weight))
             .collect();
         loop {
             let (mut best, mut least, mut second) = (0, INFINITE, INFINITE);
@@ -244,9 +250,10 @@ impl<const N: usize> Worker<'_, N> {
                 }
                 most = most.max(child.to(!goal));
                 open += u32::from(child.to(!goal) > 0);
-                second = second.min(child.to(goal).max(least));
-                if child.to(goal) < least {
-                    (best, least) = (i, child.to(goal));
+                let cost = self.cost(*child, goal, next.key);
+                second = second.min(cost.max(least));
+                if cost < least {
+                    (best, least) = (i, cost);
                 }
             }
             if least == 0 || open == 0 {
@@ -267,13 +274,19 @@ impl<const N: usize> Worker<'_, N> {
         }
     }
 
-    /// The numbers of a move not yet searched: the lighter it is, the longer it waits.
-    fn guess(&self, goal: bool, next: &Move, heaviest: u32) -> Numbers {
-        let mut lightness = (heaviest as f32 + 1.0) / (next.weight as f32 + 1.0);
-        if self.thread > 0 {
-            let noise = zobrist::scatter(next.key ^ self.thread as u64) as u8;
-            lightness *= 1.0 + f32::from(noise) / 512.0;
+    /// A child's number for `goal`, raised by a quarter for each thread in it, to spread them.
+    fn cost(&self, child: Numbers, goal: bool, key: u64) -> u32 {
+        if !self.has_company || child.answer().is_some() {
+            return child.to(goal);
         }
+        let visitors = u32::from(self.table.visitors(key).load(Relaxed));
+        let surcharge = (child.to(goal) / 4).saturating_mul(visitors);
+        child.to(goal).saturating_add(surcharge).min(INFINITE - 1)
+    }
+
+    /// The numbers of a move not yet searched: the lighter it is, the longer it waits.
+    fn guess(goal: bool, next: &Move, heaviest: u32) -> Numbers {
+        let lightness = (heaviest as f32 + 1.0) / (next.weight as f32 + 1.0);
         let cost = FIRST_COST * lightness.powi(STEEPNESS);
         Numbers::towards(goal, cost.min(1e5) as u32, 1)
     }

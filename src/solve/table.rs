@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU8, AtomicU64};
 
 const WAYS: usize = 7;
 const SEGMENT_BUCKETS: usize = 256;
+const VISITOR_COUNTERS: usize = 1 << 13;
 const SEGMENT_BYTES: usize = SEGMENT_BUCKETS * size_of::<Bucket>();
 
 /// Two cache lines. They are not aligned, since that wastes memory in the allocator.
@@ -43,13 +44,17 @@ fn segment() -> Segment {
 pub(super) struct Table {
     segments: Vec<Segment>,
     most_segments: usize,
+    /// How many threads are inside the positions whose keys fall on each counter.
+    visitors: Box<[AtomicU8]>,
 }
 
 impl Table {
     pub(super) fn new(most_bytes: usize) -> Table {
         Table {
             segments: vec![segment()],
-            most_segments: most_bytes / (SEGMENT_BYTES + 2 * size_of::<Segment>()),
+            visitors: (0..VISITOR_COUNTERS).map(|_| AtomicU8::new(0)).collect(),
+            most_segments: most_bytes.saturating_sub(VISITOR_COUNTERS)
+                / (SEGMENT_BYTES + 2 * size_of::<Segment>()),
         }
     }
 
@@ -94,6 +99,12 @@ impl Table {
         let bucket = self.bucket(key);
         let mut entries = (0..WAYS).map(|way| bucket.read(way));
         entries.find(|entry| entry.0 == key).map(|entry| entry.1)
+    }
+
+    /// The count of threads inside the position with `key`. Others share it, so it is only advice.
+    #[inline]
+    pub(super) fn visitors(&self, key: u64) -> &AtomicU8 {
+        &self.visitors[key as usize % VISITOR_COUNTERS]
     }
 
     /// Stores `data`, which took `nodes` to find.
