@@ -131,7 +131,11 @@ impl Pvs<'_, '_> {
                     self.entry(key).leaf = Some(WIN - f32::from(win.turns));
                     return self.entry(key).leaf;
                 }
-                let ranked = self.worker.options(board).1.ranked;
+                let ranked = self
+                    .worker
+                    .options(board, if depth > 2.5 { 99 } else { 0 })
+                    .1
+                    .ranked;
                 ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
                 ranked.truncate(WIDTH);
                 let top = ranked.first().map_or(0.0, |first| first.0);

@@ -2,7 +2,7 @@
 
 use super::Verdict;
 use crate::eval::Ranked;
-use crate::rules::Point;
+use crate::rules::{Point, PointSet};
 
 /// The stones that a node holds at once. Refuted ones make room for the next best.
 pub(super) const EDGES: usize = 20;
@@ -222,13 +222,25 @@ impl Node {
         ranked.sort_unstable_by(by_rank);
         for &(logit, point) in ranked.iter() {
             let prior =
-                libm::expf(((logit - self.top_logit) / crate::t!("PT", 1.2)).clamp(-30.0, 30.0));
+                libm::expf(((logit - self.top_logit) / crate::t!("PT", 1.25)).clamp(-30.0, 30.0));
             self.push(Edge {
                 point,
                 prior,
                 ..Edge::default()
             });
         }
+        self.update();
+    }
+
+    /// Marks the stones outside `zone` as lost within `turns`.
+    pub(super) fn exclude_outside(&mut self, zone: &PointSet, turns: u8) {
+        let lost = Estimate::proved(Status::Loss(turns));
+        for edge in &mut self.edges[..usize::from(self.len)] {
+            if !edge.status.is_proved() && !zone.contains(edge.point) {
+                (edge.value, edge.status) = (lost.value, lost.status);
+            }
+        }
+        self.rest_lost_in = self.rest_lost_in.max(turns);
         self.update();
     }
 
@@ -247,8 +259,8 @@ impl Node {
             seen += if edge.visits > 0 { edge.prior } else { 0.0 };
         }
         let scale = 1.0 / total;
-        let unseen_value = self.estimate.value - crate::t!("FPU", 0.12) * (seen * scale).sqrt();
-        let exploration = crate::t!("CP", 0.8) * visits.sqrt();
+        let unseen_value = self.estimate.value - crate::t!("FPU", 0.07) * (seen * scale).sqrt();
+        let exploration = crate::t!("CP", 0.55) * visits.sqrt();
         let mut best = (f32::MIN, None);
         for (slot, edge) in self.edges().iter().enumerate() {
             let value = match edge.status {

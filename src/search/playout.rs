@@ -62,17 +62,24 @@ impl Worker {
             return node.estimate;
         }
         if node.wants_refill() {
-            node.refill(self.options(board).1);
+            let visits = node.visits;
+            node.refill(self.options(board, visits).1);
         }
-        let (edge, estimate, visits) = (node.select(noise), node.estimate, node.visits);
-        drop(node);
-        if visits >= 16 && visits.is_power_of_two() && crate::t!("DEEP", 0.0) > 0.0 {
-            let mut effort = self.effort(2.0, (visits as f32 * crate::t!("DEEP", 0.0)).min(3000.0));
-            effort.generous = visits < 128;
-            if let Some(win) = self.prover.search(board, effort).win() {
-                return store_win(tree, board, win).1;
+        if node.visits == crate::t!("DV", 24.0) as u32
+            && !board.is_hot(!board.to_move())
+            && crate::t!("DN", 300.0) > 0.0
+            && let Some(menace) = self
+                .prover
+                .menace(board, self.effort(1.0, crate::t!("DN", 300.0)))
+        {
+            node.exclude_outside(&menace.zone, menace.turns);
+            if node.wants_refill() {
+                let visits = node.visits;
+                node.refill(self.options(board, visits).1);
             }
         }
+        let (edge, estimate) = (node.select(noise), node.estimate);
+        drop(node);
         let Some(edge) = edge else {
             return estimate;
         };
@@ -103,7 +110,8 @@ impl Worker {
         if let Some(node) = tree.find(key).and_then(|slot| slot.open(key)) {
             return node.estimate;
         }
-        let effort = self.effort(crate::t!("LD", 1.0), crate::t!("LN", 16.0));
+        let mut effort = self.effort(crate::t!("LD", 1.0), crate::t!("LN", 6.0));
+        effort.turns = effort.turns.min(crate::t!("LT", 16.0) as u8);
         if let Some(win) = self.prover.search(board, effort).win() {
             Estimate::proved(Status::Win(win.turns))
         } else if board.is_dead() {
@@ -115,7 +123,7 @@ impl Worker {
 
     #[inline(never)]
     fn expand<'t>(&mut self, tree: &'t Tree, board: &mut Board) -> (&'t Slot, Estimate) {
-        let effort = self.effort(crate::t!("ED", 1.0), crate::t!("EN", 100.0));
+        let effort = self.effort(crate::t!("ED", 1.0), crate::t!("EN", 130.0));
         if let Some(win) = self.prover.search(board, effort).win() {
             return store_win(tree, board, win);
         }
@@ -123,7 +131,7 @@ impl Worker {
             Node::proved(board.key(), Status::Draw, None)
         } else {
             let key = board.key();
-            let (value, options) = self.options(board);
+            let (value, options) = self.options(board, 0);
             Node::new(key, value, options)
         };
         let estimate = node.estimate;
@@ -133,8 +141,24 @@ impl Worker {
     /// The static value, and the stones that do not lose to a threat or to the
     /// forced win that the opponent would have after a null move.
     #[inline(never)]
-    pub(super) fn options(&mut self, board: &mut Board) -> (f32, Options<'_>) {
-        let effort = self.effort(crate::t!("ND", 1.0), crate::t!("NN", 15.0));
+    pub(super) fn options(&mut self, board: &mut Board, visits: u32) -> (f32, Options<'_>) {
+        let effort = self.effort(
+            crate::t!("ND", 1.0),
+            if visits >= crate::t!("DV", 24.0) as u32 {
+                crate::t!("DN", 300.0).max(1.0)
+            } else {
+                crate::t!("NN", 1.0)
+            },
+        );
+        let effort = Effort {
+            turns: if effort.nodes <= 1 {
+                effort.turns.min(2)
+            } else {
+                effort.turns
+            },
+            nodes: effort.nodes.max(4),
+            ..effort
+        };
         let (mut points, others_lose_in): (PointSet, _) = if let Some(blocks) = board.blocks() {
             (blocks.iter().copied().collect(), Some(1))
         } else if let Some(menace) = self.prover.menace(board, effort) {

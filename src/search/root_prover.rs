@@ -10,6 +10,8 @@ const STAGES: [u8; 2] = [2, u8::MAX];
 const SHARE: u64 = 16;
 const HOPEFUL_SHARE: u64 = 2;
 const HOPEFUL: f32 = 0.5;
+/// Nodes that it gets early, on top of its share. Most wins that exist take fewer.
+const HEAD_START: u64 = 15_000;
 /// Slices spent on finding a shorter win.
 const SHORTENING: usize = 20;
 
@@ -50,9 +52,8 @@ impl RootProver {
         } else {
             SHARE
         };
-        let &detours = STAGES
-            .get(self.stage)
-            .filter(|_| self.spent * share <= board.nodes())?;
+        let owed = board.nodes() / share + (board.nodes() / 3).min(HEAD_START);
+        let &detours = STAGES.get(self.stage).filter(|_| self.spent <= owed)?;
         let before = board.nodes();
         let result = prover.search(board, slice(u8::MAX - 1, detours));
         self.spent += board.nodes() - before;

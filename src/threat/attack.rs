@@ -6,8 +6,13 @@
 use super::lane::{Lane, bits};
 use super::potential::Potentials;
 use super::{Board, Turn};
-use crate::rules::{Color, Point, PointSet, Rules};
+use crate::rules::{Color, Point, PointSet};
 
+/// Placements tried for a stone that the threats do not need.
+const FEW_SPARES: usize = 2;
+const MANY_SPARES: usize = 5;
+/// The worth of such a stone within the threat itself, on the scale of [`promise`].
+const NARROWING: i32 = 9;
 /// Puts turns that seem unstoppable before all others.
 const DECISIVE: i32 = 1 << 12;
 
@@ -51,6 +56,7 @@ impl Parts {
 #[derive(Default)]
 pub(super) struct Attacks {
     pub(super) stack: Vec<Attack>,
+    pub(super) is_thorough: bool,
     potentials: Potentials,
     stones: Vec<Stone>,
     /// The points that build on the attacker's last turn, unless anything goes.
@@ -77,7 +83,9 @@ impl Attacks {
     /// Completes `turn`, whose stones so far have this `score`, in every useful way.
     fn extend(&mut self, board: &mut Board, turn: Turn, score: i32) {
         let blocks = board.blocks();
-        match blocks.or_else(|| (board.left() > 2).then(|| self.spare_stones(board))) {
+        match blocks
+            .or_else(|| (board.left() > 2).then(|| spare_stones(board, FEW_SPARES).collect()))
+        {
             Some(points) if board.left() > 1 => {
                 for &point in points.iter() {
                     let score = score + promise(board, board.to_move(), point);
@@ -157,7 +165,14 @@ impl Attacks {
             0
         };
         if threats + before_last >= self.needed {
-            for &point in self.spare_stones(board).iter() {
+            for point in spare_stones(
+                board,
+                if self.is_thorough {
+                    MANY_SPARES
+                } else {
+                    FEW_SPARES
+                },
+            ) {
                 let i = self.stone(board, point);
                 self.stones[i].is_spare = true;
                 self.stones[i].opens |= threats >= self.needed;
@@ -250,26 +265,6 @@ impl Attacks {
         }
     }
 
-    /// The most promising points for a stone that is free to go anywhere; more in a freer search.
-    fn spare_stones(&self, board: &Board) -> Turn {
-        let (color, p) = (board.to_move(), board.rules().p());
-        let mut points = board.all_gaps(color, p + 2);
-        if points.is_empty() {
-            points = *board.empty();
-        }
-        let mut best = [None; Rules::MAX_TURN];
-        let best = &mut best[..if self.detours > 1 { Rules::MAX_TURN } else { 2 }];
-        for point in points.iter() {
-            let mut entry = Some((promise(board, color, point), point));
-            for place in best.iter_mut() {
-                if entry > *place {
-                    std::mem::swap(place, &mut entry);
-                }
-            }
-        }
-        best.iter().flatten().map(|&(_, point)| point).collect()
-    }
-
     #[inline(always)]
     fn push(&mut self, board: &Board, mut attack: Attack, threats: u32) {
         if threats > board.rules().p() as u32 {
@@ -296,6 +291,32 @@ fn related_points(board: &Board, stones: Turn) -> PointSet {
         }
     }
     related
+}
+
+/// The most promising points for a stone that is free to go anywhere, best first.
+fn spare_stones(board: &Board, count: usize) -> impl Iterator<Item = Point> + use<> {
+    let (color, p) = (board.to_move(), board.rules().p());
+    let mut points = board.all_gaps(color, p + 2);
+    if points.is_empty() {
+        points = *board.empty();
+    }
+    // A stone among the threat's own points leaves the defender fewer ways to block it.
+    let narrowing = board.all_gaps(color, p + board.left() - 1);
+    let mut best = [None; MANY_SPARES];
+    for point in points.iter() {
+        let bonus = if narrowing.contains(point) {
+            NARROWING
+        } else {
+            0
+        };
+        let mut entry = Some((promise(board, color, point) + bonus, point));
+        for place in &mut best[..count] {
+            if entry > *place {
+                std::mem::swap(place, &mut entry);
+            }
+        }
+    }
+    best.into_iter().flatten().map(|(_, point)| point)
 }
 
 /// The least promise of a stone that gives the next turn something to attack with.

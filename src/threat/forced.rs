@@ -36,6 +36,7 @@ pub(crate) struct Effort {
     pub(crate) nodes: u64,
     /// Gives the defender all its possible blocks at once where that is sound.
     /// Proofs are then single lines and far cheaper, but some wins are missed.
+    /// Such a search also tries fewer places for a spare stone.
     pub(crate) generous: bool,
 }
 
@@ -85,13 +86,8 @@ impl Prover {
     pub(crate) fn search(&mut self, board: &mut Board, effort: Effort) -> Search {
         self.node_limit = board.nodes().saturating_add(effort.nodes);
         self.generous = effort.generous;
-        let mut turns = effort
-            .turns
-            .min(if crate::t!("ID", 1.0) > 0.0 || effort.nodes > 999 {
-                FIRST_DEPTH
-            } else {
-                99
-            });
+        self.attacks.is_thorough = !effort.generous;
+        let mut turns = effort.turns.min(FIRST_DEPTH);
         loop {
             let horizons = self.horizons;
             let result = self.attack(board, turns, effort.detours, Turn::default());

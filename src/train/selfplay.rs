@@ -24,7 +24,7 @@ const SAMPLED_STONES: usize = 8;
 const MAX_STEPS: usize = 140;
 /// A game ends where this finds a win, since the network is never asked about such a position.
 const DECIDED: Effort = Effort {
-    turns: 16,
+    turns: 2,
     detours: 1,
     nodes: 30,
     generous: true,
