@@ -13,7 +13,7 @@ use crate::threat::Board;
 
 /// Even positions from self-play, of 15 to 43 stones.
 const MIDDLE_GAMES: &str = include_str!("middle_games.txt");
-const NODES: &str = "1000000";
+const NODES: u64 = 500_000;
 const EVALUATION_ROUNDS: usize = 40;
 
 /// Each middle game as GTP vertices in the order played.
@@ -36,15 +36,12 @@ fn middle_games() -> io::Result<Vec<Position>> {
 /// Searches each position to a node limit. On one thread, the total is a
 /// signature: any change to what the search does is likely to alter it.
 pub(crate) fn search(sheet: &mut Sheet, options: &Options) -> io::Result<()> {
-    let mut options = options.clone();
-    for (name, default) in [("nodes", NODES), ("seed", "0")] {
-        if options
-            .get(name)
-            .is_ok_and(|value| value.parse::<u64>().is_err())
-        {
-            options.set(name, default).map_err(io::Error::other)?;
-        }
-    }
+    let nodes = options.nodes().unwrap_or(NODES).to_string();
+    let options = options
+        .clone()
+        .with("nodes", &nodes)
+        .and_then(|options| options.with("seed", "0"));
+    let options = options.map_err(io::Error::other)?;
     let threads = options.settings().threads;
     let mut engine = Engine::new(options);
     let (mut nodes, mut playouts, mut elapsed) = (0, 0, Duration::ZERO);

@@ -15,7 +15,7 @@ use serde_json::json;
 use crate::engine::{Options, seconds};
 use crate::notation::{game_name, parse_vertex, read_record_file, status_line};
 use crate::rules::{Point, Position};
-use crate::search::{Limits, Settings, TimeBudget};
+use crate::search::{Limits, TimeBudget};
 use crate::solve::{Progress, Solution, Solver, Value};
 
 /// The version of the JSON output.
@@ -114,17 +114,10 @@ fn play(position: &mut Position, word: &str) -> anyhow::Result<()> {
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let options = args.options()?;
     let position = args.position(&options)?;
-    let mut solver = Solver::new(&Settings {
-        hash_mb: options.get("hash")?.parse()?,
-        threads: options.get("threads")?.parse()?,
-        ..Settings::default()
-    });
+    let mut solver = Solver::new(options.settings());
     let limits = Limits {
-        time: args.time.map(|time| TimeBudget {
-            target: time,
-            maximum: time,
-        }),
-        nodes: options.get("nodes")?.parse().ok(),
+        time: args.time.map(TimeBudget::fixed),
+        nodes: options.nodes(),
     };
     let stop = Arc::new(AtomicBool::new(false));
     let interrupt = Arc::clone(&stop);

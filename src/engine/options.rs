@@ -98,6 +98,10 @@ impl Options {
         &self.settings
     }
 
+    pub(crate) fn nodes(&self) -> Option<u64> {
+        self.nodes
+    }
+
     pub(crate) fn lag(&self) -> Duration {
         self.lag
     }

@@ -3,7 +3,7 @@ use rand::seq::IteratorRandom;
 
 use super::network::{MAX_EMBEDDING, MAX_WEIGHT};
 use super::*;
-use crate::rules::testing::{random_position, rng};
+use crate::rules::testing::{arranged, random_position, rng};
 use crate::rules::{Color, Position, Rules, Symmetry};
 
 /// Random weights up to `1 / divisor` of their limits.
@@ -91,6 +91,18 @@ fn a_weights_file_reads_back_and_any_damage_is_refused() {
     oversized.embedding[0].0[0] = i16::MIN;
     let error = Network::from_bytes(&oversized.to_bytes()).unwrap_err();
     assert!(error.to_string().contains("out of range"));
+}
+
+#[test]
+fn the_embedded_network_loads_and_prefers_the_side_with_lines() {
+    let rules = Rules::CONNECT6.with_size(15, 13).unwrap();
+    let mut evaluator = Evaluator::new(Some(Weights::BUILTIN.network(&rules).unwrap()));
+    let mut value = |mover| {
+        let position = arranged(rules, "G7 H7 H8 J8", "A1 P1 A13 P13", mover);
+        evaluator.value(&Board::new(&position))
+    };
+    assert!(value(Color::Black) > 0.5 && value(Color::White) < 0.0);
+    assert!(Weights::BUILTIN.network(&Rules::GOMOKU).is_none());
 }
 
 #[test]

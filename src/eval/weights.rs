@@ -10,7 +10,7 @@ use crate::files;
 use crate::notation::game_name;
 use crate::rules::Rules;
 
-const EMBEDDED: [&[u8]; 0] = [];
+const EMBEDDED: [&[u8]; 1] = [include_bytes!("connect6.nn")];
 
 /// A choice of evaluation. It prints as `builtin`, `none` or its file's path.
 #[derive(Clone, Default, PartialEq, Eq)]

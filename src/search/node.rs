@@ -7,8 +7,16 @@ use crate::rules::{Point, PointSet};
 /// The stones that a node holds at once. Refuted ones make room for the next best.
 pub(super) const EDGES: usize = 20;
 
-/// How far a position or stone is settled, for the side to move. Later variants
-/// and quicker wins are better; see [`Status::rank`].
+// These three were tuned together in matches.
+/// Flattens the evaluation's priors.
+const TEMPERATURE: f32 = 1.25;
+/// The weight of a prior against a value.
+const EXPLORATION: f32 = 0.5;
+/// How much worse than the node an untried stone is assumed to be, once the likely ones are tried.
+const UNSEEN_PENALTY: f32 = 0.07;
+
+/// How far a position or stone is settled, for the side to move. The counts are
+/// the winner's turns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Status {
     /// No value has come back yet.
@@ -221,8 +229,7 @@ impl Node {
         };
         ranked.sort_unstable_by(by_rank);
         for &(logit, point) in ranked.iter() {
-            let prior =
-                libm::expf(((logit - self.top_logit) / crate::t!("PT", 1.25)).clamp(-30.0, 30.0));
+            let prior = libm::expf(((logit - self.top_logit) / TEMPERATURE).clamp(-30.0, 30.0));
             self.push(Edge {
                 point,
                 prior,
@@ -259,8 +266,8 @@ impl Node {
             seen += if edge.visits > 0 { edge.prior } else { 0.0 };
         }
         let scale = 1.0 / total;
-        let unseen_value = self.estimate.value - crate::t!("FPU", 0.07) * (seen * scale).sqrt();
-        let exploration = crate::t!("CP", 0.55) * visits.sqrt();
+        let unseen_value = self.estimate.value - UNSEEN_PENALTY * (seen * scale).sqrt();
+        let exploration = EXPLORATION * visits.sqrt();
         let mut best = (f32::MIN, None);
         for (slot, edge) in self.edges().iter().enumerate() {
             let value = match edge.status {
@@ -301,9 +308,8 @@ impl Node {
         for edge in self.edges() {
             if edge.status == Status::Open {
                 let visits = edge.visits as f32;
-                let w = visits * (1.0 + crate::t!("W2", 0.0) * visits);
-                sum += edge.value * w;
-                weight += w;
+                sum += edge.value * visits;
+                weight += visits;
             }
             if !edge.status.is_proved() {
                 all_settled = false;

@@ -8,6 +8,24 @@ use crate::eval::{Evaluator, Ranked};
 use crate::rules::PointSet;
 use crate::threat::{Board, Effort, ForcedWin, Memo, Prover};
 
+const fn effort(turns: u8, nodes: u64) -> Effort {
+    Effort {
+        turns,
+        detours: 1,
+        nodes,
+        generous: true,
+    }
+}
+
+/// At a new position, for either side. The evaluation has learned to expect longer
+/// wins, and asking it is cheaper than proving them.
+const GLANCE: Effort = effort(2, 6);
+/// For the side to move, when a position gets its node.
+const ATTACK: Effort = effort(16, 130);
+/// For the opponent after a null move, once a node has this many visits.
+const DEFENCE: Effort = effort(16, 300);
+const DEFENCE_VISITS: u32 = 24;
+
 /// One thread's working state.
 pub(super) struct Worker {
     pub(super) prover: Prover,
@@ -27,12 +45,10 @@ impl Worker {
         }
     }
 
-    pub(super) fn effort(&self, detours: f32, nodes: f32) -> Effort {
+    fn limited(&self, effort: Effort) -> Effort {
         Effort {
-            turns: self.foresight.min(crate::t!("VT", 16.0) as u8),
-            detours: detours as u8,
-            nodes: nodes as u64,
-            generous: crate::t!("GEN", 1.0) > 0.0,
+            turns: effort.turns.min(self.foresight),
+            ..effort
         }
     }
 
@@ -61,22 +77,19 @@ impl Worker {
         if node.estimate.status.is_proved() {
             return node.estimate;
         }
-        if node.wants_refill() {
-            let visits = node.visits;
-            node.refill(self.options(board, visits).1);
-        }
-        if node.visits == crate::t!("DV", 24.0) as u32
+        if node.visits == DEFENCE_VISITS
             && !board.is_hot(!board.to_move())
-            && crate::t!("DN", 300.0) > 0.0
-            && let Some(menace) = self
-                .prover
-                .menace(board, self.effort(1.0, crate::t!("DN", 300.0)))
+            && let Some(menace) = self.prover.menace(board, self.limited(DEFENCE))
         {
             node.exclude_outside(&menace.zone, menace.turns);
-            if node.wants_refill() {
-                let visits = node.visits;
-                node.refill(self.options(board, visits).1);
-            }
+        }
+        if node.wants_refill() {
+            let effort = if node.visits < DEFENCE_VISITS {
+                GLANCE
+            } else {
+                DEFENCE
+            };
+            node.refill(self.options(board, effort).1);
         }
         let (edge, estimate) = (node.select(noise), node.estimate);
         drop(node);
@@ -87,7 +100,7 @@ impl Worker {
         let mover = board.to_move();
         board.place(edge.point);
         // A position under threat has few replies and no meaningful static value.
-        let forced = board.is_hot(!board.to_move()) && crate::t!("EXT", 1.0) > 0.0;
+        let forced = board.is_hot(!board.to_move());
         let mut result = if edge.status == Status::Unseen && !forced {
             self.assess(tree, board)
         } else {
@@ -105,14 +118,12 @@ impl Worker {
     }
 
     /// The first look at a position. Most get no second, so it stores no node.
-    pub(super) fn assess(&mut self, tree: &Tree, board: &mut Board) -> Estimate {
+    fn assess(&mut self, tree: &Tree, board: &mut Board) -> Estimate {
         let key = board.key();
         if let Some(node) = tree.find(key).and_then(|slot| slot.open(key)) {
             return node.estimate;
         }
-        let mut effort = self.effort(crate::t!("LD", 1.0), crate::t!("LN", 6.0));
-        effort.turns = effort.turns.min(crate::t!("LT", 16.0) as u8);
-        if let Some(win) = self.prover.search(board, effort).win() {
+        if let Some(win) = self.prover.search(board, self.limited(GLANCE)).win() {
             Estimate::proved(Status::Win(win.turns))
         } else if board.is_dead() {
             Estimate::proved(Status::Draw)
@@ -123,15 +134,14 @@ impl Worker {
 
     #[inline(never)]
     fn expand<'t>(&mut self, tree: &'t Tree, board: &mut Board) -> (&'t Slot, Estimate) {
-        let effort = self.effort(crate::t!("ED", 1.0), crate::t!("EN", 130.0));
-        if let Some(win) = self.prover.search(board, effort).win() {
+        if let Some(win) = self.prover.search(board, self.limited(ATTACK)).win() {
             return store_win(tree, board, win);
         }
         let node = if board.is_dead() {
             Node::proved(board.key(), Status::Draw, None)
         } else {
             let key = board.key();
-            let (value, options) = self.options(board, 0);
+            let (value, options) = self.options(board, GLANCE);
             Node::new(key, value, options)
         };
         let estimate = node.estimate;
@@ -141,27 +151,10 @@ impl Worker {
     /// The static value, and the stones that do not lose to a threat or to the
     /// forced win that the opponent would have after a null move.
     #[inline(never)]
-    pub(super) fn options(&mut self, board: &mut Board, visits: u32) -> (f32, Options<'_>) {
-        let effort = self.effort(
-            crate::t!("ND", 1.0),
-            if visits >= crate::t!("DV", 24.0) as u32 {
-                crate::t!("DN", 300.0).max(1.0)
-            } else {
-                crate::t!("NN", 1.0)
-            },
-        );
-        let effort = Effort {
-            turns: if effort.nodes <= 1 {
-                effort.turns.min(2)
-            } else {
-                effort.turns
-            },
-            nodes: effort.nodes.max(4),
-            ..effort
-        };
+    fn options(&mut self, board: &mut Board, effort: Effort) -> (f32, Options<'_>) {
         let (mut points, others_lose_in): (PointSet, _) = if let Some(blocks) = board.blocks() {
             (blocks.iter().copied().collect(), Some(1))
-        } else if let Some(menace) = self.prover.menace(board, effort) {
+        } else if let Some(menace) = self.prover.menace(board, self.limited(effort)) {
             (menace.zone, Some(menace.turns))
         } else {
             (*board.empty(), None)

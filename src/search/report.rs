@@ -11,6 +11,18 @@ use crate::threat::{Board, Prover, Turn};
 /// The longest line reported for a stone whose result is not proved.
 const LINE_STONES: usize = 16;
 
+/// Stretches the log-odds of a value to fit the results of matches; see `docs/strength.md`.
+const CALIBRATION: f32 = 1.0;
+
+fn win_rate(edge: Edge) -> f32 {
+    let value = match edge.status {
+        // Only a proof is certain.
+        Status::Open => libm::tanhf(CALIBRATION * libm::atanhf(edge.value)).clamp(-0.98, 0.98),
+        _ => edge.value,
+    };
+    (1.0 + value) / 2.0
+}
+
 pub(super) fn analysis(
     tree: &Tree,
     prover: &Prover,
@@ -24,7 +36,8 @@ pub(super) fn analysis(
     let candidate = |edge: Edge| Candidate {
         point: edge.point,
         visits: edge.visits.into(),
-        win_rate: (1.0 + edge.value) / 2.0,
+        win_rate: win_rate(edge),
+        value: edge.value,
         prior: edge.prior / priors,
         verdict: edge.status.verdict(),
         line: line(tree, prover, &mut board, edge),

@@ -56,7 +56,10 @@ impl RootProver {
         let &detours = STAGES.get(self.stage).filter(|_| self.spent <= owed)?;
         let before = board.nodes();
         let result = prover.search(board, slice(u8::MAX - 1, detours));
-        self.spent += board.nodes() - before;
+        self.spent += match result {
+            Search::Unfinished => SLICE,
+            _ => board.nodes() - before,
+        };
         self.stage += usize::from(result == Search::Failed);
         result.win()
     }

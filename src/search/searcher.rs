@@ -47,7 +47,6 @@ pub(crate) struct Searcher {
     game: Option<Rules>,
     /// The side for which the last search proved a win.
     winning: Option<Color>,
-    ab: Vec<super::alphabeta::Entry>,
 }
 
 /// Tells the helper threads to finish when dropped, by a panic too.
@@ -73,30 +72,12 @@ impl Searcher {
             main: Worker::new(memo),
             game: None,
             winning: None,
-            ab: Vec::new(),
         }
     }
 
     /// Chooses the rest of the turn. The game must not be over.
     pub(crate) fn search(&mut self, position: &Position, request: &mut Request<'_>) -> Found {
         let manner = Manner::of_level(self.settings.level);
-        if crate::t!("AB", 0.0) > 0.0 {
-            self.prepare(position.rules(), manner);
-            let turn = super::alphabeta::search(
-                &self.tree,
-                &mut self.main,
-                &mut self.ab,
-                position,
-                request,
-            );
-            if turn.len() == position.stones_left() {
-                return Found {
-                    turn,
-                    analysis: Analysis::default(),
-                    forced: false,
-                };
-            }
-        }
         let mut analysis = self.think(position, manner, request);
         let forced = is_forced(&self.tree, &mut Board::new(position));
         let mut turn = choice::turn(&self.tree, &mut self.main, position, manner, request.rng);
@@ -238,7 +219,7 @@ struct Lead<'a, 'r> {
 }
 
 /// Whether the request's hard limits allow more work after `nodes`.
-pub(super) fn within_limits(request: &Request<'_>, nodes: u64) -> bool {
+fn within_limits(request: &Request<'_>, nodes: u64) -> bool {
     let in_time = |maximum| request.start.elapsed() + WRAP_UP < maximum;
     !request.stop.load(Relaxed)
         && request.limits.nodes.is_none_or(|limit| nodes < limit)

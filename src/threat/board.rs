@@ -121,11 +121,6 @@ impl Board {
         &self.empty
     }
 
-    #[inline]
-    pub(crate) fn empty_count(&self) -> usize {
-        self.empty_count
-    }
-
     /// A hash of the rules, the stones, the side to move and the stones left in its turn.
     #[inline]
     pub(crate) fn key(&self) -> u64 {

@@ -16,6 +16,10 @@ const FIRST_DEPTH: u8 = 3;
 /// Stands for the depth of a failure that no depth would change.
 const ANY_DEPTH: u8 = u8::MAX;
 
+/// Generated attacks that cost as much as a node. Counting them bounds the time
+/// of a search in games whose long turns give thousands.
+const ATTACKS_PER_NODE: u64 = 32;
+
 /// A proved win for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ForcedWin {
@@ -131,8 +135,16 @@ impl Prover {
         let (start, horizons) = (self.attacks.stack.len(), self.horizons);
         self.horizons += u64::from(turns == 2);
         self.attacks.generate(board, last, turns, detours);
+        let generated = self.attacks.stack.len() - start;
+        self.node_limit = self
+            .node_limit
+            .saturating_sub(generated as u64 / ATTACKS_PER_NODE);
         let mut result = Search::Failed;
-        for i in (start..self.attacks.stack.len()).rev() {
+        for i in (start..start + generated).rev() {
+            if board.nodes() >= self.node_limit && i + 1 < start + generated {
+                result = Search::Unfinished;
+                break;
+            }
             let attack = self.attacks.stack[i];
             let detours = detours - u8::from(attack.is_detour);
             let past = board.place_all(attack.turn);

@@ -18,6 +18,10 @@ use crate::rules::Rules;
 
 /// The value's weight in the loss, against the policy's 1.
 pub(super) const VALUE_WEIGHT: f32 = 2.0;
+const DECAY: f32 = 0.02;
+/// A row's own part learns slower and fades faster than what it shares, against overfitting.
+const OWN_RATE: f32 = 0.5;
+const OWN_DECAY: f32 = 0.3;
 const POINT_CEILING: f32 = MAX_POINT as f32 / ONE as f32;
 const CEILING: f32 = MAX_ACTIVATION as f32 / ONE as f32;
 const EMBEDDING_LIMIT: f32 = MAX_EMBEDDING as f32 / ONE as f32;
@@ -125,8 +129,6 @@ impl Layer {
 pub(super) struct Losses {
     pub(super) value: f32,
     pub(super) policy: f32,
-    /// The value that the model gave.
-    pub(super) predicted: f32,
 }
 
 /// A vector on cache lines of its own.
@@ -216,19 +218,15 @@ impl Model {
     pub(super) fn step(&mut self, update: Update) {
         self.share_gradient();
         let slow = Update {
-            rate: update.rate * crate::t!("OWNLR", 0.5),
+            rate: update.rate * OWN_RATE,
             ..update
         };
-        self.own
-            .step(slow, crate::t!("OWNWD", 0.3), EMBEDDING_LIMIT);
-        self.shared
-            .step(update, crate::t!("WD", 0.02), EMBEDDING_LIMIT);
+        self.own.step(slow, OWN_DECAY, EMBEDDING_LIMIT);
+        self.shared.step(update, DECAY, EMBEDDING_LIMIT);
         for layer in self.heads.iter_mut().flatten() {
-            layer.weights.step(
-                update,
-                crate::t!("WD", 0.02),
-                f32::from(MAX_WEIGHT) / WEIGHT_ONE as f32,
-            );
+            layer
+                .weights
+                .step(update, DECAY, f32::from(MAX_WEIGHT) / WEIGHT_ONE as f32);
             layer
                 .biases
                 .step(update, 0.0, (MAX_BIAS / (ONE * WEIGHT_ONE)) as f32);
@@ -260,7 +258,6 @@ impl Model {
         let losses = Losses {
             value: value_loss(predicted, example.value),
             policy: policy_loss(&self.points, &mut self.d_logits, &taste, &example.policy),
-            predicted,
         };
         if !learn {
             return losses;

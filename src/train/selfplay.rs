@@ -17,7 +17,7 @@ use crate::threat::{Board, Effort, Memo, Prover};
 /// Random openings tried for one that the search thinks even.
 const OPENING_TRIES: usize = 10;
 const OPENING_PLAYOUTS: u64 = 24;
-const EVEN_ENOUGH: f32 = 0.2;
+const EVEN_ENOUGH: f32 = 0.4;
 /// The stones after the opening that are drawn in proportion to their visits.
 const SAMPLED_STONES: usize = 8;
 /// A game this long is called a draw: its rest would teach little.
@@ -161,7 +161,7 @@ fn step(
         .ok()
         .filter(|_| sampled)
         .map_or(best.point, |&(point, _)| point);
-    let value = (2000.0 * best.win_rate - 1000.0).round() as i16;
+    let value = (1000.0 * best.value).round() as i16;
     let targets = targets
         .into_iter()
         .map(|(point, visits)| (code(point), visits));
@@ -178,10 +178,7 @@ fn even_opening(
     for _ in 0..OPENING_TRIES {
         let opening = random_opening(rules, rng);
         let analysis = searcher.explore(&opening.0, OPENING_PLAYOUTS, rng);
-        let bias = analysis
-            .candidates
-            .first()
-            .map_or(1.0, |c| (c.win_rate - 0.5).abs());
+        let bias = analysis.candidates.first().map_or(1.0, |c| c.value.abs());
         if bias < best.0 {
             best = (bias, opening);
         }

@@ -100,7 +100,7 @@ fn gradients_match_finite_differences() {
         match index {
             0 => &mut model.own,
             1 => &mut model.shared,
-            _ if index % 2 == 0 => &mut model.heads[head][index / 2 - 1].weights,
+            _ if index.is_multiple_of(2) => &mut model.heads[head][index / 2 - 1].weights,
             _ => &mut model.heads[head][index / 2 - 1].biases,
         }
     }
@@ -160,8 +160,9 @@ fn the_integer_network_computes_what_the_model_does() {
         .zip(samples.training.clone().into_iter().rev())
     {
         samples.describe(sample, &mut example);
-        let wanted = model.run(&example, false).predicted;
-        assert!((evaluator.value(&board) - wanted).abs() < 0.02);
+        // The model's loss against the engine's value is their divergence: 2e-4 for a gap of 0.02.
+        example.value = evaluator.value(&board);
+        assert!(model.run(&example, false).value < 2e-4);
         board.place(point(step.0));
     }
 }
