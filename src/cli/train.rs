@@ -44,7 +44,7 @@ struct SelfPlayArgs {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// Search effort for each stone
-    #[arg(long, value_name = "N", default_value_t = 200)]
+    #[arg(long, value_name = "N", default_value_t = 120)]
     #[arg(value_parser = clap::value_parser!(u64).range(8..=1_000_000))]
     playouts: u64,
     /// The evaluation that plays: builtin, none or a weights file
@@ -71,11 +71,11 @@ struct FitArgs {
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Passes over the data
-    #[arg(long, value_name = "N", default_value_t = 4)]
+    #[arg(long, value_name = "N", default_value_t = 3)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1000))]
     epochs: u32,
     /// The peak learning rate
-    #[arg(long, value_name = "RATE", default_value_t = 0.004)]
+    #[arg(long, value_name = "RATE", default_value_t = 0.01)]
     rate: f32,
     /// Seeds the first weights and the order of the data
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -140,10 +140,25 @@ fn fit(args: &FitArgs) -> anyhow::Result<()> {
         args.rate > 0.0 && args.rate <= 0.1,
         "--rate must be above 0 and at most 0.1"
     );
+    let cannot_write = || format!("cannot write {}", args.out.display());
+    // Better now than after the training.
+    let folder = std::path::absolute(&args.out)
+        .with_context(cannot_write)?
+        .with_file_name("");
+    ensure!(
+        folder.is_dir(),
+        "{}: there is no such folder",
+        cannot_write()
+    );
+    ensure!(!args.out.is_dir(), "{}: it is a folder", cannot_write());
+
+    // A closed stdout must not cost the weights.
+    let say = |line: String| drop(writeln!(io::stdout(), "{line}"));
     let samples = Samples::load(&args.data)?;
     let (training, held_out) = samples.counts();
-    let mut out = io::stdout();
-    writeln!(out, "{training} training and {held_out} held-out positions")?;
+    say(format!(
+        "{training} training and {held_out} held-out positions"
+    ));
     let schedule = Schedule {
         epochs: args.epochs,
         peak_rate: args.rate,
@@ -154,20 +169,13 @@ fn fit(args: &FitArgs) -> anyhow::Result<()> {
         let bar = progress_bar(training, "positions")?;
         let loss = fit.epoch(|done| bar.inc(done as u64));
         bar.finish_and_clear();
-        write!(
-            out,
-            "epoch {epoch}: training loss value {:.4} policy {:.4}",
-            loss.value, loss.policy
-        )?;
-        match fit.held_out_loss() {
-            Some(loss) => writeln!(
-                out,
-                ", held-out loss value {:.4} policy {:.4}",
-                loss.value, loss.policy
-            )?,
-            None => writeln!(out)?,
-        }
+        let held_out = fit
+            .held_out_loss()
+            .map(|loss| format!(", held-out loss {loss}"));
+        say(format!(
+            "epoch {epoch}: training loss {loss}{}",
+            held_out.unwrap_or_default()
+        ));
     }
-    files::replace(&args.out, &fit.weights_file())
-        .with_context(|| format!("cannot write {}", args.out.display()))
+    files::replace(&args.out, &fit.weights_file()).with_context(cannot_write)
 }

@@ -76,3 +76,20 @@ pub(crate) struct Request<'a> {
     pub(crate) rng: &'a mut Xoshiro256PlusPlus,
     pub(crate) observer: Option<Observer<'a>>,
 }
+
+impl<'a> Request<'a> {
+    /// A search that starts now and that only its node limit ends.
+    pub(crate) fn of_nodes(nodes: u64, rng: &'a mut Xoshiro256PlusPlus) -> Request<'a> {
+        static NEVER: AtomicBool = AtomicBool::new(false);
+        Request {
+            start: Instant::now(),
+            limits: Limits {
+                time: None,
+                nodes: Some(nodes),
+            },
+            stop: &NEVER,
+            rng,
+            observer: None,
+        }
+    }
+}

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -104,13 +104,9 @@ impl Searcher {
         playouts: u64,
         rng: &mut Xoshiro256PlusPlus,
     ) -> Analysis {
-        let mut request = Request {
-            start: Instant::now(),
-            limits: Limits::default(),
-            stop: &AtomicBool::new(false),
-            rng,
-            observer: None,
-        };
+        let mut request = Request::of_nodes(u64::MAX, rng);
+        // Without limits, a forced turn is searched too, which gives it a value.
+        request.limits = Limits::default();
         self.think(position, Manner::self_play(playouts), &mut request)
     }
 
@@ -192,7 +188,7 @@ fn help(
     }
 }
 
-/// Whether the rest of the turn leaves no choice.
+/// Whether every other way to finish the turn is proved to lose.
 fn is_forced(tree: &Tree, board: &mut Board) -> bool {
     let Some(node) = tree.get(board.key()).filter(|node| node.is_forced()) else {
         return false;

@@ -1,6 +1,4 @@
 use std::collections::HashMap;
-use std::sync::atomic::AtomicBool;
-use std::time::Instant;
 
 use rand::RngExt;
 
@@ -18,17 +16,7 @@ fn settings(threads: usize) -> Settings {
 }
 
 fn search_with(searcher: &mut Searcher, position: &Position, nodes: u64, seed: u64) -> Found {
-    let mut request = Request {
-        start: Instant::now(),
-        limits: Limits {
-            time: None,
-            nodes: Some(nodes),
-        },
-        stop: &AtomicBool::new(false),
-        rng: &mut rng(seed),
-        observer: None,
-    };
-    searcher.search(position, &mut request)
+    searcher.search(position, &mut Request::of_nodes(nodes, &mut rng(seed)))
 }
 
 fn search(position: &Position, nodes: u64) -> Found {

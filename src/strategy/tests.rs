@@ -1,29 +1,17 @@
 use std::collections::HashSet;
-use std::sync::atomic::AtomicBool;
-use std::time::Instant;
 
 use super::*;
 use crate::rules::Color::{Black, White};
 use crate::rules::Rules;
 use crate::rules::testing::{arranged, played, random_rules, rng};
-use crate::search::Limits;
 
 fn decide(kind: StrategyKind, position: &Position, nodes: u64, seed: u64) -> Decision {
     let settings = Settings {
         hash_mb: 1,
         ..Settings::default()
     };
-    let mut request = Request {
-        start: Instant::now(),
-        limits: Limits {
-            time: None,
-            nodes: Some(nodes),
-        },
-        stop: &AtomicBool::new(false),
-        rng: &mut rng(seed),
-        observer: None,
-    };
-    kind.build(&settings).decide(position, &mut request)
+    kind.build(&settings)
+        .decide(position, &mut Request::of_nodes(nodes, &mut rng(seed)))
 }
 
 fn reason(kind: StrategyKind, position: &Position) -> String {

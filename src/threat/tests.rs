@@ -120,7 +120,7 @@ fn incremental_windows_match_a_recount() {
 }
 
 /// Checks claims by trying every defence, with the rules core as the only judge.
-pub(crate) struct Refuter {
+struct Refuter {
     attacker: Color,
     known: HashMap<(PointSet, PointSet, Color, usize, u8), bool>,
 }

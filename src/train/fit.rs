@@ -1,5 +1,7 @@
 //! The training loop.
 
+use std::fmt;
+
 use fearless_simd::{Level, dispatch};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -26,6 +28,12 @@ pub(crate) struct Schedule {
 pub(crate) struct MeanLoss {
     pub(crate) value: f64,
     pub(crate) policy: f64,
+}
+
+impl fmt::Display for MeanLoss {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "value {:.4} policy {:.4}", self.value, self.policy)
+    }
 }
 
 impl MeanLoss {

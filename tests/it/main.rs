@@ -1,10 +1,13 @@
 //! Tests of the executable and the public API, in one binary.
 
+mod bench;
 mod layout;
 mod play;
 mod protocol;
 mod records;
 mod referee;
+mod run;
 mod solve;
+mod train;
 #[cfg(feature = "web")]
 mod web;

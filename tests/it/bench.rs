@@ -1,0 +1,89 @@
+//! The figures of `inarow bench` that do not depend on time.
+
+use std::fs;
+
+use crate::run::inarow;
+
+/// Runs a suite beside these files, and returns its lines with single spaces.
+fn bench(args: &str, files: &[(&str, &str)]) -> Result<Vec<String>, String> {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    let printed = inarow(folder.path(), &format!("bench {args}"))?;
+    let squeeze = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
+    Ok(printed.lines().map(squeeze).collect())
+}
+
+#[test]
+fn tic_tac_toe_is_counted_and_played_perfectly_and_every_connect6_line_wins() {
+    assert_eq!(
+        bench("rules --nodes 1000000", &[]).unwrap(),
+        [
+            "tic-tac-toe positions 5478",
+            "tic-tac-toe games 255168",
+            "open positions whose exact value is kept 4520 of 4520",
+            "Connect6 lines that win 924 of 924",
+        ]
+    );
+}
+
+/// Update these with any change to play or to the weights, and with nothing else.
+#[test]
+fn the_search_signature_is_the_same_on_every_machine() {
+    for (weights, signature) in [("builtin", "signature 141211"), ("none", "signature 141151")] {
+        let lines = bench(&format!("search --nodes 20000 --weights {weights}"), &[]).unwrap();
+        assert_eq!(lines[2], signature);
+    }
+}
+
+#[test]
+fn puzzles_are_proved_and_played_out_in_both_forms() {
+    let moves = "turns\tstones\n2\tj10,a1,s1,k10,l10,a19,s19,d4,d5,a10,s10,d6,p16,j1,j19\n";
+    let sets = "\u{feff}attacker\tblack\twhite\r\nwhite\ta1\th8i8j8\r\n";
+    for (game, text) in [("connect6", moves), ("renju", sets)] {
+        let lines = bench(
+            &format!("puzzles p --game {game} --nodes 9000"),
+            &[("p", text)],
+        )
+        .unwrap();
+        assert_eq!(lines[1], "proved puzzles won when played out 1 of 1");
+        assert_eq!(lines[2], "won in more turns than the file gives 0");
+    }
+    let error = bench("puzzles p", &[("p", "stones\nj10,j10\n")]).unwrap_err();
+    assert!(error.contains("p: line 2: K10 is given twice"), "{error}");
+}
+
+#[test]
+fn a_game_that_stops_short_of_its_stated_win_fails_the_check() {
+    let games = "moves,winner\n\"a1,b1,a2,b2,a3\",black\n\"a1,b1,a2\",black\n";
+    let error = bench("games g.csv --game tictactoe", &[("g.csv", games)]).unwrap_err();
+    assert!(error.contains("1 of 2  FAILED"), "{error}");
+}
+
+#[test]
+fn a_forced_win_that_came_late_or_never_is_reported() {
+    let game = |result: &str, replies: &[&str]| {
+        let note = |reply| serde_json::json!({"at": 0, "color": "black", "reply": reply});
+        let notes: Vec<_> = replies.iter().map(note).collect();
+        let game = serde_json::json!({
+            "black": "a", "white": "b", "result": result, "reason": "line", "moves": [], "notes": notes
+        });
+        format!("{game}\n")
+    };
+    let (claim, end) = ("Forced win in 2 turns.", "A1 completes a line.");
+    let kept = game(
+        "black",
+        &["A1 looks best, with a win rate of 64%.", claim, end],
+    );
+    assert_eq!(
+        bench("claims .", &[("games.jsonl", &kept)]).unwrap()[1..],
+        [
+            "forced wins made within the turns claimed 1 of 1",
+            "win rates from 60% mean 64.0%, scored 100.0%, 1 turns"
+        ]
+    );
+    let all = kept + &game("white", &[claim]) + &game("black", &[claim, "", end]);
+    let error = bench("claims .", &[("games.jsonl", &all)]).unwrap_err();
+    assert!(error.contains("1 of 3  FAILED"), "{error}");
+}
