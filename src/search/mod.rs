@@ -7,6 +7,8 @@
 mod analysis;
 mod choice;
 mod clock;
+mod crew;
+mod lead;
 mod manner;
 mod node;
 mod playout;

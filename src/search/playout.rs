@@ -21,7 +21,7 @@ const fn effort(turns: u8, nodes: u64) -> Effort {
 /// wins, and asking it is cheaper than proving them.
 const GLANCE: Effort = effort(2, 6);
 /// For the side to move, when a position gets its node.
-const ATTACK: Effort = effort(16, 130);
+const ATTACK: Effort = effort(16, 200);
 /// For the opponent after a null move, once a node has this many visits.
 const DEFENCE: Effort = effort(16, 300);
 const DEFENCE_VISITS: u32 = 24;

@@ -1,19 +1,16 @@
-//! Running a search: its tables, its threads and when it stops.
+//! A search's tables and workers, which last from turn to turn.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::time::Duration;
 
-use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
+use super::crew::Crew;
+use super::lead::{Lead, is_forced};
 use super::manner::Manner;
-use super::node::{EDGES, Status};
-use super::playout::{Worker, store_win};
-use super::root_prover::{RootProver, shorten};
+use super::playout::Worker;
+use super::root_prover::RootProver;
 use super::tree::Tree;
-use super::{Analysis, Limits, Request, Settings, Verdict, choice, clock, report};
+use super::{Analysis, Limits, Request, Settings, Verdict, choice};
 use crate::eval::Evaluator;
 use crate::rules::{Color, Point, Position, Rules};
 use crate::threat::{Board, Memo};
@@ -23,10 +20,6 @@ const MIB: usize = 1 << 20;
 const MAX_MEMO: usize = 4 * MIB;
 /// An allowance for each further thread's evaluator and stack.
 const THREAD_BYTES: usize = MIB / 2;
-/// Playouts between looks at the root, and between a helper's reports of its nodes.
-const BATCH: u64 = 32;
-/// Time kept back from a turn's maximum for assembling the answer.
-const WRAP_UP: Duration = Duration::from_micros(700);
 
 /// A finished search.
 pub(crate) struct Found {
@@ -47,15 +40,6 @@ pub(crate) struct Searcher {
     game: Option<Rules>,
     /// The side for which the last search proved a win.
     winning: Option<Color>,
-}
-
-/// Tells the helper threads to finish when dropped, by a panic too.
-struct Dismiss<'a>(&'a AtomicBool);
-
-impl Drop for Dismiss<'_> {
-    fn drop(&mut self) {
-        self.0.store(true, Relaxed);
-    }
 }
 
 impl Searcher {
@@ -130,12 +114,11 @@ impl Searcher {
         request: &mut Request<'_>,
     ) -> Analysis {
         self.prepare(position.rules(), manner);
-        let (tree, done, helper_nodes) = (&self.tree, AtomicBool::new(false), AtomicU64::new(0));
+        let crew = Crew::new(&self.tree, request);
         let mut lead = Lead {
-            tree,
+            crew: &crew,
             worker: &mut self.main,
             board: Board::new(position),
-            helper_nodes: &helper_nodes,
             manner,
             request,
         };
@@ -145,9 +128,9 @@ impl Searcher {
             .iter_mut()
             .filter(|_| manner.playouts == u64::MAX);
         std::thread::scope(|scope| {
-            let _dismiss = Dismiss(&done);
-            for worker in helpers {
-                let help = || help(tree, worker, position, &done, &helper_nodes);
+            let _dismiss = crew.dismiss_on_drop();
+            for worker in helpers.take_while(|_| crew.may_go_on(0)) {
+                let help = || crew.help(worker, position);
                 if let Err(error) = std::thread::Builder::new().spawn_scoped(scope, help) {
                     log::warn!("searching with fewer threads: {error}");
                     break;
@@ -163,162 +146,5 @@ impl Searcher {
             _ => None,
         };
         analysis
-    }
-}
-
-fn help(
-    tree: &Tree,
-    worker: &mut Worker,
-    position: &Position,
-    done: &AtomicBool,
-    nodes: &AtomicU64,
-) {
-    let mut board = Board::new(position);
-    let mut counted = 0;
-    for playout in 1u64.. {
-        let finished =
-            done.load(Relaxed) || worker.playout(tree, &mut board, None).status.is_proved();
-        if finished || playout % BATCH == 0 {
-            nodes.fetch_add(board.nodes() - counted, Relaxed);
-            counted = board.nodes();
-        }
-        if finished {
-            break;
-        }
-    }
-}
-
-/// Whether every other way to finish the turn is proved to lose.
-fn is_forced(tree: &Tree, board: &mut Board) -> bool {
-    let Some(node) = tree.get(board.key()).filter(|node| node.is_forced()) else {
-        return false;
-    };
-    match node.ranking().first() {
-        Some(edge) if board.left() > 1 && !node.estimate.status.is_proved() => {
-            board.place(edge.point);
-            let forced = is_forced(tree, board);
-            board.remove(edge.point);
-            forced
-        }
-        _ => board.left() == 1,
-    }
-}
-
-/// The calling thread's part: it searches too, and alone decides when to stop.
-struct Lead<'a, 'r> {
-    tree: &'a Tree,
-    worker: &'a mut Worker,
-    board: Board,
-    helper_nodes: &'a AtomicU64,
-    manner: Manner,
-    request: &'a mut Request<'r>,
-}
-
-/// Whether the request's hard limits allow more work after `nodes`.
-fn within_limits(request: &Request<'_>, nodes: u64) -> bool {
-    let in_time = |maximum| request.start.elapsed() + WRAP_UP < maximum;
-    !request.stop.load(Relaxed)
-        && request.limits.nodes.is_none_or(|limit| nodes < limit)
-        && request.limits.time.is_none_or(|time| in_time(time.maximum))
-}
-
-impl Lead<'_, '_> {
-    fn nodes(&self) -> u64 {
-        self.board.nodes() + self.helper_nodes.load(Relaxed)
-    }
-
-    fn run(&mut self, mut root_prover: RootProver) {
-        let noise = self.noise();
-        let mut next_report = Duration::ZERO;
-        for playout in 1..=self.manner.playouts {
-            let estimate = self
-                .worker
-                .playout(self.tree, &mut self.board, noise.as_ref());
-            if estimate.status.is_proved() {
-                break;
-            }
-            if self.manner.deep_proofs
-                && let Some(win) =
-                    root_prover.work(&mut self.worker.prover, &mut self.board, estimate.value)
-            {
-                store_win(self.tree, &mut self.board, win);
-                break;
-            }
-            if !within_limits(self.request, self.nodes()) {
-                break;
-            }
-            if playout % BATCH == 0 {
-                if self.has_seen_enough() {
-                    break;
-                }
-                self.report_if_due(&mut next_report);
-            }
-        }
-    }
-
-    /// Random shares of attention, a few of them large.
-    fn noise(&mut self) -> Option<[f32; EDGES]> {
-        (self.manner.noise > 0.0).then(|| {
-            let draws = [(); EDGES].map(|()| self.request.rng.random::<f32>());
-            let draws = draws.map(|draw| draw * draw * draw * draw * draw + f32::EPSILON);
-            let scale = self.manner.noise / draws.iter().sum::<f32>();
-            draws.map(|draw| draw * scale)
-        })
-    }
-
-    fn has_seen_enough(&mut self) -> bool {
-        let Some(root) = self.tree.get(self.board.key()) else {
-            return false;
-        };
-        let limits = self.request.limits;
-        let out_of_time =
-            |time| self.request.start.elapsed() >= clock::allowance(time, &root.ranking());
-        // Open-ended analysis goes on past a forced turn, to value it.
-        root.should_pass()
-            || limits.time.is_some_and(out_of_time)
-            || (limits != Limits::default() && is_forced(self.tree, &mut self.board))
-    }
-
-    fn report_if_due(&mut self, last: &mut Duration) {
-        let Some(interval) = self
-            .request
-            .observer
-            .as_ref()
-            .map(|observer| observer.interval)
-        else {
-            return;
-        };
-        if self.request.start.elapsed() >= last.saturating_add(interval) {
-            let analysis = self.analysis();
-            *last = analysis.elapsed;
-            if let Some(observer) = &mut self.request.observer {
-                (observer.report)(&analysis);
-            }
-        }
-    }
-
-    fn shorten_win(&mut self) {
-        let status = self
-            .tree
-            .get(self.board.key())
-            .map(|root| root.estimate.status);
-        let go_on = |board: &Board| within_limits(self.request, board.nodes());
-        if let Some(Status::Win(turns)) = status
-            && self.manner.deep_proofs
-            && let Some(win) = shorten(&mut self.worker.prover, &mut self.board, turns, go_on)
-        {
-            store_win(self.tree, &mut self.board, win);
-        }
-    }
-
-    fn analysis(&self) -> Analysis {
-        let elapsed = self.request.start.elapsed();
-        report::analysis(
-            self.tree,
-            &self.worker.prover,
-            &self.board,
-            self.nodes(),
-            elapsed,
-        )
     }
 }

@@ -243,6 +243,14 @@ fn a_full_table_recycles_nodes_and_the_search_goes_on() {
 }
 
 #[test]
+fn far_more_threads_than_cores_still_obey_a_limit() {
+    let position = played(Rules::CONNECT6, "K10 J9 L9");
+    let found = search_with(&mut Searcher::new(&settings(32)), &position, 1, 0);
+    // The prover's first slice, and a playout for each thread that started in time.
+    assert!(found.analysis.nodes < 10_000, "{}", found.analysis.nodes);
+}
+
+#[test]
 fn games_vary_with_the_seed_and_repeat_with_it() {
     let position = played(Rules::CONNECT6, "K10");
     let turn = |seed| search_with(&mut Searcher::new(&settings(1)), &position, 2000, seed).turn;

@@ -179,9 +179,11 @@ impl<'a, const N: usize> Inquiry<'a, N> {
     fn quick_win(&self, position: &Position) -> Option<Vec<Point>> {
         let mut board = Board::new(position);
         let mut prover = Prover::new(self.resources.memo.clone());
-        let win = [1, 2, 3, 4, EFFORT.turns]
-            .into_iter()
-            .find_map(|turns| prover.search(&mut board, Effort { turns, ..EFFORT }).win());
+        let effort = Effort {
+            nodes: 5 * EFFORT.nodes,
+            ..EFFORT
+        };
+        let win = prover.search(&mut board, effort).win();
         self.resources.account.add(board.nodes());
         win.map(|win| win.turn.to_vec())
     }
