@@ -70,6 +70,9 @@ struct FitArgs {
     /// The weights file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// The weights to start from: builtin, or a file of any game [default: random ones]
+    #[arg(long, value_name = "FILE")]
+    from: Option<Weights>,
     /// Passes over the data
     #[arg(long, value_name = "N", default_value_t = 3)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1000))]
@@ -165,6 +168,15 @@ fn fit(args: &FitArgs) -> anyhow::Result<()> {
         seed: args.seed,
     };
     let mut fit = Fit::new(samples, schedule);
+    if let Some(weights) = &args.from {
+        ensure!(
+            fit.start_from(weights),
+            "--from {weights} has no network for this game"
+        );
+        if let Some(loss) = fit.held_out_loss() {
+            say(format!("at the start: held-out loss {loss}"));
+        }
+    }
     for epoch in 1..=args.epochs {
         let bar = progress_bar(training, "positions")?;
         let loss = fit.epoch(|done| bar.inc(done as u64));

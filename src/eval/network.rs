@@ -48,8 +48,9 @@ impl Dense {
         }
     }
 
-    pub(crate) fn weight_mut(&mut self, input: usize, output: usize) -> &mut i16 {
-        &mut self.weights[(input / 2 * self.biases.len() + output) * 2 + input % 2]
+    /// Where in `weights` the one from `input` to `output` is.
+    pub(crate) fn index(&self, input: usize, output: usize) -> usize {
+        (input / 2 * self.biases.len() + output) * 2 + input % 2
     }
 }
 

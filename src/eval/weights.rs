@@ -49,6 +49,14 @@ impl Weights {
         }
     }
 
+    /// The game that a file was trained for.
+    pub(crate) fn game(&self) -> Option<Rules> {
+        match &self.0 {
+            Source::File(_, network) => Some(network.game),
+            Source::Builtin | Source::None => None,
+        }
+    }
+
     /// The network for `rules`, or `None` for the general evaluation.
     pub(crate) fn network(&self, rules: &Rules) -> Option<Arc<Network>> {
         match &self.0 {

@@ -10,6 +10,7 @@ use rand::seq::SliceRandom;
 use super::adam::Update;
 use super::model::Model;
 use super::samples::{Example, Sample, Samples};
+use crate::eval::Weights;
 
 const BATCH: usize = 512;
 /// The share of the steps over which the rate rises to its peak; it then falls to zero.
@@ -43,7 +44,7 @@ impl MeanLoss {
     }
 }
 
-/// A network being trained from random weights.
+/// A network being trained.
 pub(crate) struct Fit {
     samples: Samples,
     schedule: Schedule,
@@ -62,6 +63,14 @@ impl Fit {
             rng,
             steps: 0,
         }
+    }
+
+    /// Replaces the random first weights by those of a file, which may be of another game,
+    /// or by this game's embedded ones. Returns false if `weights` has neither.
+    pub(crate) fn start_from(&mut self, weights: &Weights) -> bool {
+        let game = weights.game().unwrap_or(self.samples.game());
+        let network = weights.network(&game);
+        network.inspect(|n| self.model.start_from(n)).is_some()
     }
 
     /// One pass over the training positions. `on_batch` is told how many more are done.

@@ -113,10 +113,22 @@ impl Layer {
         }
     }
 
+    fn dequantise(&mut self, dense: &network::Dense) {
+        let inputs = self.weights.values.len() / self.biases.values.len();
+        for (i, weight) in self.weights.values.iter_mut().enumerate() {
+            let integer = dense.weights[dense.index(i % inputs, i / inputs)];
+            *weight = f32::from(integer) / WEIGHT_ONE as f32;
+        }
+        for (value, &bias) in self.biases.values.iter_mut().zip(&dense.biases) {
+            *value = bias as f32 / (ONE * WEIGHT_ONE) as f32;
+        }
+    }
+
     fn quantise(&self, dense: &mut network::Dense) {
         let inputs = self.weights.values.len() / self.biases.values.len();
         for (i, weight) in self.weights.values.iter().enumerate() {
-            *dense.weight_mut(i % inputs, i / inputs) = (weight * WEIGHT_ONE as f32).round() as i16;
+            let index = dense.index(i % inputs, i / inputs);
+            dense.weights[index] = (weight * WEIGHT_ONE as f32).round() as i16;
         }
         for (bias, value) in dense.biases.iter_mut().zip(&self.biases.values) {
             *bias = (value * (ONE * WEIGHT_ONE) as f32).round() as i32;
@@ -140,6 +152,8 @@ struct Aligned(Vector);
 pub(super) struct Model {
     game: Rules,
     factors: std::rc::Rc<Factors>,
+    /// The fixed part of the embedding, to which the learned parts are added.
+    base: Vec<Aligned>,
     pub(super) own: Parameters,
     pub(super) shared: Parameters,
     pub(super) heads: Vec<[Layer; 4]>,
@@ -171,6 +185,7 @@ impl Model {
             own: Parameters::new(ROWS * CHANNELS, || 0.0),
             shared,
             factors: factors.into(),
+            base: zeros.clone(),
             table: zeros.clone(),
             table_gradient: zeros,
             d_logits: Vec::new(),
@@ -180,14 +195,28 @@ impl Model {
         model
     }
 
+    /// Takes over the weights of `network`. If it has fewer heads, they are repeated.
+    pub(super) fn start_from(&mut self, network: &Network) {
+        for (row, integers) in self.base.iter_mut().zip(&network.embedding) {
+            row.0 = integers.0.map(|value| f32::from(value) / ONE as f32);
+        }
+        self.shared.values.fill(0.0);
+        let layers = network.heads.iter().flatten().cycle();
+        for (layer, dense) in self.heads.iter_mut().flatten().zip(layers) {
+            layer.dequantise(dense);
+        }
+        self.sum_factors();
+    }
+
     #[inline(always)]
     pub(super) fn sum_factors(&mut self) {
         let (own, shared) = (
             self.own.values.as_chunks().0,
             self.shared.values.as_chunks().0,
         );
-        for ((row, own), groups) in self.table.iter_mut().zip(own).zip(&self.factors.of_row) {
-            let mut sum: Vector = *own;
+        let parts = self.base.iter().zip(own).zip(&self.factors.of_row);
+        for (row, ((&Aligned(mut sum), own), groups)) in self.table.iter_mut().zip(parts) {
+            add_scaled(&mut sum, 1.0, own);
             for &group in groups {
                 add_scaled(&mut sum, 1.0, &shared[group]);
             }

@@ -142,6 +142,16 @@ fn training_lowers_the_held_out_loss_for_other_games_too() {
 }
 
 #[test]
+fn a_model_started_from_a_network_is_that_network() {
+    let network = Model::new(Rules::GOMOKU, &mut rng(3)).quantise();
+    let mut model = Model::new(Rules::RENJU, &mut rng(4));
+    model.start_from(&network);
+    let copy = model.quantise();
+    assert!(copy.embedding == network.embedding);
+    assert!(copy.heads == [&network.heads[..], &network.heads].concat());
+}
+
+#[test]
 fn the_integer_network_computes_what_the_model_does() {
     let episode = self_play(Rules::CONNECT6).play(1);
     let mut samples = samples(Rules::CONNECT6, 1);

@@ -22,6 +22,9 @@ fn shards_resume_and_their_weights_play_their_game_alone() {
             .unwrap()
             .contains("epoch 1: training loss")
     );
+    assert!(run("train fit data --from net --out next --epochs 1").is_ok());
+    let error = run("train fit data --from none --out next").unwrap_err();
+    assert!(error.contains("has no network for this game"), "{error}");
 
     let script = "$ inarow --game gomoku --weights net --nodes 500\n\
                   > setup b A1 b A2 b A3 b A4\n=\n> genmove w\n= A5\n";
