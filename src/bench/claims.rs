@@ -60,7 +60,7 @@ impl Audit {
     }
 }
 
-/// Audits match folders that were played with `--record explain`.
+/// Audits match folders that were played with `--note explain`.
 pub(crate) fn audit(sheet: &mut Sheet, folders: &[PathBuf]) -> io::Result<()> {
     let mut audit = Audit::default();
     for folder in folders {
@@ -72,10 +72,7 @@ pub(crate) fn audit(sheet: &mut Sheet, folders: &[PathBuf]) -> io::Result<()> {
         };
         journal::read(folder, add).map_err(io::Error::other)?;
         if !has_notes {
-            let cause = format!(
-                "{}: no games played with --record explain",
-                folder.display()
-            );
+            let cause = format!("{}: no games played with --note explain", folder.display());
             return Err(io::Error::other(cause));
         }
     }

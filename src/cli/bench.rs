@@ -50,7 +50,7 @@ enum Suite {
         #[command(flatten)]
         engine: EngineArgs,
     },
-    /// Hold forced-win claims and win rates against the results of matches played with --record explain
+    /// Hold forced-win claims and win rates against the results of matches played with --note explain
     Claims {
         #[arg(value_name = "DIR", required = true)]
         folders: Vec<PathBuf>,

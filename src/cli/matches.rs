@@ -3,17 +3,15 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Error, ensure};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
-use signal_hook::consts::{SIGINT, SIGTERM};
 
+use super::interrupt;
 use super::report::{SprtArgs, print};
-use crate::notation::{parse_game, parse_size, read_openings_file};
+use crate::notation::{GAME_FORMS, parse_game, parse_size, read_openings_file};
 use crate::referee::openings::Openings;
 use crate::referee::plan::{Conduct, Entrant, Plan};
 use crate::referee::record::GameRecord;
@@ -41,11 +39,10 @@ Example:
 
 The same command resumes a match that was stopped.")]
 pub(super) struct Args {
-    /// connect6, tictactoe, gomoku, gomoku-standard, renju, mnk:M,N,K or connect:M,N,K,P,Q
-    #[arg(long, value_name = "G", value_parser = parse_game)]
+    #[arg(long, value_name = "GAME", value_parser = parse_game, help = GAME_FORMS)]
     game: Rules,
     /// The board: N or WxH [default: the game's]
-    #[arg(long, value_parser = parse_size)]
+    #[arg(long, value_name = "N|WxH", value_parser = parse_size)]
     size: Option<(usize, usize)>,
     /// An engine; give two or more
     #[arg(long = "engine", value_name = "SPEC", required = true)]
@@ -76,7 +73,7 @@ pub(super) struct Args {
     shard: Option<Shard>,
     /// After each turn, keep the reply to this GTP command from engines that list it
     #[arg(long, value_name = "COMMAND")]
-    record: Option<String>,
+    note: Option<String>,
     #[command(flatten)]
     time: TimeArgs,
     #[command(flatten)]
@@ -135,8 +132,8 @@ impl Args {
         let time = time.unwrap_or(TimeControl::None);
         let is_one_line = |command: &String| !command.contains(char::is_control);
         ensure!(
-            self.record.iter().all(is_one_line),
-            "--record takes one command"
+            self.note.iter().all(is_one_line),
+            "--note takes one command"
         );
         let plan = Plan {
             rules,
@@ -151,7 +148,7 @@ impl Args {
                 margin: self.time.margin,
                 startup_limit: self.time.startup_limit,
                 hang_limit: self.time.hang_limit,
-                recorded_command: self.record.clone(),
+                noted_command: self.note.clone(),
                 concurrency: self.concurrency.into(),
             },
         };
@@ -162,11 +159,7 @@ impl Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let plan = args.plan()?;
-    let interrupt = Arc::new(AtomicBool::new(false));
-    // SIGHUP is left alone, so that `nohup` works.
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, interrupt.clone())?;
-    }
+    let interrupt = interrupt::flag()?;
     let contest = Match::open(&plan, &args.out)?;
     let mut progress = Progress::new(contest.tally.games(), plan.game_count())?;
     let (tally, result) = contest.play(&interrupt, |record, tally| progress.update(record, tally));

@@ -3,6 +3,7 @@
 mod bench;
 mod check;
 mod engine;
+mod interrupt;
 mod matches;
 mod play;
 mod report;

@@ -1,9 +1,10 @@
 //! `inarow play`.
 
 use std::io::{self, IsTerminal, Write};
-use std::process::{self, ExitCode};
+use std::process::ExitCode;
 
 use super::engine::EngineArgs;
+use super::interrupt;
 use crate::ui::terminal::{self, Console, First, Preferences, Symbol};
 
 #[derive(clap::Args)]
@@ -30,11 +31,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     );
     // At a prompt the line editor reads Ctrl-C as a key. This is for a search or a pipe,
     // when the terminal is in its usual mode and there is nothing to put back.
-    ctrlc::set_handler(|| {
+    interrupt::exit_after(|| {
         if io::stderr().is_terminal() {
             let _ = writeln!(io::stderr());
         }
-        process::exit(0);
     })?;
     let preferences = Preferences {
         first: args.first,

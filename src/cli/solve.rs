@@ -4,14 +4,12 @@ use std::fmt::{self, Display};
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use serde_json::json;
 
+use super::interrupt;
 use crate::engine::{Options, seconds};
 use crate::notation::{game_name, parse_vertex, read_record_file, status_line};
 use crate::rules::{Point, Position};
@@ -119,9 +117,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         time: args.time.map(TimeBudget::fixed),
         nodes: options.nodes(),
     };
-    let stop = Arc::new(AtomicBool::new(false));
-    let interrupt = Arc::clone(&stop);
-    ctrlc::set_handler(move || interrupt.store(true, Relaxed))?;
+    let stop = interrupt::flag()?;
     let mut ticker = Ticker::new();
     let mut on_progress = |progress: &Progress| {
         if !args.quiet {

@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::eval::Weights;
 use crate::files;
-use crate::notation::{parse_game, parse_size};
+use crate::notation::{GAME_FORMS, parse_game, parse_size};
 use crate::referee::schedule::Shard;
 use crate::rules::Rules;
 use crate::train::{Fit, Samples, Schedule, SelfPlay};
@@ -31,8 +31,7 @@ enum Stage {
 
 #[derive(clap::Args)]
 struct SelfPlayArgs {
-    /// connect6, tictactoe, gomoku, gomoku-standard, renju, mnk:M,N,K or connect:M,N,K,P,Q
-    #[arg(long, value_name = "G", value_parser = parse_game)]
+    #[arg(long, value_name = "GAME", value_parser = parse_game, help = GAME_FORMS)]
     game: Rules,
     /// A board size; repeat it and each game draws one [default: the game's]
     #[arg(long, value_name = "N|WxH", value_parser = parse_size)]

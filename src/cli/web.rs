@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener};
-use std::process::{self, ExitCode};
+use std::process::ExitCode;
 
 use anyhow::anyhow;
 
 use super::engine::EngineArgs;
+use super::interrupt;
 use crate::ui::web;
 
 #[derive(clap::Args)]
@@ -30,7 +31,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         anyhow!("cannot listen on port {port}: {cause}. Choose another with --port N, or any with --port 0")
     })?;
     // The games live in the browser, so there is nothing to save first.
-    ctrlc::set_handler(|| process::exit(0))?;
+    interrupt::exit_after(|| {})?;
     let address = listener.local_addr()?;
     // The page works without this line, so a closed stdout does not matter.
     let _ = writeln!(

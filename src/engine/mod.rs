@@ -30,9 +30,9 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use crate::rules::{Color, Game, MoveError, Pass, Point, Rules, RulesError};
-pub use crate::search::{Analysis, Candidate, MAX_LEVEL, Verdict};
+pub use crate::search::{Analysis, Candidate, Verdict};
 pub use crate::solve::{MoveValue, Solution, Value};
-pub use crate::strategy::{Decision, Reason, StrategyKind};
+pub use crate::strategy::{Decision, Reason};
 use clock::Clock;
 pub use clock::TimeControl;
 pub use options::{OptionError, Options};

@@ -3,11 +3,12 @@
 use std::time::{Duration, Instant};
 
 use super::thinker::{Recipe, spare_rng};
-use super::{Decision, Engine, EngineError, MAX_LEVEL, StrategyKind, Watch};
+use super::{Decision, Engine, EngineError, Watch};
 use crate::notation::vertices;
 use crate::rules::{Color, Point, Position};
-use crate::search::{Limits, TimeBudget};
+use crate::search::{Limits, MAX_LEVEL, TimeBudget};
 use crate::solve::{Solution, Solver};
+use crate::strategy::StrategyKind;
 
 /// For a turn with no clock and no other limit.
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);

@@ -94,15 +94,22 @@ fn a_weights_file_reads_back_and_any_damage_is_refused() {
 }
 
 #[test]
-fn the_embedded_network_loads_and_prefers_the_side_with_lines() {
-    let rules = Rules::CONNECT6.with_size(15, 13).unwrap();
-    let mut evaluator = Evaluator::new(Some(Weights::BUILTIN.network(&rules).unwrap()));
-    let mut value = |mover| {
-        let position = arranged(rules, "G7 H7 H8 J8", "A1 P1 A13 P13", mover);
-        evaluator.value(&Board::new(&position))
-    };
-    assert!(value(Color::Black) > 0.5 && value(Color::White) < 0.0);
-    assert!(Weights::BUILTIN.network(&Rules::GOMOKU).is_none());
+fn each_embedded_network_loads_and_prefers_the_side_with_lines() {
+    for game in [
+        Rules::CONNECT6,
+        Rules::GOMOKU,
+        Rules::GOMOKU_STANDARD,
+        Rules::RENJU,
+    ] {
+        let rules = game.with_size(15, 13).unwrap();
+        let mut evaluator = Evaluator::new(Some(Weights::BUILTIN.network(&rules).unwrap()));
+        let mut value = |mover| {
+            let position = arranged(rules, "G7 H7 H8 J8", "A1 P1 A13 P13", mover);
+            evaluator.value(&Board::new(&position))
+        };
+        assert!(value(Color::Black) > 0.5 && value(Color::White) < 0.0);
+    }
+    assert!(Weights::BUILTIN.network(&Rules::TICTACTOE).is_none());
 }
 
 #[test]

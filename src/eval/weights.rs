@@ -10,7 +10,12 @@ use crate::files;
 use crate::notation::game_name;
 use crate::rules::Rules;
 
-const EMBEDDED: [&[u8]; 1] = [include_bytes!("connect6.nn")];
+const EMBEDDED: [&[u8]; 4] = [
+    include_bytes!("connect6.nn"),
+    include_bytes!("gomoku.nn"),
+    include_bytes!("gomoku-standard.nn"),
+    include_bytes!("renju.nn"),
+];
 
 /// A choice of evaluation. It prints as `builtin`, `none` or its file's path.
 #[derive(Clone, Default, PartialEq, Eq)]

@@ -9,7 +9,7 @@ use crate::rules::{Color, Game, Outcome, Point, Position, Rules};
 pub struct Diagram<'a>(pub &'a Game);
 
 /// The points that a wooden board of this size marks with a dot.
-pub fn star_points(rules: &Rules) -> Vec<Point> {
+pub(crate) fn star_points(rules: &Rules) -> Vec<Point> {
     let lines = |side: usize| {
         let inset = if side >= 13 { 3 } else { 2 };
         let middle = (side % 2 == 1 && side >= 17).then_some(side / 2);
@@ -31,7 +31,7 @@ pub fn star_points(rules: &Rules) -> Vec<Point> {
 }
 
 /// `White to play, stone 1 of 2`, `Black to play`, `Black wins` or `Draw`.
-pub fn status_line(position: &Position) -> String {
+pub(crate) fn status_line(position: &Position) -> String {
     let (color, length) = (position.to_move(), position.turn_length());
     match position.outcome() {
         Some(Outcome::Win(winner, _)) => format!("{winner} wins"),

@@ -9,7 +9,7 @@ use encoding_rs::{Encoding, GBK, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 /// It knows UTF-8 and UTF-16 with or without a mark. Other bytes are read in the
 /// character set that an SGF `CA` property names, else as GBK if they look like
 /// it, else as Windows-1252. It never fails: what cannot be decoded becomes U+FFFD.
-pub fn decode_text(bytes: &[u8]) -> String {
+pub(crate) fn decode_text(bytes: &[u8]) -> String {
     let text = match (utf16_without_mark(bytes), str::from_utf8(bytes)) {
         // `decode` lets a byte-order mark overrule the guess.
         (Some(encoding), _) => encoding.decode(bytes).0,

@@ -17,16 +17,16 @@ const NAMED: [(&str, Rules); 5] = [
     ("renju", Rules::RENJU),
 ];
 
+/// The forms that [`parse_game`] reads, for help texts and errors.
+pub(crate) const GAME_FORMS: &str =
+    "connect6, tictactoe, gomoku, gomoku-standard, renju, mnk:M,N,K or connect:M,N,K,P,Q";
+
 /// Why a text names no game or size.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GameNameError {
     /// The name has none of the known forms.
-    #[error(
-        "unknown game {}: use connect6, tictactoe, gomoku, gomoku-standard, renju, \
-         mnk:M,N,K or connect:M,N,K,P,Q",
-        quoted(.0)
-    )]
+    #[error("unknown game {}: use {GAME_FORMS}", quoted(.0))]
     Unknown(String),
     /// The size is neither `N` nor `WxH`.
     #[error("{} is not a size: use N or WxH", quoted(.0))]
@@ -64,6 +64,15 @@ pub fn parse_size(text: &str) -> Result<(usize, usize), GameNameError> {
         .parse(text)
         .map(|(_, (width, height))| (width, height.unwrap_or(width)))
         .map_err(|_| GameNameError::Size(text.to_owned()))
+}
+
+/// The game that a board suggests when none is named.
+pub(crate) fn game_for_size(width: usize, height: usize) -> Result<Rules, RulesError> {
+    match width.max(height) {
+        ..=3 => Rules::new(width, height, 3, 1, 1),
+        4 | 5 => Rules::new(width, height, 4, 1, 1),
+        _ => Rules::CONNECT6.with_size(width, height),
+    }
 }
 
 /// The name that gives these rules once the board size is applied to it.

@@ -34,7 +34,7 @@ pub fn parse_vertex(word: &str) -> Result<Point, VertexError> {
 }
 
 /// Reads a point whose columns include I, as game sites and Renju literature write them.
-pub fn parse_lettered(word: &str) -> Result<Point, VertexError> {
+pub(crate) fn parse_lettered(word: &str) -> Result<Point, VertexError> {
     parse_point(word, |letter| Ok(usize::from(letter - b'A')))
 }
 

@@ -212,7 +212,7 @@ impl<'a> Arbiter<'a> {
     }
 
     fn take_note(&mut self, client: &mut dyn Client, color: Color, at: usize) -> Result<(), Stop> {
-        if let Some(command) = &self.conduct.recorded_command
+        if let Some(command) = &self.conduct.noted_command
             && client.lists(command)
             && let Some(reply) = client.query(command, self.routine_deadline())?
         {

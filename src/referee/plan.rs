@@ -69,7 +69,7 @@ pub(crate) struct Conduct {
     /// For one turn of an engine that has no clock.
     pub(crate) hang_limit: Duration,
     /// The GTP command whose reply is kept after each turn.
-    pub(crate) recorded_command: Option<String>,
+    pub(crate) noted_command: Option<String>,
     pub(crate) concurrency: usize,
 }
 

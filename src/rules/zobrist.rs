@@ -31,3 +31,27 @@ pub(crate) fn game(rules: &Rules) -> u64 {
     ];
     scatter(parts.iter().fold(0, |key, &part| key << 8 | part as u64))
 }
+
+/// Keeps apart the positions of a search that asks only whether `color` wins.
+#[inline]
+pub(crate) fn attacker(color: Color) -> u64 {
+    scatter(1 << 48 | color as u64)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn no_two_parts_of_a_key_are_equal_and_none_is_zero() {
+        let mut parts = vec![0, game(&Rules::TICTACTOE), game(&Rules::CONNECT6)];
+        for color in Color::BOTH {
+            parts.extend((0..Point::INDICES).map(|i| stone(color, Point::from_index(i))));
+            parts.extend((1..=Rules::MAX_TURN).map(|left| turn(color, left)));
+            parts.push(attacker(color));
+        }
+        assert_eq!(parts.iter().collect::<HashSet<_>>().len(), parts.len());
+    }
+}

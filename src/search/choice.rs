@@ -73,7 +73,7 @@ fn explored(
         let is_proved = worker.playout(tree, board, None).status.is_proved();
         if expects_win
             && !is_proved
-            && let Some(win) = prover.work(&mut worker.prover, board, 1.0)
+            && let Some(win) = prover.work(worker, tree, board, 1.0)
         {
             store_win(tree, board, win);
         }

@@ -8,6 +8,7 @@ use super::crew::{BATCH, Crew};
 use super::manner::Manner;
 use super::node::{EDGES, Status};
 use super::playout::{Worker, store_win};
+use super::pursuit::Pursuit;
 use super::root_prover::{RootProver, shorten};
 use super::tree::Tree;
 use super::{Analysis, Limits, Request, clock, report};
@@ -55,7 +56,7 @@ impl Lead<'_, '_> {
             }
             if self.manner.deep_proofs
                 && let Some(win) =
-                    root_prover.work(&mut self.worker.prover, &mut self.board, estimate.value)
+                    root_prover.work(self.worker, self.crew.tree, &mut self.board, estimate.value)
             {
                 store_win(self.crew.tree, &mut self.board, win);
                 break;
@@ -114,17 +115,20 @@ impl Lead<'_, '_> {
     }
 
     pub(super) fn shorten_win(&mut self) {
-        let status = self
-            .crew
-            .tree
-            .get(self.board.key())
-            .map(|root| root.estimate.status);
+        let tree = self.crew.tree;
+        let status = tree.get(self.board.key()).map(|root| root.estimate.status);
+        let (Some(Status::Win(mut turns)), true) = (status, self.manner.deep_proofs) else {
+            return;
+        };
+        // An earlier turn's pursuit may have promised a quicker win than the one just found.
+        let pursued = Pursuit::of(&self.board).and_then(|pursuit| pursuit.win(tree, &self.board));
+        if let Some(win) = pursued.filter(|win| win.turns < turns) {
+            turns = win.turns;
+            store_win(tree, &mut self.board, win);
+        }
         let go_on = |board: &Board| self.crew.may_go_on(board.nodes());
-        if let Some(Status::Win(turns)) = status
-            && self.manner.deep_proofs
-            && let Some(win) = shorten(&mut self.worker.prover, &mut self.board, turns, go_on)
-        {
-            store_win(self.crew.tree, &mut self.board, win);
+        if let Some(win) = shorten(&mut self.worker.prover, &mut self.board, turns, go_on) {
+            store_win(tree, &mut self.board, win);
         }
     }
 

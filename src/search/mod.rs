@@ -12,6 +12,7 @@ mod lead;
 mod manner;
 mod node;
 mod playout;
+mod pursuit;
 mod report;
 mod request;
 mod root_prover;
@@ -19,8 +20,9 @@ mod searcher;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod tuning;
 
 pub use analysis::{Analysis, Candidate, Verdict};
-pub use request::MAX_LEVEL;
+pub(crate) use request::MAX_LEVEL;
 pub(crate) use request::{Limits, Observer, Request, Settings, TimeBudget};
 pub(crate) use searcher::{Found, Searcher};

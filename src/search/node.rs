@@ -3,17 +3,18 @@
 use super::Verdict;
 use crate::eval::Ranked;
 use crate::rules::{Point, PointSet};
+use crate::threat::ForcedWin;
 
 /// The stones that a node holds at once. Refuted ones make room for the next best.
 pub(super) const EDGES: usize = 20;
 
 // These three were tuned together in matches.
 /// Flattens the evaluation's priors.
-const TEMPERATURE: f32 = 1.25;
-/// The weight of a prior against a value.
-const EXPLORATION: f32 = 0.5;
+const TEMPERATURE: f32 = 1.5;
 /// How much worse than the node an untried stone is assumed to be, once the likely ones are tried.
-const UNSEEN_PENALTY: f32 = 0.07;
+const UNSEEN_PENALTY: f32 = 0.06;
+/// How fast a stone's say in its node's value shrinks as it falls behind the favourite.
+const DISTRUST: f32 = 7.0;
 
 /// How far a position or stone is settled, for the side to move. The counts are
 /// the winner's turns.
@@ -170,6 +171,10 @@ impl Node {
         node
     }
 
+    pub(super) fn won(key: u64, win: ForcedWin) -> Node {
+        Node::proved(key, Status::Win(win.turns), win.turn.first().copied())
+    }
+
     pub(super) fn edges(&self) -> &[Edge] {
         &self.edges[..usize::from(self.len)]
     }
@@ -258,7 +263,11 @@ impl Node {
 
     /// Chooses the unsettled stone to explore and counts a visit to it. `noise`
     /// is a share of attention for each slot, taken from the priors.
-    pub(super) fn select(&mut self, noise: Option<&[f32; EDGES]>) -> Option<Edge> {
+    pub(super) fn select(
+        &mut self,
+        exploration: f32,
+        noise: Option<&[f32; EDGES]>,
+    ) -> Option<Edge> {
         let (mut total, mut seen, mut visits) = (0.0, 0.0, 1.0);
         for edge in self.edges().iter().filter(|edge| !edge.status.is_proved()) {
             total += edge.prior;
@@ -267,7 +276,7 @@ impl Node {
         }
         let scale = 1.0 / total;
         let unseen_value = self.estimate.value - UNSEEN_PENALTY * (seen * scale).sqrt();
-        let exploration = EXPLORATION * visits.sqrt();
+        let exploration = exploration * visits.sqrt();
         let mut best = (f32::MIN, None);
         for (slot, edge) in self.edges().iter().enumerate() {
             let value = match edge.status {
@@ -304,12 +313,14 @@ impl Node {
     fn update(&mut self) {
         let (mut sum, mut weight) = (self.static_value, 1.0);
         let mut best_settled = Status::Loss(self.rest_lost_in.max(1));
+        let favourite = self.favourite().map_or(0.0, |edge| edge.value);
         let mut all_settled = !self.has_untried();
         for edge in self.edges() {
             if edge.status == Status::Open {
-                let visits = edge.visits as f32;
-                sum += edge.value * visits;
-                weight += visits;
+                let behind = (favourite - edge.value).max(0.0);
+                let say = edge.visits as f32 / (1.0 + DISTRUST * behind);
+                sum += edge.value * say;
+                weight += say;
             }
             if !edge.status.is_proved() {
                 all_settled = false;
@@ -326,15 +337,19 @@ impl Node {
         };
     }
 
+    /// The most visited of the stones whose result is open.
+    fn favourite(&self) -> Option<&Edge> {
+        let is_open = |edge: &&Edge| edge.status == Status::Open;
+        self.edges()
+            .iter()
+            .filter(is_open)
+            .max_by_key(|edge| edge.visits)
+    }
+
     /// The stones from best to worst.
     pub(super) fn ranking(&self) -> Vec<Edge> {
         // A proved draw needs no visits: it beats the open stones unless the favourite promises more.
-        let open = self
-            .edges()
-            .iter()
-            .filter(|edge| edge.status == Status::Open);
-        let favourite = open.max_by_key(|edge| edge.visits);
-        let draw_is_best = favourite.is_none_or(|edge| edge.value < 0.0);
+        let draw_is_best = self.favourite().is_none_or(|edge| edge.value < 0.0);
         let key = |edge: &Edge| {
             let safe = edge.status == Status::Draw;
             (edge.status.rank(), safe == draw_is_best, edge.visits)

@@ -3,28 +3,12 @@
 use std::sync::Arc;
 
 use super::node::{EDGES, Estimate, Node, Options, Status};
+use super::pursuit::{ESCAPED, Pursuit, TOLL};
 use super::tree::{Slot, Tree};
+use super::tuning::{DEFENCE_VISITS, FORCING, GLANCE, Tuning};
 use crate::eval::{Evaluator, Ranked};
 use crate::rules::PointSet;
 use crate::threat::{Board, Effort, ForcedWin, Memo, Prover};
-
-const fn effort(turns: u8, nodes: u64) -> Effort {
-    Effort {
-        turns,
-        detours: 1,
-        nodes,
-        generous: true,
-    }
-}
-
-/// At a new position, for either side. The evaluation has learned to expect longer
-/// wins, and asking it is cheaper than proving them.
-const GLANCE: Effort = effort(2, 6);
-/// For the side to move, when a position gets its node.
-const ATTACK: Effort = effort(16, 200);
-/// For the opponent after a null move, once a node has this many visits.
-const DEFENCE: Effort = effort(16, 300);
-const DEFENCE_VISITS: u32 = 24;
 
 /// One thread's working state.
 pub(super) struct Worker {
@@ -32,6 +16,8 @@ pub(super) struct Worker {
     pub(super) evaluator: Evaluator,
     /// The longest forced win that the prover may look for.
     pub(super) foresight: u8,
+    /// Set while the playouts serve a pursuit.
+    pursuit: Option<Pursuit>,
     ranked: Vec<Ranked>,
 }
 
@@ -41,6 +27,7 @@ impl Worker {
             prover: Prover::new(memo),
             evaluator: Evaluator::General,
             foresight: u8::MAX,
+            pursuit: None,
             ranked: Vec::new(),
         }
     }
@@ -52,6 +39,29 @@ impl Worker {
         }
     }
 
+    fn key(&self, board: &Board) -> u64 {
+        self.pursuit
+            .map_or(board.key(), |pursuit| pursuit.key(board))
+    }
+
+    fn tuning(&self, board: &Board) -> Tuning {
+        self.pursuit
+            .map_or(Tuning::of(board.rules()), |_| Tuning::PURSUIT)
+    }
+
+    fn is_pursued(&self, board: &Board) -> bool {
+        self.pursuit
+            .is_some_and(|pursuit| pursuit.is_defending(board))
+    }
+
+    /// One playout of `pursuit`.
+    pub(super) fn pursue(&mut self, pursuit: Pursuit, tree: &Tree, board: &mut Board) -> Estimate {
+        self.pursuit = Some(pursuit);
+        let estimate = self.playout(tree, board, None);
+        self.pursuit = None;
+        estimate
+    }
+
     /// Explores below the board's position, giving it a node if it has none.
     pub(super) fn playout(
         &mut self,
@@ -59,7 +69,7 @@ impl Worker {
         board: &mut Board,
         noise: Option<&[f32; EDGES]>,
     ) -> Estimate {
-        let key = board.key();
+        let (key, tuning) = (self.key(board), self.tuning(board));
         let found = tree
             .find(key)
             .and_then(|slot| Some((slot, slot.open(key)?)));
@@ -78,20 +88,21 @@ impl Worker {
             return node.estimate;
         }
         if node.visits == DEFENCE_VISITS
+            && self.pursuit.is_none()
             && !board.is_hot(!board.to_move())
-            && let Some(menace) = self.prover.menace(board, self.limited(DEFENCE))
+            && let Some(menace) = self.prover.menace(board, self.limited(tuning.defence))
         {
             node.exclude_outside(&menace.zone, menace.turns);
         }
         if node.wants_refill() {
             let effort = if node.visits < DEFENCE_VISITS {
-                GLANCE
+                tuning.first_defence
             } else {
-                DEFENCE
+                tuning.defence
             };
             node.refill(self.options(board, effort).1);
         }
-        let (edge, estimate) = (node.select(noise), node.estimate);
+        let (edge, estimate) = (node.select(tuning.exploration, noise), node.estimate);
         drop(node);
         let Some(edge) = edge else {
             return estimate;
@@ -106,6 +117,9 @@ impl Worker {
         } else {
             self.playout(tree, board, None)
         };
+        if self.is_pursued(board) && result.status == Status::Open {
+            result.value += TOLL;
+        }
         if board.to_move() != mover {
             result = result.for_previous_turn();
         }
@@ -119,11 +133,13 @@ impl Worker {
 
     /// The first look at a position. Most get no second, so it stores no node.
     fn assess(&mut self, tree: &Tree, board: &mut Board) -> Estimate {
-        let key = board.key();
+        let key = self.key(board);
         if let Some(node) = tree.find(key).and_then(|slot| slot.open(key)) {
             return node.estimate;
         }
-        if let Some(win) = self.prover.search(board, self.limited(GLANCE)).win() {
+        if self.is_pursued(board) && !self.prover.is_menaced(board, FORCING) {
+            Estimate::proved(ESCAPED)
+        } else if let Some(win) = self.prover.search(board, self.limited(GLANCE)).win() {
             Estimate::proved(Status::Win(win.turns))
         } else if board.is_dead() {
             Estimate::proved(Status::Draw)
@@ -134,15 +150,18 @@ impl Worker {
 
     #[inline(never)]
     fn expand<'t>(&mut self, tree: &'t Tree, board: &mut Board) -> (&'t Slot, Estimate) {
-        if let Some(win) = self.prover.search(board, self.limited(ATTACK)).win() {
-            return store_win(tree, board, win);
-        }
-        let node = if board.is_dead() {
-            Node::proved(board.key(), Status::Draw, None)
-        } else {
-            let key = board.key();
-            let (value, options) = self.options(board, GLANCE);
-            Node::new(key, value, options)
+        let (key, tuning) = (self.key(board), self.tuning(board));
+        let is_pursued = self.is_pursued(board);
+        let node = match self.prover.search(board, self.limited(tuning.attack)).win() {
+            Some(win) if self.pursuit.is_none() => return store_win(tree, board, win),
+            Some(win) => Node::won(key, win),
+            None if board.is_dead() => Node::proved(key, Status::Draw, None),
+            None => match self.options(board, tuning.first_defence) {
+                (_, options) if is_pursued && options.others_lose_in.is_none() => {
+                    Node::proved(key, ESCAPED, None)
+                }
+                (value, options) => Node::new(key, value, options),
+            },
         };
         let estimate = node.estimate;
         (tree.insert(node), estimate)
@@ -159,6 +178,10 @@ impl Worker {
         } else {
             (*board.empty(), None)
         };
+        let attack = self.pursuit.filter(|pursuit| !pursuit.is_defending(board));
+        if let Some(pursuit) = attack.filter(|_| !board.is_hot(!board.to_move())) {
+            points = points & pursuit.attacks(board);
+        }
         if board.rules().has_fouls(board.to_move()) {
             points = points.iter().filter(|&point| board.allows(point)).collect();
         }
@@ -167,7 +190,7 @@ impl Worker {
         let options = Options {
             ranked: &mut self.ranked,
             others_lose_in,
-            may_pass: board.rules().allows_pass(),
+            may_pass: board.rules().allows_pass() && attack.is_none(),
         };
         (value, options)
     }
@@ -189,11 +212,7 @@ pub(super) fn store_win<'t>(
         store_win(tree, board, ForcedWin { turn, ..win });
         board.remove(*first);
     }
-    let node = Node::proved(
-        board.key(),
-        Status::Win(win.turns),
-        win.turn.first().copied(),
-    );
+    let node = Node::won(board.key(), win);
     let estimate = node.estimate;
     (tree.insert(node), estimate)
 }

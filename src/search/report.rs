@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::node::{Edge, Status};
+use super::node::{Edge, Node, Status};
+use super::pursuit::Pursuit;
 use super::tree::Tree;
 use super::{Analysis, Candidate};
 use crate::rules::{Color, Point};
@@ -57,6 +58,7 @@ pub(super) fn analysis(
 /// The expected stones from `edge` on. A proved line goes on into the prover's memory.
 fn line(tree: &Tree, prover: &Prover, board: &mut Board, edge: Edge) -> Vec<(Color, Point)> {
     let proved = edge.status.is_proved();
+    let pursuit = Pursuit::of(board).filter(|_| edge.status.rank() > 0);
     let mut line = Vec::new();
     let mut next = Some(Turn::default().with(edge.point));
     let mut finish = board.finish();
@@ -67,7 +69,9 @@ fn line(tree: &Tree, prover: &Prover, board: &mut Board, edge: Edge) -> Vec<(Col
             board.place(point);
         }
         finish = board.finish();
-        next = continuation(tree, prover, board, proved);
+        let node = pursuit.and_then(|pursuit| pursuit.proof(tree, board));
+        let node = node.or_else(|| tree.get(board.key()));
+        next = continuation(node, prover, board, proved);
     }
     let ending = finish.unwrap_or_default();
     let ending: Vec<_> = ending
@@ -81,10 +85,8 @@ fn line(tree: &Tree, prover: &Prover, board: &mut Board, edge: Edge) -> Vec<(Col
     line
 }
 
-fn continuation(tree: &Tree, prover: &Prover, board: &Board, proved: bool) -> Option<Turn> {
-    let best = tree
-        .get(board.key())
-        .and_then(|node| node.ranking().first().copied());
+fn continuation(node: Option<Node>, prover: &Prover, board: &Board, proved: bool) -> Option<Turn> {
+    let best = node.and_then(|node| node.ranking().first().copied());
     let win = prover.known_win(board).filter(|_| proved);
     let point = match (win, best) {
         (Some(win), _) => return Some(win.turn),

@@ -9,7 +9,7 @@ use super::Analysis;
 use crate::eval::Weights;
 
 /// The strongest `level`, which holds nothing back.
-pub const MAX_LEVEL: u8 = 6;
+pub(crate) const MAX_LEVEL: u8 = 6;
 
 /// The resources and strength of a search.
 #[derive(Clone, Debug, PartialEq, Eq)]

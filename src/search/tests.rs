@@ -6,6 +6,7 @@ use super::*;
 use crate::rules::Color::{Black, White};
 use crate::rules::testing::{arranged, played, points, random_position, random_rules, rng};
 use crate::rules::{Color, PointSet, Position, Rules};
+use crate::threat::{Board, ForcedWin, Memo, Prover, Turn};
 
 fn settings(threads: usize) -> Settings {
     Settings {
@@ -110,7 +111,7 @@ fn converts(searcher: &mut Searcher, position: &Position, attacker: Color, turns
         return turns > 0 && converts(searcher, &next, attacker, turns - 1);
     }
     let is_lost = |next: &Position| {
-        let board = crate::threat::Board::new(next);
+        let board = Board::new(next);
         next.outcome().is_none() && next.to_move() == attacker && board.finish().is_some()
     };
     position.legal_points().all(|point| {
@@ -139,10 +140,65 @@ fn wins_that_need_quiet_turns_survive_every_defence() {
                 converts(&mut searcher, &next, attacker, turns - 1),
                 "{position:?}"
             );
-            beyond_the_prover += usize::from(found.analysis.candidates[0].visits > 1);
+            let mut prover = Prover::new(Memo::new(1 << 12).into());
+            let by_threats =
+                prover.search(&mut Board::new(&position), tuning::Tuning::PURSUIT.attack);
+            beyond_the_prover += usize::from(by_threats.win().is_none());
         }
     }
     assert!(beyond_the_prover > 5, "{beyond_the_prover}");
+}
+
+#[test]
+fn a_pursuits_wins_are_real_under_every_win_rule() {
+    let mut rng = rng(10);
+    let mut by_threes = 0;
+    for round in 0..1500 {
+        let (rules, stones) = match round % 3 {
+            0 => (Rules::new(6, 5, 4, 1, 1), 6),
+            1 => (Rules::GOMOKU_STANDARD.with_size(8, 8), 16),
+            _ => (Rules::RENJU.with_size(8, 8), 16 + round % 2),
+        };
+        let position = random_position(&mut rng, rules.unwrap(), stones);
+        let (tree, mut board) = (tree::Tree::new(1 << 18), Board::new(&position));
+        let mut worker = playout::Worker::new(Memo::new(1 << 12).into());
+        let pursuit = pursuit::Pursuit::of(&board).unwrap();
+        let playouts = (0..150).position(|_| {
+            let estimate = worker.pursue(pursuit, &tree, &mut board);
+            estimate.status.is_proved()
+        });
+        // The first playout finds the wins by fours.
+        if let Some(win) = pursuit.win(&tree, &board)
+            && playouts > Some(0)
+            && win.turns <= 4
+        {
+            let mut next = position.clone();
+            next.place(win.turn[0]).unwrap();
+            let (mut searcher, turns) = (Searcher::new(&settings(1)), u32::from(win.turns));
+            assert!(
+                converts(&mut searcher, &next, position.to_move(), turns - 1),
+                "{position:?}"
+            );
+            by_threes += 1;
+        }
+        if by_threes == 24 {
+            return;
+        }
+    }
+    panic!("only {by_threes} wins by threes");
+}
+
+#[test]
+fn a_win_by_threes_is_proved_and_its_line_ends_in_five() {
+    for rules in [Rules::GOMOKU, Rules::GOMOKU_STANDARD, Rules::RENJU] {
+        let mut position = arranged(rules, "A1 P1 A15 P15", "H8 J8 H9 K10", White);
+        let found = search(&position, 200_000);
+        assert!(matches!(found.analysis.verdict, Some(Verdict::Win(_))));
+        for &(_, point) in &found.analysis.candidates[0].line {
+            position.place(point).unwrap();
+        }
+        assert_eq!(position.outcome().unwrap().winner(), Some(White));
+    }
 }
 
 #[test]
@@ -196,11 +252,8 @@ fn the_shortest_win_is_played_and_its_line_is_legal() {
 #[test]
 fn a_win_proved_late_is_played_whole_although_its_first_stone_was_explored() {
     let position = arranged(Rules::CONNECT6, "D5 E5 F5 K12 L12 M12", "A1 T1 A19", Black);
-    let (tree, mut board) = (
-        tree::Tree::new(1 << 20),
-        crate::threat::Board::new(&position),
-    );
-    let turn: crate::threat::Turn = points("G5 N12").into_iter().collect();
+    let (tree, mut board) = (tree::Tree::new(1 << 20), Board::new(&position));
+    let turn: Turn = points("G5 N12").into_iter().collect();
     board.place(turn[0]);
     let mut ranked = vec![(0.0, points("A2")[0])];
     let options = node::Options {
@@ -210,12 +263,8 @@ fn a_win_proved_late_is_played_whole_although_its_first_stone_was_explored() {
     };
     tree.insert(node::Node::new(board.key(), 0.0, options));
     board.remove(turn[0]);
-    playout::store_win(
-        &tree,
-        &mut board,
-        crate::threat::ForcedWin { turn, turns: 2 },
-    );
-    let mut worker = playout::Worker::new(crate::threat::Memo::new(1 << 10).into());
+    playout::store_win(&tree, &mut board, ForcedWin { turn, turns: 2 });
+    let mut worker = playout::Worker::new(Memo::new(1 << 10).into());
     let manner = manner::Manner::of_level(MAX_LEVEL);
     assert_eq!(
         choice::turn(&tree, &mut worker, &position, manner, &mut rng(0)),

@@ -13,7 +13,7 @@ use simple::StoneByStone;
 
 /// The strategies that a user can name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum StrategyKind {
+pub(crate) enum StrategyKind {
     /// Threat-aware search.
     #[default]
     Search,
@@ -27,7 +27,7 @@ pub enum StrategyKind {
 
 impl StrategyKind {
     /// Every strategy, the default first.
-    pub const ALL: [StrategyKind; 4] = [
+    pub(crate) const ALL: [StrategyKind; 4] = [
         StrategyKind::Search,
         StrategyKind::Rules,
         StrategyKind::Lines,
@@ -35,7 +35,7 @@ impl StrategyKind {
     ];
 
     /// The name that options use.
-    pub const fn name(self) -> &'static str {
+    pub(crate) const fn name(self) -> &'static str {
         match self {
             StrategyKind::Search => "search",
             StrategyKind::Rules => "rules",

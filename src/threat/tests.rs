@@ -250,3 +250,20 @@ fn white_wins_when_blacks_only_block_is_forbidden() {
     assert_eq!(win(Rules::RENJU).map(|win| win.turn[0]), Some(point("G9")));
     assert_eq!(win(Rules::GOMOKU), None);
 }
+
+#[test]
+fn the_zone_of_a_win_by_a_foul_holds_every_stone_that_lifts_it() {
+    let start = arranged(Rules::RENJU, "F8 G8 H6 H7 C13", "D12 E11 F10", Black);
+    let menace = prover().menace(&mut Board::new(&start), EFFORT).unwrap();
+    // It turns the three on row 8 into a four, far from White's line.
+    assert!(menace.zone.contains(point("D8")));
+    assert!(menace.zone.len() < 30, "{}", menace.zone.len());
+    for outside in start.legal_points().filter(|&p| !menace.zone.contains(p)) {
+        let mut position = start.clone();
+        position.place(outside).unwrap();
+        assert!(
+            Refuter::new(White).wins(&position, menace.turns),
+            "{outside}"
+        );
+    }
+}

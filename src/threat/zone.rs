@@ -5,11 +5,11 @@
 //! uses, in one of its hot windows, or in a window that the `n` stones and the
 //! forced blocks would together make hot for the defender. The argument replays
 //! the proof and never assumes that a stone helps its owner, so it holds under
-//! exact-k rules too.
+//! exact-k rules too. In Renju the stone may also change a ruling that the win needs.
 
 use super::forced::replies;
 use super::{Board, Effort, Prover};
-use crate::rules::PointSet;
+use crate::rules::{Color, Point, PointSet, renju};
 
 /// The opponent's forced win, were the side to move to skip its turn.
 pub(crate) struct Menace {
@@ -23,6 +23,14 @@ pub(crate) struct Menace {
 const WALK_FACTOR: u64 = 4;
 
 impl Prover {
+    /// Whether [`Prover::menace`] has a win to walk.
+    pub(crate) fn is_menaced(&mut self, board: &mut Board, effort: Effort) -> bool {
+        let skipped = board.skip_turn();
+        let win = self.search(board, effort).win();
+        board.take_back(skipped);
+        win.is_some()
+    }
+
     /// The null-move search. The board is left as it was.
     pub(crate) fn menace(&mut self, board: &mut Board, effort: Effort) -> Option<Menace> {
         let mut walk = Walk {
@@ -68,9 +76,12 @@ impl Walk<'_> {
         if win.turns == 1 {
             return Some(1);
         }
-        // Renju's rulings can turn on a stone anywhere, so one that matters voids the zone.
-        if win.turn.iter().any(|&point| board.ruling(point).recursive) {
-            self.zone = board.rules().board();
+        for &point in win
+            .turn
+            .iter()
+            .filter(|&&point| board.ruling(point).recursive)
+        {
+            self.zone |= overruling(board, point, Color::White);
         }
         let past = board.place_all(win.turn);
         let rest = self.defend(board, win.turns - 1);
@@ -82,8 +93,8 @@ impl Walk<'_> {
         let (defender, p) = (board.to_move(), board.rules().p());
         let threats = board.all_gaps(!defender, p);
         self.zone |= threats | board.all_gaps(defender, p + self.extra);
-        if board.rules().has_fouls(defender) && threats.iter().any(|point| !board.allows(point)) {
-            self.zone = board.rules().board();
+        for point in threats.iter().filter(|&point| !board.allows(point)) {
+            self.zone |= overruling(board, point, Color::Black);
         }
         let mut defences = Vec::new();
         replies(board, self.effort.generous, &mut |turn| defences.push(turn));
@@ -94,4 +105,21 @@ impl Walk<'_> {
             rest.map(drop)
         })
     }
+}
+
+/// The points where one more stone of `color` would change whether Black may play `point`.
+/// A ruling on threes can turn on a stone anywhere, so every point is tried.
+fn overruling(board: &Board, point: Point, color: Color) -> PointSet {
+    let is_foul =
+        |black: &PointSet, empty: &PointSet| renju::judge(black, empty, point).foul.is_some();
+    let was_foul = is_foul(board.stones(Color::Black), board.empty());
+    let changes = |&extra: &Point| {
+        let (mut black, mut empty) = (*board.stones(Color::Black), *board.empty());
+        empty.remove(extra);
+        if color == Color::Black {
+            black.insert(extra);
+        }
+        extra != point && is_foul(&black, &empty) != was_foul
+    };
+    board.empty().iter().filter(changes).collect()
 }

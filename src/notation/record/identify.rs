@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::draft::{Cell, Draft};
 use super::{Parsed, Record};
-use crate::notation::game_name;
+use crate::notation::{game_for_size, game_name};
 use crate::rules::{Color, Rules, RulesError};
 
 /// How a record's rules were chosen.
@@ -52,7 +52,7 @@ fn choose(draft: &Draft<'_>, current: &Rules) -> Result<(Rules, GameSource), Rul
     let kept = sized(*current).ok();
     let kept = kept.filter(|rules| *current != Rules::TICTACTOE || rules == current);
     let one_stone = match draft.size {
-        Some((w, h)) if w.max(h) <= 5 => Rules::new(w, h, w.max(h).min(4), 1, 1),
+        Some((w, h)) if w.max(h) <= 5 => game_for_size(w, h),
         _ => sized(Rules::GOMOKU),
     }?;
     let turns = turns(draft);

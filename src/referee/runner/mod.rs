@@ -27,7 +27,7 @@ pub(crate) enum MatchError {
     Engine(String, String),
     #[error("engine {0:?} did not answer at start-up: check its dialect, or raise --startup-limit")]
     Silent(String),
-    #[error("no engine lists the command {0:?} that --record names")]
+    #[error("no engine lists the command {0:?} that --note names")]
     Unlisted(String),
     #[error("an opening cannot be played: {0}")]
     Opening(MoveError),

@@ -45,7 +45,7 @@ impl<'a> Table<'a> {
 
     /// Checks that every engine starts and accepts the game, so that a mistake is not scored.
     pub(super) fn try_engines(&mut self) -> Result<(), MatchError> {
-        let recorded = self.plan.conduct.recorded_command.as_ref();
+        let recorded = self.plan.conduct.noted_command.as_ref();
         let mut unlisted = recorded;
         for engine in 0..self.idle.len() {
             let client = self

@@ -10,9 +10,11 @@ use super::console::{Console, printable};
 use super::entry::{self, Entry, yes_or_no};
 use super::view::{self, View};
 use super::{First, Preferences};
-use crate::engine::{Decision, Engine, MAX_LEVEL, Options, StrategyKind};
+use crate::engine::{Decision, Engine, Options};
 use crate::notation::{RecordInfo, read_record_file, vertices, write_sgf_file};
 use crate::rules::{Color, MoveError};
+use crate::search::MAX_LEVEL;
+use crate::strategy::StrategyKind;
 
 const THINKING: &str = "Thinking...";
 

@@ -73,7 +73,7 @@ fn inarow_plays_itself_in_every_dialect() {
         ("connect:9,7,6,3,2", "gtp"),
     ] {
         let scratch = Scratch::new();
-        let flags = "--games 2 --openings random --clock 100+0.5 --record explain --out out";
+        let flags = "--games 2 --openings random --clock 100+0.5 --note explain --out out";
         let engines = [engine("gtp"), engine(dialect)];
         scratch
             .run(&format!("match --game {game} {flags}"), &engines)
@@ -132,7 +132,7 @@ fn a_full_board_is_a_draw_and_the_next_game_starts() {
 #[test]
 fn the_recorded_command_is_asked_once_a_turn_of_engines_that_list_it() {
     let scratch = Scratch::new();
-    let flags = "--game connect6 --games 1 --record why";
+    let flags = "--game connect6 --games 1 --note why";
     let games = scratch.duel(flags, "says=T19/resign", "lists=why");
     let note = serde_json::json!([{"at": 1, "color": "white", "reply": "move 2"}]);
     assert_eq!(games[0]["notes"], note);

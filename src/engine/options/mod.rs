@@ -1,0 +1,174 @@
+//! The engine's options, as the command line's flags, `set` and `get` see them.
+
+mod table;
+mod values;
+
+use std::time::Duration;
+
+use crate::notation::{game_for_size, quoted};
+use crate::rules::{Rules, RulesError};
+use crate::search::Settings;
+use crate::strategy::StrategyKind;
+pub(crate) use table::OptionSpec;
+pub(crate) use values::{seconds, whole};
+
+/// Why an option was not set. The options are then unchanged.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum OptionError {
+    /// No option has this name.
+    #[error("unknown option {}: use {}", quoted(.0), table::names())]
+    Unknown(String),
+    /// The option does not take this value.
+    #[error("invalid {name}: {cause}")]
+    Value {
+        /// The option.
+        name: &'static str,
+        /// What is wrong with the value.
+        cause: String,
+    },
+}
+
+/// A valid choice of game, strategy and limits. Names and values are those of the
+/// command line, without the dashes.
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub(super) rules: Rules,
+    /// Until a game is named, the board size picks one.
+    named: bool,
+    pub(super) strategy: StrategyKind,
+    pub(super) settings: Settings,
+    pub(super) move_time: Option<Duration>,
+    pub(super) nodes: Option<u64>,
+    pub(super) seed: Option<u64>,
+    pub(super) lag: Duration,
+    pub(super) ponder: bool,
+    pub(super) free_order: bool,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            rules: Rules::CONNECT6,
+            named: false,
+            strategy: StrategyKind::default(),
+            settings: Settings::default(),
+            move_time: None,
+            nodes: None,
+            seed: None,
+            lag: Duration::from_millis(10),
+            ponder: false,
+            free_order: false,
+        }
+    }
+}
+
+impl Options {
+    /// Sets one option from its text form.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
+        let spec = OptionSpec::find(name)?;
+        (spec.set)(self, value).map_err(|cause| OptionError::Value {
+            name: spec.name,
+            cause,
+        })
+    }
+
+    /// As [`Options::set`], for chaining.
+    pub fn with(mut self, name: &str, value: &str) -> Result<Options, OptionError> {
+        self.set(name, value).map(|()| self)
+    }
+
+    /// The value of one option, in a form that [`Options::set`] takes.
+    pub fn get(&self, name: &str) -> Result<String, OptionError> {
+        Ok((OptionSpec::find(name)?.get)(self))
+    }
+
+    /// The game that the `game` and `size` options describe.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    pub(crate) fn move_time(&self) -> Option<Duration> {
+        self.move_time
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub(crate) fn nodes(&self) -> Option<u64> {
+        self.nodes
+    }
+
+    pub(crate) fn lag(&self) -> Duration {
+        self.lag
+    }
+
+    pub(super) fn name_game(&mut self, rules: Rules) {
+        self.rules = rules;
+        self.named = true;
+    }
+
+    /// Follows a loaded game, which counts as named unless its size would have picked it.
+    pub(super) fn adopt(&mut self, rules: Rules) {
+        self.named |= game_for_size(rules.width(), rules.height()) != Ok(rules);
+        self.rules = rules;
+    }
+
+    pub(super) fn resize(&mut self, width: usize, height: usize) -> Result<(), RulesError> {
+        self.rules = if self.named {
+            self.rules.with_size(width, height)?
+        } else {
+            game_for_size(width, height)?
+        };
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_option_takes_its_own_value_and_refuses_absurd_ones() {
+        for spec in OptionSpec::all() {
+            let mut options = Options::default();
+            let value = options.get(spec.name).unwrap();
+            options.set(spec.name, &value).unwrap();
+            for absurd in [
+                "",
+                "-1",
+                "+1",
+                "nan",
+                "inf",
+                "1e99",
+                "3x",
+                "99999999999999999999",
+            ] {
+                assert!(
+                    options.set(spec.name, absurd).is_err(),
+                    "{} {absurd}",
+                    spec.name
+                );
+            }
+            assert_eq!(options.get(spec.name).unwrap(), value);
+        }
+    }
+
+    #[test]
+    fn the_size_picks_the_game_until_one_is_named() {
+        let mut options = Options::default();
+        for (size, game) in [
+            ("3", "tictactoe"),
+            ("3x5", "mnk:3,5,4"),
+            ("6x3", "connect6"),
+        ] {
+            options.set("size", size).unwrap();
+            assert_eq!(options.get("game").unwrap(), game);
+        }
+        options.set("game", "renju").unwrap();
+        options.set("size", "5").unwrap();
+        assert_eq!(options.get("game").unwrap(), "renju");
+        assert!(options.set("size", "4").is_err());
+    }
+}
