@@ -4,8 +4,9 @@ use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
+use super::estimate::Status;
 use super::manner::Manner;
-use super::node::{Edge, Node, Status};
+use super::node::{Edge, Node};
 use super::playout::{Worker, store_win};
 use super::root_prover::RootProver;
 use super::tree::Tree;

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::TimeBudget;
-use super::node::{Edge, Status};
+use super::estimate::Status;
+use super::node::Edge;
 
 /// The least and the most of its target that a turn takes.
 const CLEAR: f32 = 0.45;

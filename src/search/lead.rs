@@ -5,8 +5,9 @@ use std::time::Duration;
 use rand::RngExt;
 
 use super::crew::{BATCH, Crew};
+use super::estimate::Status;
 use super::manner::Manner;
-use super::node::{EDGES, Status};
+use super::node::EDGES;
 use super::playout::{Worker, store_win};
 use super::pursuit::Pursuit;
 use super::root_prover::{RootProver, shorten};

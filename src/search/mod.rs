@@ -8,6 +8,7 @@ mod analysis;
 mod choice;
 mod clock;
 mod crew;
+mod estimate;
 mod lead;
 mod manner;
 mod node;

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::node::{EDGES, Estimate, Node, Options, Status};
+use super::estimate::{Estimate, Status};
+use super::node::{EDGES, Node, Options};
 use super::pursuit::{ESCAPED, Pursuit, TOLL};
 use super::tree::{Slot, Tree};
 use super::tuning::{DEFENCE_VISITS, FORCING, GLANCE, Tuning};
@@ -45,8 +46,11 @@ impl Worker {
     }
 
     fn tuning(&self, board: &Board) -> Tuning {
-        self.pursuit
-            .map_or(Tuning::of(board.rules()), |_| Tuning::PURSUIT)
+        match self.pursuit {
+            Some(pursuit) if pursuit.is_defending(board) => Tuning::PURSUED,
+            Some(_) => Tuning::PURSUING,
+            None => Tuning::of(board.rules()),
+        }
     }
 
     fn is_pursued(&self, board: &Board) -> bool {

@@ -5,7 +5,8 @@
 //! is in reach. A pursuit counts such a stone as lost, so its wins are proofs and its
 //! losses mean nothing. Its nodes share the table under keys of their own.
 
-use super::node::{Node, Status};
+use super::estimate::Status;
+use super::node::Node;
 use super::tree::Tree;
 use crate::rules::{Color, PointSet, zobrist};
 use crate::threat::{Board, ForcedWin, Turn};

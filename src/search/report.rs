@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::node::{Edge, Node, Status};
+use super::estimate::Status;
+use super::node::{Edge, Node};
 use super::pursuit::Pursuit;
 use super::tree::Tree;
 use super::{Analysis, Candidate};

@@ -1,7 +1,7 @@
 //! The share of the work that goes on proving a win at the root: ever freer searches
 //! by the prover, and a pursuit, in slices short enough to keep the search responsive.
 
-use super::node::Estimate;
+use super::estimate::Estimate;
 use super::playout::Worker;
 use super::pursuit::Pursuit;
 use super::tree::Tree;
@@ -13,7 +13,8 @@ const PURSUIT_SLICE: usize = 8;
 /// The detours of each stage. One ends when it has failed at every depth.
 const STAGES: [u8; 2] = [2, u8::MAX];
 /// Each gets one node in this many, and more where a win is expected.
-const SHARE: u64 = 16;
+const PROVER_SHARE: u64 = 16;
+const PURSUIT_SHARE: u64 = 6;
 const HOPEFUL_SHARE: u64 = 2;
 const HOPEFUL: f32 = 0.5;
 const HOPEFUL_PURSUIT: f32 = 0.2;
@@ -35,8 +36,8 @@ pub(super) struct RootProver {
 }
 
 /// What is owed out of `nodes` in all.
-fn owed(nodes: u64, is_hopeful: bool, head_start: u64) -> u64 {
-    nodes / if is_hopeful { HOPEFUL_SHARE } else { SHARE } + (nodes / 3).min(head_start)
+fn owed(nodes: u64, share: u64, is_hopeful: bool, head_start: u64) -> u64 {
+    nodes / if is_hopeful { HOPEFUL_SHARE } else { share } + (nodes / 3).min(head_start)
 }
 
 fn slice(turns: u8, detours: u8) -> Effort {
@@ -69,13 +70,15 @@ impl RootProver {
         let pursuit = Pursuit::of(board);
         let head_start = pursuit.map_or(HEAD_START, |_| FOURS_HEAD_START);
         if let Some(&detours) = STAGES.get(self.stage)
-            && self.spent <= owed(board.nodes(), is_hopeful, head_start)
+            && self.spent <= owed(board.nodes(), PROVER_SHARE, is_hopeful, head_start)
         {
             return self.prove(&mut worker.prover, board, detours);
         }
         let is_hopeful = is_hopeful || self.pursuit.value > HOPEFUL_PURSUIT;
         let rest = board.nodes().saturating_sub(self.spent);
-        if self.pursuit.status.is_proved() || self.pursued > owed(rest, is_hopeful, HEAD_START) {
+        if self.pursuit.status.is_proved()
+            || self.pursued > owed(rest, PURSUIT_SHARE, is_hopeful, HEAD_START)
+        {
             return None;
         }
         self.pursue(pursuit?, worker, tree, board)

@@ -142,7 +142,7 @@ fn wins_that_need_quiet_turns_survive_every_defence() {
             );
             let mut prover = Prover::new(Memo::new(1 << 12).into());
             let by_threats =
-                prover.search(&mut Board::new(&position), tuning::Tuning::PURSUIT.attack);
+                prover.search(&mut Board::new(&position), tuning::Tuning::PURSUING.attack);
             beyond_the_prover += usize::from(by_threats.win().is_none());
         }
     }

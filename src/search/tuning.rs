@@ -47,11 +47,17 @@ impl Tuning {
         ..Tuning::LONG_TURNS
     };
 
-    pub(super) const PURSUIT: Tuning = Tuning {
+    pub(super) const PURSUING: Tuning = Tuning {
         attack: effort(16, 2, 200),
         first_defence: effort(16, 2, 300),
         defence: effort(16, 2, 300),
         ..Tuning::SINGLE_STONES
+    };
+
+    /// The best defence decides, so the others can wait until it is refuted.
+    pub(super) const PURSUED: Tuning = Tuning {
+        exploration: 0.3,
+        ..Tuning::PURSUING
     };
 
     pub(super) fn of(rules: &Rules) -> Tuning {

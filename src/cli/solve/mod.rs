@@ -1,23 +1,23 @@
 //! `inarow solve`.
 
-use std::fmt::{self, Display};
-use std::io::{self, IsTerminal, Write};
+mod report;
+mod ticker;
+
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use serde_json::json;
 
 use super::interrupt;
 use crate::engine::{Options, seconds};
-use crate::notation::{game_name, parse_vertex, read_record_file, status_line};
-use crate::rules::{Point, Position};
+use crate::notation::{parse_vertex, read_record_file};
+use crate::rules::Position;
 use crate::search::{Limits, TimeBudget};
-use crate::solve::{Progress, Solution, Solver, Value};
-
-/// The version of the JSON output.
-const FORMAT_VERSION: u32 = 1;
+use crate::solve::{Progress, Solver};
+use report::Report;
+use ticker::Ticker;
 
 #[derive(clap::Args)]
 #[group(id = "solve")]
@@ -153,123 +153,5 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     match written.and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(ExitCode::SUCCESS),
-    }
-}
-
-/// Progress on stderr: one line rewritten on a terminal, else a line now and then.
-/// It is only a courtesy, so errors in writing it are ignored.
-struct Ticker {
-    is_terminal: bool,
-    next: Duration,
-    /// The characters on the terminal's line.
-    width: usize,
-}
-
-impl Ticker {
-    fn new() -> Ticker {
-        Ticker {
-            is_terminal: io::stderr().is_terminal(),
-            next: Duration::from_secs(1),
-            width: 0,
-        }
-    }
-
-    fn show(&mut self, progress: &Progress) {
-        if progress.elapsed < self.next {
-            return;
-        }
-        let known = match (progress.at_least, progress.at_most) {
-            (Value::Loss, Value::Win) => "nothing proved yet".to_owned(),
-            (low, high) if low < high => format!("{low} or {high}"),
-            (value, _) if progress.moves_proved == 0 => value.to_string(),
-            (value, _) => format!("{value}, {} moves proved", progress.moves_proved),
-        };
-        let seconds = progress.elapsed.as_secs();
-        let line = format!("{seconds} s, {} nodes: {known}", progress.nodes);
-        if self.is_terminal {
-            self.width = self.width.max(line.len());
-            let _ = write!(io::stderr(), "\r{line:0$}", self.width);
-        } else {
-            self.next = progress.elapsed + Duration::from_secs(10);
-            let _ = writeln!(io::stderr(), "{line}");
-        }
-    }
-
-    fn clear(&self) {
-        if self.width > 0 {
-            // Two more for the echo of Ctrl-C.
-            let _ = write!(io::stderr(), "\r{:1$}\r", "", self.width + 2);
-        }
-    }
-}
-
-struct Report {
-    position: Position,
-    solution: Solution,
-    all: bool,
-}
-
-fn value_name(value: Option<Value>) -> &'static str {
-    value.map_or("unknown", Value::name)
-}
-
-fn move_name(point: Option<Point>) -> String {
-    point.map_or_else(|| "pass".to_owned(), |point| point.to_string())
-}
-
-impl Report {
-    /// The words of the turn that achieves the value; none if there is no such turn.
-    fn turn(&self) -> Vec<String> {
-        let is_due = self.position.outcome().is_none() && self.solution.value > Some(Value::Loss);
-        match &self.solution.turn[..] {
-            [] if is_due => vec![move_name(None)],
-            points => points.iter().map(Point::to_string).collect(),
-        }
-    }
-
-    fn json(&self) -> serde_json::Value {
-        let (rules, solution) = (self.position.rules(), &self.solution);
-        let moves = solution.moves.iter();
-        let moves =
-            moves.map(|m| json!({"move": move_name(m.point), "value": value_name(m.value)}));
-        json!({
-            "version": FORMAT_VERSION,
-            "game": game_name(rules),
-            "width": rules.width(),
-            "height": rules.height(),
-            "to_move": self.position.to_move().name(),
-            "value": value_name(solution.value),
-            "turn": self.turn(),
-            "moves": self.all.then(|| moves.collect::<Vec<_>>()),
-            "nodes": solution.nodes,
-            "seconds": solution.elapsed.as_secs_f64(),
-        })
-    }
-}
-
-/// The first line reads like GTP's `solve`: the value, then the turn.
-impl Display for Report {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (rules, solution) = (self.position.rules(), &self.solution);
-        let mut words = self.turn();
-        words.insert(0, value_name(solution.value).to_owned());
-        writeln!(f, "{}", words.join(" "))?;
-        let (game, status) = (game_name(rules), status_line(&self.position));
-        writeln!(
-            f,
-            "{game} on {}x{}: {status}",
-            rules.width(),
-            rules.height()
-        )?;
-        let seconds = solution.elapsed.as_secs_f64();
-        writeln!(f, "{} nodes in {seconds:.3} s", solution.nodes)?;
-        for value in [Some(Value::Win), Some(Value::Draw), Some(Value::Loss), None] {
-            let moves = solution.moves.iter().filter(|entry| entry.value == value);
-            let names: Vec<String> = moves.map(|entry| move_name(entry.point)).collect();
-            if !names.is_empty() {
-                writeln!(f, "{}: {}", value_name(value), names.join(" "))?;
-            }
-        }
-        Ok(())
     }
 }

@@ -1,0 +1,83 @@
+//! The solver's answer as text and as JSON.
+
+use std::fmt::{self, Display};
+
+use serde_json::json;
+
+use crate::notation::{game_name, status_line};
+use crate::rules::{Point, Position};
+use crate::solve::{Solution, Value};
+
+/// The version of the JSON output.
+const FORMAT_VERSION: u32 = 1;
+
+pub(super) struct Report {
+    pub(super) position: Position,
+    pub(super) solution: Solution,
+    pub(super) all: bool,
+}
+
+fn value_name(value: Option<Value>) -> &'static str {
+    value.map_or("unknown", Value::name)
+}
+
+fn move_name(point: Option<Point>) -> String {
+    point.map_or_else(|| "pass".to_owned(), |point| point.to_string())
+}
+
+impl Report {
+    /// The words of the turn that achieves the value; none if there is no such turn.
+    fn turn(&self) -> Vec<String> {
+        let is_due = self.position.outcome().is_none() && self.solution.value > Some(Value::Loss);
+        match &self.solution.turn[..] {
+            [] if is_due => vec![move_name(None)],
+            points => points.iter().map(Point::to_string).collect(),
+        }
+    }
+
+    pub(super) fn json(&self) -> serde_json::Value {
+        let (rules, solution) = (self.position.rules(), &self.solution);
+        let moves = solution.moves.iter();
+        let moves =
+            moves.map(|m| json!({"move": move_name(m.point), "value": value_name(m.value)}));
+        json!({
+            "version": FORMAT_VERSION,
+            "game": game_name(rules),
+            "width": rules.width(),
+            "height": rules.height(),
+            "to_move": self.position.to_move().name(),
+            "value": value_name(solution.value),
+            "turn": self.turn(),
+            "moves": self.all.then(|| moves.collect::<Vec<_>>()),
+            "nodes": solution.nodes,
+            "seconds": solution.elapsed.as_secs_f64(),
+        })
+    }
+}
+
+/// The first line reads like GTP's `solve`: the value, then the turn.
+impl Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (rules, solution) = (self.position.rules(), &self.solution);
+        let mut words = self.turn();
+        words.insert(0, value_name(solution.value).to_owned());
+        writeln!(f, "{}", words.join(" "))?;
+        let (game, status) = (game_name(rules), status_line(&self.position));
+        writeln!(
+            f,
+            "{game} on {}x{}: {status}",
+            rules.width(),
+            rules.height()
+        )?;
+        let seconds = solution.elapsed.as_secs_f64();
+        writeln!(f, "{} nodes in {seconds:.3} s", solution.nodes)?;
+        for value in [Some(Value::Win), Some(Value::Draw), Some(Value::Loss), None] {
+            let moves = solution.moves.iter().filter(|entry| entry.value == value);
+            let names: Vec<String> = moves.map(|entry| move_name(entry.point)).collect();
+            if !names.is_empty() {
+                writeln!(f, "{}: {}", value_name(value), names.join(" "))?;
+            }
+        }
+        Ok(())
+    }
+}
