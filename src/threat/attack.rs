@@ -72,7 +72,9 @@ impl Attacks {
     pub(super) fn generate(&mut self, board: &mut Board, last: Turn, turns: u8, detours: u8) {
         let start = self.stack.len();
         self.detours = detours;
-        self.needed = board.rules().p() as u32 + u32::from(turns == 2);
+        // A single threat is decisive too if its block is a foul.
+        let is_last = turns == 2 && !board.rules().has_fouls(!board.to_move());
+        self.needed = board.rules().p() as u32 + u32::from(is_last);
         self.related = (!board.is_hot(!board.to_move())).then(|| related_points(board, last));
         if detours > 0 || self.related.is_none_or(|related| !related.is_empty()) {
             self.extend(board, Turn::default(), 0);

@@ -245,7 +245,8 @@ fn three_threats_do_not_win_while_the_defender_has_one() {
 fn white_wins_when_blacks_only_block_is_forbidden() {
     let win = |rules| {
         let position = arranged(rules, "F8 G8 H6 H7 C13", "D12 E11 F10", White);
-        prover().search(&mut Board::new(&position), EFFORT).win()
+        let effort = Effort { turns: 2, ..EFFORT };
+        prover().search(&mut Board::new(&position), effort).win()
     };
     assert_eq!(win(Rules::RENJU).map(|win| win.turn[0]), Some(point("G9")));
     assert_eq!(win(Rules::GOMOKU), None);
