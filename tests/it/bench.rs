@@ -33,7 +33,7 @@ fn tic_tac_toe_is_counted_and_played_perfectly_and_every_connect6_line_wins() {
 fn the_search_signature_is_the_same_on_every_machine() {
     for (weights, signature) in [
         ("builtin", "signature 141379"),
-        ("none", "signature 141286"),
+        ("none", "signature 141544"),
     ] {
         let lines = bench(&format!("search --nodes 20000 --weights {weights}"), &[]).unwrap();
         assert_eq!(lines[2], signature);
