@@ -14,7 +14,7 @@ use crate::threat::{Board, Prover, Turn};
 const LINE_STONES: usize = 16;
 
 /// Stretches the log-odds of a value to fit the results of matches; see `docs/strength.md`.
-const CALIBRATION: f32 = 1.35;
+const CALIBRATION: f32 = 1.2;
 
 fn win_rate(edge: Edge) -> f32 {
     let value = match edge.status {
