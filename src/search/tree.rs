@@ -15,6 +15,8 @@ const WAYS: usize = 8;
 const LOAD: usize = 2;
 /// Nodes compared in looking for one to recycle.
 const SWEEP: usize = 6;
+/// Tries at a lock before sleeping on it. They outlast a proof, and waking takes longer.
+const SPINS: usize = 1000;
 
 /// A fixed-length array whose memory is claimed in pieces on first use, so that
 /// no search waits for a large table to be cleared.
@@ -52,6 +54,12 @@ pub(super) struct Slot(Mutex<Node>);
 
 impl Slot {
     fn lock(&self) -> MutexGuard<'_, Node> {
+        for _ in 0..SPINS {
+            if let Ok(node) = self.0.try_lock() {
+                return node;
+            }
+            (0..8).for_each(|_| std::hint::spin_loop());
+        }
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
