@@ -47,7 +47,7 @@ impl Lead<'_, '_> {
 
     pub(super) fn run(&mut self, mut root_prover: RootProver) {
         let noise = self.noise();
-        let mut next_report = Duration::ZERO;
+        let mut last_report = Duration::ZERO;
         for playout in 1..=self.manner.playouts {
             let estimate = self
                 .worker
@@ -69,7 +69,7 @@ impl Lead<'_, '_> {
                 if self.has_seen_enough() {
                     break;
                 }
-                self.report_if_due(&mut next_report);
+                self.report_if_due(&mut last_report);
             }
         }
     }

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 
 use super::interrupt;
-use crate::engine::{Options, seconds};
+use crate::engine::{OptionSpec, Options, seconds};
 use crate::notation::{parse_vertex, read_record_file};
 use crate::rules::Position;
 use crate::search::{Limits, TimeBudget};
@@ -29,12 +29,9 @@ pub(super) struct Args {
     /// Stones to play first, in order, as GTP vertices (or 'pass' in Renju)
     #[arg(value_name = "MOVE")]
     moves: Vec<String>,
-    /// connect6, tictactoe, gomoku, gomoku-standard, renju, mnk:M,N,K or connect:M,N,K,P,Q
-    /// [default: connect6, or what the size suggests]
-    #[arg(long, value_name = "GAME")]
+    #[arg(long, value_name = "GAME", help = OptionSpec::help_of("game"))]
     game: Option<String>,
-    /// Board size, 3 to 25 a side [default: the game's]
-    #[arg(long, value_name = "N|WxH", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N|WxH", allow_negative_numbers = true, help = OptionSpec::help_of("size"))]
     size: Option<String>,
     /// Start from the end of this game record. If it names its game, that one is used
     #[arg(long, value_name = "FILE")]
@@ -51,8 +48,7 @@ pub(super) struct Args {
     /// Give up after this many nodes [default: never]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     nodes: Option<String>,
-    /// Search threads [default: 1]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, help = OptionSpec::help_of("threads"))]
     threads: Option<String>,
     /// The most memory for the solver's tables, in MiB [default: 64]
     #[arg(long, value_name = "MB", allow_negative_numbers = true)]

@@ -26,6 +26,11 @@ impl OptionSpec {
         &TABLE
     }
 
+    /// The help text of an option, for a command that offers only some.
+    pub(crate) fn help_of(name: &str) -> Option<&'static str> {
+        OptionSpec::find(name).ok().map(|spec| spec.help)
+    }
+
     pub(super) fn find(name: &str) -> Result<&'static OptionSpec, OptionError> {
         let found = OptionSpec::all().iter().find(|spec| spec.name == name);
         found.ok_or_else(|| OptionError::Unknown(name.to_owned()))
