@@ -1,5 +1,6 @@
 //! What `explain` said during matches, held against how the games ended.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
 
@@ -9,6 +10,8 @@ use crate::referee::folder::journal;
 use crate::referee::record::{GameRecord, Reason};
 
 const BANDS: usize = 10;
+/// A win rate that falls by more points than this in one turn has collapsed.
+const COLLAPSE: usize = 40;
 
 #[derive(Default)]
 struct Audit {
@@ -17,6 +20,8 @@ struct Audit {
     upheld: usize,
     /// For each band of win rates: the turns, their summed rates and their summed scores.
     bands: [(u32, f64, f64); BANDS],
+    /// For each engine: its collapses, and its turns with a rate that follow another.
+    collapses: BTreeMap<String, (u32, u32)>,
 }
 
 /// The number that follows `words` in `sentence`.
@@ -28,16 +33,33 @@ fn number_after(words: &str, sentence: &str) -> Option<usize> {
         .ok()
 }
 
+/// The win rate in percent that `sentence` states or proves.
+fn stated_rate(sentence: &str) -> Option<usize> {
+    let proved = |words, rate| number_after(words, sentence).map(|_| rate);
+    number_after("win rate of ", sentence)
+        .or(proved("Forced win in ", 100))
+        .or(proved("opponent has a forced win within ", 0))
+}
+
 impl Audit {
     fn add(&mut self, game: &GameRecord) {
         if game.reason.is_forfeit() {
             return;
         }
         self.games += 1;
+        let mut latest = [None; 2];
         for (i, note) in game.notes.iter().enumerate() {
             let Some(color) = parse_color(&note.color) else {
                 continue;
             };
+            if let Some(rate) = stated_rate(&note.reply)
+                && let Some(before) = latest[color].replace(rate)
+            {
+                let engine = [&game.black, &game.white][color];
+                let (collapses, turns) = self.collapses.entry(engine.clone()).or_default();
+                *collapses += u32::from(before > rate + COLLAPSE);
+                *turns += 1;
+            }
             let half_points = game.result.half_points(color);
             if let Some(turns) = number_after("Forced win in ", &note.reply) {
                 let taken = game.notes[i..]
@@ -88,6 +110,12 @@ pub(crate) fn audit(sheet: &mut Sheet, folders: &[PathBuf]) -> io::Result<()> {
         sheet.figure(
             &format!("win rates from {}%", band * 100 / BANDS),
             format_args!("mean {claimed:.1}%, scored {scored:.1}%, {turns} turns"),
+        )?;
+    }
+    for (engine, (collapses, turns)) in audit.collapses {
+        sheet.figure(
+            &format!("falls of over {COLLAPSE} points, {engine}"),
+            format_args!("{collapses} in {turns} turns"),
         )?;
     }
     Ok(())

@@ -72,7 +72,7 @@ fn read_replies(output: &mut impl BufRead, mut count: usize) -> io::Result<()> {
 
 /// The commands that set up each middle game.
 fn scripts() -> impl Iterator<Item = String> {
-    middle_game_moves().map(|moves| {
+    middle_game_moves(&Rules::CONNECT6).map(|moves| {
         let play = |(i, vertex)| format!("play {} {vertex}\n", Rules::CONNECT6.turn_at(i).0.name());
         "clear_board\n".to_owned() + &moves.split(' ').enumerate().map(play).collect::<String>()
     })

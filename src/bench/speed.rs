@@ -1,4 +1,4 @@
-//! The speed of the search and of the network, on fixed Connect6 middle games.
+//! The speed of the search and of the network, on fixed middle games.
 
 use std::hint::black_box;
 use std::io;
@@ -11,31 +11,49 @@ use crate::notation::parse_vertex;
 use crate::rules::{Game, Position, Rules};
 use crate::threat::Board;
 
-/// Even positions from self-play, of 15 to 43 stones.
-const MIDDLE_GAMES: &str = include_str!("middle_games.txt");
+/// Even positions from self-play. Those of Gomoku hold no foul, and serve Renju too.
+const CONNECT6: &str = include_str!("middle_games/connect6.txt");
+const GOMOKU: &str = include_str!("middle_games/gomoku.txt");
 const NODES: u64 = 500_000;
 const EVALUATION_ROUNDS: usize = 40;
 
 /// Each middle game as GTP vertices in the order played.
-pub(super) fn middle_game_moves() -> impl Iterator<Item = &'static str> {
-    MIDDLE_GAMES.lines()
+pub(super) fn middle_game_moves(rules: &Rules) -> impl Iterator<Item = &'static str> + use<> {
+    if rules.p() > 1 { CONNECT6 } else { GOMOKU }.lines()
 }
 
-fn middle_games() -> io::Result<Vec<Position>> {
+fn middle_games(rules: Rules) -> io::Result<Vec<Position>> {
     let play = |moves: &str| {
-        let mut position = Position::new(Rules::CONNECT6);
+        let mut position = Position::new(rules);
         for word in moves.split(' ') {
             let point = parse_vertex(word).map_err(io::Error::other)?;
             position.place(point).map_err(io::Error::other)?;
         }
         Ok(position)
     };
-    middle_game_moves().map(play).collect()
+    middle_game_moves(&rules).map(play).collect()
 }
 
-/// Searches each position to a node limit. On one thread, the total is a
-/// signature: any change to what the search does is likely to alter it.
+/// Searches each position to a node limit, in each game that the weights serve. On one
+/// thread, the total is a signature: any change to what the search does is likely to alter it.
 pub(crate) fn search(sheet: &mut Sheet, options: &Options) -> io::Result<()> {
+    let games = [
+        (Rules::CONNECT6, ""),
+        (Rules::GOMOKU, "gomoku "),
+        (Rules::RENJU, "renju "),
+    ];
+    let weights = &options.settings().weights;
+    let mut served = games
+        .iter()
+        .filter(|(rules, _)| weights.check(rules).is_ok())
+        .peekable();
+    if served.peek().is_none() {
+        return sheet.figure("search nodes/s", "no Connect6, Gomoku or Renju network");
+    }
+    served.try_for_each(|&(rules, prefix)| search_game(sheet, options, rules, prefix))
+}
+
+fn search_game(sheet: &mut Sheet, options: &Options, rules: Rules, prefix: &str) -> io::Result<()> {
     let nodes = options.nodes().unwrap_or(NODES).to_string();
     let options = options
         .clone()
@@ -45,7 +63,7 @@ pub(crate) fn search(sheet: &mut Sheet, options: &Options) -> io::Result<()> {
     let threads = options.settings().threads;
     let mut engine = Engine::new(options);
     let (mut nodes, mut playouts, mut elapsed) = (0, 0, Duration::ZERO);
-    for position in middle_games()? {
+    for position in middle_games(rules)? {
         engine.load(Game::from(position));
         let start = Instant::now();
         let analysis = engine
@@ -55,17 +73,16 @@ pub(crate) fn search(sheet: &mut Sheet, options: &Options) -> io::Result<()> {
             .unwrap_or_default();
         elapsed += start.elapsed();
         nodes += analysis.nodes;
-        playouts += analysis
-            .candidates
-            .iter()
-            .map(|candidate| candidate.visits)
-            .sum::<u64>();
+        playouts += analysis.playouts;
     }
     let rate = |count: u64| (count as f64 / elapsed.as_secs_f64()).round();
-    sheet.figure(&format!("search nodes/s, threads: {threads}"), rate(nodes))?;
-    sheet.figure("search playouts/s", rate(playouts))?;
+    sheet.figure(
+        &format!("{prefix}search nodes/s, threads: {threads}"),
+        rate(nodes),
+    )?;
+    sheet.figure(&format!("{prefix}search playouts/s"), rate(playouts))?;
     if threads == 1 {
-        sheet.figure("signature", nodes)?;
+        sheet.figure(&format!("{prefix}signature"), nodes)?;
     }
     Ok(())
 }
@@ -78,7 +95,10 @@ pub(crate) fn evaluation(sheet: &mut Sheet, options: &Options) -> io::Result<()>
     let mut results = Vec::new();
     for (name, level) in simd_levels() {
         let mut evaluator = Evaluator::with_simd(Some(network.clone()), level);
-        let mut boards: Vec<Board> = middle_games()?.iter().map(Board::new).collect();
+        let mut boards: Vec<Board> = middle_games(Rules::CONNECT6)?
+            .iter()
+            .map(Board::new)
+            .collect();
         let (mut count, mut sum, mut ranked) = (0, 0.0, Vec::new());
         let start = Instant::now();
         for board in &mut boards {
@@ -90,7 +110,11 @@ pub(crate) fn evaluation(sheet: &mut Sheet, options: &Options) -> io::Result<()>
                 board.place(point);
                 ranked.clear();
                 let near = crate::eval::features::near_points(board);
-                sum += f64::from(evaluator.evaluate(black_box(board), &near, &mut ranked));
+                sum += f64::from(
+                    evaluator
+                        .evaluate(black_box(board), &near, &mut ranked)
+                        .value,
+                );
                 sum += ranked.last().map_or(0.0, |&(logit, _)| f64::from(logit));
                 board.remove(point);
                 count += 1;

@@ -23,7 +23,7 @@ pub(super) struct Args {
 enum Suite {
     /// Count tic-tac-toe, play all of it, and try every Connect6 line
     Rules(EngineArgs),
-    /// Nodes/s in Connect6 middle games, and the node-count signature
+    /// Nodes/s, playouts/s and node-count signatures in Connect6, Gomoku and Renju
     Search(EngineArgs),
     /// The network's speed with each instruction set
     Eval(EngineArgs),

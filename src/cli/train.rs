@@ -8,6 +8,7 @@ use anyhow::{Context, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::eval::Weights;
+use crate::eval::network::MAX_BLOCKS;
 use crate::files;
 use crate::notation::{GAME_FORMS, parse_game, parse_size};
 use crate::referee::schedule::Shard;
@@ -72,6 +73,10 @@ struct FitArgs {
     /// The weights to start from: builtin, or a file of any game [default: random ones]
     #[arg(long, value_name = "FILE")]
     from: Option<Weights>,
+    /// Blocks that mix nearby points: more see further and run slower
+    #[arg(long, value_name = "N", default_value_t = 2)]
+    #[arg(value_parser = clap::value_parser!(u8).range(..=MAX_BLOCKS as i64))]
+    blocks: u8,
     /// Passes over the data
     #[arg(long, value_name = "N", default_value_t = 3)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1000))]
@@ -165,6 +170,7 @@ fn fit(args: &FitArgs) -> anyhow::Result<()> {
         epochs: args.epochs,
         peak_rate: args.rate,
         seed: args.seed,
+        blocks: args.blocks.into(),
     };
     let mut fit = Fit::new(samples, schedule);
     if let Some(weights) = &args.from {

@@ -20,6 +20,7 @@
 
 mod clock;
 mod options;
+mod query;
 mod thinker;
 mod turns;
 mod watch;
@@ -37,6 +38,7 @@ use clock::Clock;
 pub use clock::TimeControl;
 pub use options::{OptionError, Options};
 pub(crate) use options::{OptionSpec, seconds, whole};
+pub use query::Query;
 use thinker::Thinker;
 use turns::Plan;
 pub use watch::Watch;
@@ -51,6 +53,9 @@ pub enum EngineError {
     /// The game has changed since a weights file was chosen, and the file does not fit it.
     #[error("cannot search: {0}")]
     Weights(String),
+    /// A [`Query`] bars every legal point.
+    #[error("no legal point is left to search")]
+    NothingAllowed,
     /// The strategy panicked or chose an illegal turn. The engine stays usable.
     #[error("internal error: {0}")]
     Internal(String),

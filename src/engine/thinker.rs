@@ -71,6 +71,7 @@ impl Thinker {
             let mut request = Request {
                 start: Instant::now(),
                 limits: Limits::default(),
+                scope: None,
                 stop: &flag,
                 rng: &mut spare_rng(),
                 observer: None,
@@ -127,6 +128,7 @@ mod tests {
         let mut request = Request {
             start: Instant::now(),
             limits: Limits::default(),
+            scope: None,
             stop: &AtomicBool::new(true),
             rng: &mut spare_rng(),
             observer: None,

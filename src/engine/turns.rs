@@ -6,7 +6,7 @@ use super::thinker::{Recipe, spare_rng};
 use super::{Decision, Engine, EngineError, Watch};
 use crate::notation::vertices;
 use crate::rules::{Color, Point, Position};
-use crate::search::{Limits, MAX_LEVEL, TimeBudget};
+use crate::search::{Limits, MAX_LEVEL, Scope, TimeBudget};
 use crate::solve::{Solution, Solver};
 use crate::strategy::StrategyKind;
 
@@ -46,6 +46,7 @@ impl Engine {
     pub fn hint_for(&mut self, color: Color, watch: Watch) -> Result<Decision, EngineError> {
         let position = self.game.position_for(color)?;
         if let Some(plan) = self.plan.as_ref().filter(|plan| plan.position == position) {
+            self.last_decision = Some(plan.rest.clone());
             return Ok(plan.rest.clone());
         }
         let (recipe, limits) = (self.recipe(), self.limits(&position));
@@ -68,15 +69,27 @@ impl Engine {
         watch: Watch,
     ) -> Result<Decision, EngineError> {
         let position = self.game.position_for(color)?;
-        let mut settings = self.options.settings.clone();
-        settings.level = MAX_LEVEL;
         let limits = Limits {
             time: time.map(TimeBudget::fixed),
             nodes: None,
         };
+        self.search_in_full(&position, limits, None, watch)
+    }
+
+    /// Searches at the highest level, leaving the seeded choices alone.
+    pub(super) fn search_in_full(
+        &mut self,
+        position: &Position,
+        limits: Limits,
+        scope: Option<Scope>,
+        watch: Watch,
+    ) -> Result<Decision, EngineError> {
+        let mut settings = self.options.settings.clone();
+        settings.level = MAX_LEVEL;
         watch.request(limits, &mut spare_rng(), |request| {
+            request.scope = scope;
             let recipe = (StrategyKind::Search, settings);
-            self.thinker.decide(recipe, &position, request)
+            self.thinker.decide(recipe, position, request)
         })
     }
 

@@ -43,6 +43,7 @@ impl<'a> Watch<'a> {
         search(&mut Request {
             start: Instant::now(),
             limits,
+            scope: None,
             stop: self.stop.unwrap_or(&never),
             rng,
             observer: self.observer.map(|observer| Observer {

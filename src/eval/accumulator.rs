@@ -1,128 +1,113 @@
-//! Incremental inference: only the points that a change of stones touches are recomputed.
+//! The network's first layer, kept up to date incrementally: a stone changes only the
+//! rows of the points on its lanes or a knight's move away.
 //!
 //! The update is lazy. It compares the board with the one last evaluated, so the
 //! many stones that the prover places and takes back cost the network nothing.
 
-use std::sync::Arc;
+use fearless_simd::Simd;
 
-use fearless_simd::{Level, Simd, dispatch};
-
-use super::network::{
-    CHANNELS, HIDDEN, MAX_ACTIVATION, Network, ONE, POOL_DIVISOR, Vector, WEIGHT_ONE,
-};
-use super::{Ranked, features, kernels};
+use super::features::{self, Inputs};
+use super::kernels;
+use super::network::{Row, Vector};
 use crate::rules::{Color, Point, PointSet, Rules};
-use crate::threat::Board;
+use crate::threat::{Board, Lane, Lanes, bits};
 
-const ZERO: Vector = Vector([0; CHANNELS]);
+/// With more stones changed, starting afresh is quicker.
+const MOST_CHANGES: usize = 14;
 
 /// The first layer as one colour sees it, for the board that it last had to move on.
-#[derive(Clone)]
-struct View {
+pub(super) struct Accumulator {
     rules: Option<Rules>,
     stones: [PointSet; 2],
-    /// The points in `pool`. All others are zero in `points`.
+    /// The points for which `inputs` and `sums` hold.
     near: PointSet,
-    points: Vec<Vector>,
-    pool: [i32; CHANNELS],
-}
-
-pub(crate) struct Accumulator {
-    network: Arc<Network>,
-    level: Level,
-    views: [View; 2],
+    inputs: Vec<Inputs>,
+    sums: Vec<Vector>,
+    /// Working space, left zero: the bits of each lane that need a look.
+    stale: [u32; Lane::COUNT],
 }
 
 impl Accumulator {
-    pub(super) fn new(network: Arc<Network>, level: Level) -> Accumulator {
+    pub(super) fn new() -> Accumulator {
         let last = Point::MAX_SIDE - 1;
-        let view = View {
+        let points = Point::at(last, last).index() + 1;
+        Accumulator {
             rules: None,
             stones: Default::default(),
             near: PointSet::EMPTY,
-            points: vec![ZERO; Point::at(last, last).index() + 1],
-            pool: [0; CHANNELS],
-        };
-        Accumulator {
-            network,
-            level,
-            views: [view.clone(), view],
+            inputs: vec![Inputs::default(); points],
+            sums: vec![Row::ZERO; points],
+            stale: [0; Lane::COUNT],
         }
     }
 
-    /// The mover's advantage. Appends the logits of `points`, which must be among `near`.
-    pub(super) fn evaluate(
+    #[inline(always)]
+    pub(super) fn inputs(&self, point: Point) -> &Inputs {
+        &self.inputs[point.index()]
+    }
+
+    #[inline(always)]
+    pub(super) fn sum(&self, point: Point) -> &Vector {
+        &self.sums[point.index()]
+    }
+
+    /// Brings the points of `near` up to date.
+    #[inline(always)]
+    pub(super) fn update<S: Simd>(
         &mut self,
+        simd: S,
+        table: &[Vector],
         board: &Board,
         near: &PointSet,
-        points: &PointSet,
-        ranked: &mut Vec<Ranked>,
-    ) -> f32 {
-        let (network, view) = (&*self.network, &mut self.views[board.to_move()]);
-        dispatch!(self.level, simd => {
-            view.update(simd, network, board, near);
-            view.infer(simd, network, features::head(board), points, ranked)
-        })
-    }
-}
-
-impl View {
-    #[inline(always)]
-    fn update<S: Simd>(&mut self, simd: S, network: &Network, board: &Board, near: &PointSet) {
-        let mut stale = *near ^ self.near;
-        if self.rules.replace(*board.rules()) != Some(*board.rules()) {
-            stale = *near | self.near;
-        }
-        for color in Color::BOTH {
-            for point in (self.stones[color] ^ *board.stones(color)).iter() {
-                stale.stamp(point, &features::INFLUENCE);
+    ) {
+        let stones = [*board.stones(Color::Black), *board.stones(Color::White)];
+        let changed = (stones[0] ^ self.stones[0]) | (stones[1] ^ self.stones[1]);
+        let is_same_board = self.rules.replace(*board.rules()) == Some(*board.rules());
+        let mut kept = PointSet::EMPTY;
+        if is_same_board && changed.len() <= MOST_CHANGES {
+            kept = *near & self.near;
+            self.update_lines(simd, table, board, &changed, &kept);
+            for point in (changed.dilated(&features::KNIGHT) & kept).iter() {
+                let new = features::knights(board, point);
+                let old = std::mem::replace(&mut self.inputs[point.index()].knights, new);
+                kernels::exchange(simd, table, (old, new), &mut self.sums[point.index()]);
             }
-            self.stones[color] = *board.stones(color);
         }
-        let mut pool = self.pool;
-        for point in (self.near - *near).iter() {
-            kernels::replace(simd, &mut pool, &mut self.points[point.index()], &ZERO);
+        for point in (*near - kept).iter() {
+            let inputs = Inputs::of(board, point);
+            kernels::embed(simd, table, &inputs, &mut self.sums[point.index()]);
+            self.inputs[point.index()] = inputs;
         }
-        for point in (stale & *near).iter() {
-            let new = kernels::embed(simd, &network.embedding, &features::rows(board, point));
-            kernels::replace(simd, &mut pool, &mut self.points[point.index()], &new);
-        }
-        (self.pool, self.near) = (pool, *near);
+        (self.stones, self.near) = (stones, *near);
     }
 
     #[inline(always)]
-    fn infer<S: Simd>(
-        &self,
+    fn update_lines<S: Simd>(
+        &mut self,
         simd: S,
-        network: &Network,
-        head: usize,
-        points: &PointSet,
-        ranked: &mut Vec<Ranked>,
-    ) -> f32 {
-        let [trunk, value, output, policy] = &network.heads[head];
-        let pooled = narrow(&self.pool, POOL_DIVISOR, 0);
-        let summary = narrow::<HIDDEN>(&kernels::dense(simd, trunk, &pooled), WEIGHT_ONE, 0);
-        if !points.is_empty() {
-            let taste = kernels::dense(simd, policy, &summary);
-            let taste = narrow::<CHANNELS>(&taste, WEIGHT_ONE, -MAX_ACTIVATION);
-            for point in points.iter() {
-                let logit = kernels::dot(simd, &taste, &self.points[point.index()].0);
-                ranked.push((logit as f32 / (ONE * ONE) as f32, point));
+        table: &[Vector],
+        board: &Board,
+        changed: &PointSet,
+        kept: &PointSet,
+    ) {
+        let mut lanes = Lanes::default();
+        for point in changed.iter() {
+            for (lane, bit) in Lane::through(point) {
+                self.stale[lane.index()] |= features::influence(bit);
+                lanes.set(lane, true);
             }
         }
-        let hidden = narrow::<HIDDEN>(&kernels::dense(simd, value, &summary), WEIGHT_ONE, 0);
-        let advantage = kernels::dot(simd, &hidden, &output.weights) + output.biases[0];
-        advantage as f32 / (ONE * WEIGHT_ONE) as f32
+        for lane in lanes {
+            let stale = std::mem::take(&mut self.stale[lane.index()]) & board.vacant(lane);
+            for bit in bits(stale) {
+                let point = lane.point(bit);
+                if kept.contains(point) {
+                    let new = features::line(board, lane, bit);
+                    let line = &mut self.inputs[point.index()].lines[lane.direction() as usize];
+                    let rows = (std::mem::replace(line, new).rows, new.rows);
+                    kernels::exchange(simd, table, rows, &mut self.sums[point.index()]);
+                }
+            }
+        }
     }
-}
-
-/// Divides by a power of two, rounding to nearest, and clamps to an activation from `floor` up.
-#[inline(always)]
-fn narrow<const N: usize>(sums: &[i32; N], divisor: i32, floor: i16) -> [i16; N] {
-    let mut activations = [0; N];
-    for (activation, sum) in activations.iter_mut().zip(sums) {
-        let scaled = (sum + divisor / 2) >> divisor.ilog2();
-        *activation = scaled.clamp(floor.into(), MAX_ACTIVATION.into()) as i16;
-    }
-    activations
 }

@@ -5,6 +5,9 @@
 //! stones within five points either way, as far as the first enemy stone or edge.
 //! The other two rows count each colour's stones a knight's move away. Patterns
 //! ignore reflection, so the network is the same under every symmetry of the board.
+//!
+//! Each of the point's eight *rays* also selects a row of the gate table for each
+//! colour: the pattern again, one point shorter, with the ray's side told from the other.
 
 use crate::rules::{Color, Direction, Point, PointSet, Rules};
 use crate::threat::{Board, Lane};
@@ -21,30 +24,80 @@ pub(crate) const PATTERN_ROWS: usize = 4 * PATTERNS;
 const KNIGHT_COUNTS: usize = 9;
 pub(crate) const ROWS: usize = PATTERN_ROWS + 2 * KNIGHT_COUNTS;
 
-/// The rows that one point selects.
-pub(crate) type Rows = [u16; 10];
+/// The points of a ray.
+pub(crate) const RAY: usize = 4;
+/// A gate row is the colour (0 for the mover), the ray's side and the opposite
+/// side, in 1, 5 and 5 bits.
+pub(crate) const GATE_ROWS: usize = 1 << (2 * (RAY + 1) + 1);
+/// What one step up each [`Direction`]'s lane adds to a point's index.
+const STEPS: [isize; 4] = {
+    let row = Point::at(0, 1).index() as isize;
+    [1, row, row + 1, 1 - row]
+};
+/// Keeps the rays of every point within a grid of [`GRID`] cells.
+const MARGIN: usize = RAY * STEPS[2] as usize;
+pub(crate) const GRID: usize = Point::INDICES + 2 * MARGIN;
 
-const KNIGHT: [u32; 5] = [0b01010, 0b10001, 0, 0b10001, 0b01010];
+/// The rows that one lane selects for a point: the mover's, then the opponent's.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Line {
+    pub(crate) rows: [u16; 2],
+    /// For the ray that goes down the lane, then for the one that goes up.
+    pub(crate) gates: [[u16; 2]; 2],
+}
+
+/// All the rows that one point selects.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Inputs {
+    pub(crate) lines: [Line; 4],
+    pub(crate) knights: [u16; 2],
+}
+
+impl Inputs {
+    #[inline(always)]
+    pub(crate) fn of(board: &Board, point: Point) -> Inputs {
+        let mut lines = [Line::default(); 4];
+        for (slot, (lane, bit)) in lines.iter_mut().zip(Lane::through(point)) {
+            *slot = line(board, lane, bit);
+        }
+        let knights = knights(board, point);
+        Inputs { lines, knights }
+    }
+
+    /// Its ten rows of the embedding.
+    #[inline(always)]
+    pub(crate) fn rows(&self) -> [[u16; 2]; 5] {
+        let [a, b, c, d] = &self.lines;
+        [a.rows, b.rows, c.rows, d.rows, self.knights]
+    }
+
+    /// The gate rows of the ray with this number, from 0 to 7.
+    #[inline(always)]
+    pub(crate) fn gates(&self, ray: usize) -> [usize; 2] {
+        let [own, other] = self.lines[ray / 2].gates[ray % 2];
+        [usize::from(own) % GATE_ROWS, usize::from(other) % GATE_ROWS]
+    }
+}
+
+/// The cell of the grid that lies `distance` points along a ray of `point`.
+#[inline(always)]
+pub(crate) fn cell(point: Point, ray: usize, distance: isize) -> usize {
+    let step = STEPS[ray / 2] * (2 * (ray % 2) as isize - 1);
+    (point.index() + MARGIN).wrapping_add_signed(step * distance)
+}
+
+pub(super) const KNIGHT: [u32; 5] = [0b01010, 0b10001, 0, 0b10001, 0b01010];
 
 /// The points that count as near a stone: two steps any way, or three along a lane.
 const NEAR: [u32; 7] = [
     0b1001001, 0b0111110, 0b0111110, 0b1111111, 0b0111110, 0b0111110, 0b1001001,
 ];
 
-/// The points whose rows a stone can change.
-pub(super) const INFLUENCE: [u32; 2 * REACH + 1] = {
-    let mut rows = [0; 2 * REACH + 1];
-    let mut i = 0;
-    while i < rows.len() {
-        rows[i] = 1 << i | 1 << REACH | 1 << (2 * REACH - i);
-        if i.abs_diff(REACH) <= 2 {
-            rows[i] |= KNIGHT[i + 2 - REACH] << (REACH - 2);
-        }
-        i += 1;
-    }
-    rows[REACH] = (2 << (2 * REACH)) - 1;
-    rows
-};
+/// The bits of a lane whose patterns a stone at `bit` can change.
+#[inline(always)]
+pub(super) fn influence(bit: u32) -> u32 {
+    (((2u64 << (2 * REACH)) - 1) << bit >> REACH) as u32
+}
 
 /// Both colours' sides for five points, indexed by the mover's bits and then
 /// the opponent's, with an edge set in both. `[0]` reads downwards, `[1]` upwards.
@@ -76,54 +129,102 @@ fn pattern(a: u8, b: u8) -> usize {
     high * (high + 1) / 2 + low
 }
 
-/// Every pattern as a strip of points, in index order: its length, and its stones
-/// as bits. The empty point that the pattern belongs to is at the bit returned last.
-pub(crate) fn pattern_strips() -> impl Iterator<Item = (u32, u32, u32)> {
-    let decode = |side: u32| {
-        let length = (side + 1).ilog2();
-        (length, side + 1 - (1 << length))
-    };
-    (0..SIDES as u32).flat_map(move |high| {
-        (0..=high).map(move |low| {
-            let ((below, low), (above, high)) = (decode(low), decode(high));
-            let low = low.reverse_bits().checked_shr(32 - below).unwrap_or(0);
-            (below + 1 + above, low | high << (below + 1), below)
-        })
-    })
+/// A side cut to the length of a ray.
+#[inline(always)]
+fn shortened(side: u8) -> u16 {
+    let bits = u16::from(side) + 1;
+    if bits >> REACH == 0 {
+        bits
+    } else {
+        bits & ((1 << RAY) - 1) | 1 << RAY
+    }
 }
 
-/// The rows of the empty `point`, as the side to move sees them.
+/// A pattern laid out as a strip of points.
+#[derive(Clone, Copy)]
+pub(crate) struct Strip {
+    pub(crate) length: u32,
+    pub(crate) stones: u32,
+    /// The bit of the empty point that the pattern belongs to.
+    pub(crate) centre: u32,
+}
+
+impl Strip {
+    /// From two sides, each as bits under a leading 1.
+    fn of(below: u32, above: u32) -> Strip {
+        let decode = |side: u32| (side.ilog2(), side - (1 << side.ilog2()));
+        let ((centre, low), (length, high)) = (decode(below), decode(above));
+        let low = low.reverse_bits().checked_shr(32 - centre).unwrap_or(0);
+        Strip {
+            length: centre + 1 + length,
+            stones: low | high << (centre + 1),
+            centre,
+        }
+    }
+
+    /// Every pattern, in index order.
+    pub(crate) fn of_patterns() -> impl Iterator<Item = Strip> {
+        (1..=SIDES as u32).flat_map(|high| (1..=high).map(move |low| Strip::of(low, high)))
+    }
+
+    /// One colour's gate rows, in order, with the ray above the centre.
+    pub(crate) fn of_gates() -> impl Iterator<Item = Strip> {
+        let sides = || (0..2 << RAY).map(|side: u32| side.max(1));
+        sides().flat_map(move |ray| sides().map(move |opposite| Strip::of(opposite, ray)))
+    }
+}
+
+/// The rows of the empty point at `bit` of `lane`, as the side to move sees them.
 #[inline(always)]
-pub(crate) fn rows(board: &Board, point: Point) -> Rows {
+pub(super) fn line(board: &Board, lane: Lane, bit: u32) -> Line {
     const MASK: u64 = (1 << REACH) - 1;
     let mover = board.to_move();
-    let mut rows = Rows::default();
-    for (direction, (lane, bit)) in Direction::ALL.into_iter().zip(Lane::through(point)) {
-        let (stones, inside) = board.contents(lane);
-        let around = |color: Color| (u64::from(stones[color] | !inside) << REACH | MASK) >> bit;
-        let (own, other) = (around(mover), around(!mover));
-        let index =
-            |shift: usize| (own >> shift & MASK | (other >> shift & MASK) << REACH) as usize;
-        let (below, above) = (SIDE_TABLES[0][index(0)], SIDE_TABLES[1][index(REACH + 1)]);
-        let slot = 2 * direction as usize;
-        let block = 2 * usize::from(matches!(direction, Direction::Rising | Direction::Falling));
-        rows[slot] = (block * PATTERNS + pattern(below[0], above[0])) as u16;
-        rows[slot + 1] = ((block + 1) * PATTERNS + pattern(below[1], above[1])) as u16;
+    let (stones, inside) = board.contents(lane);
+    let around = |color: Color| (u64::from(stones[color] | !inside) << REACH | MASK) >> bit;
+    let (own, other) = (around(mover), around(!mover));
+    let index = |shift: usize| (own >> shift & MASK | (other >> shift & MASK) << REACH) as usize;
+    let (below, above) = (SIDE_TABLES[0][index(0)], SIDE_TABLES[1][index(REACH + 1)]);
+    let is_diagonal = matches!(lane.direction(), Direction::Rising | Direction::Falling);
+    let mut line = Line::default();
+    for color in 0..2 {
+        let block = 2 * usize::from(is_diagonal) + color;
+        line.rows[color] = (block * PATTERNS + pattern(below[color], above[color])) as u16;
+        let (down, up) = (shortened(below[color]), shortened(above[color]));
+        let row =
+            |ray: u16, opposite: u16| ((color as u16) << (RAY + 1) | ray) << (RAY + 1) | opposite;
+        (line.gates[0][color], line.gates[1][color]) = (row(down, up), row(up, down));
     }
-    let knights = |color: Color| board.stones(color).count_under(point, &KNIGHT);
-    rows[8] = (PATTERN_ROWS + knights(mover)) as u16;
-    rows[9] = (PATTERN_ROWS + KNIGHT_COUNTS + knights(!mover)) as u16;
-    rows
+    line
+}
+
+/// The rows that count the stones a knight's move from `point`.
+#[inline(always)]
+pub(super) fn knights(board: &Board, point: Point) -> [u16; 2] {
+    let count = |color: Color| board.stones(color).count_under(point, &KNIGHT);
+    let mover = board.to_move();
+    [
+        (PATTERN_ROWS + count(mover)) as u16,
+        (PATTERN_ROWS + KNIGHT_COUNTS + count(!mover)) as u16,
+    ]
 }
 
 /// The empty points near a stone. Leaving out the rest keeps the network
 /// independent of the board's size.
+#[inline(always)]
 pub(crate) fn near_points(board: &Board) -> PointSet {
-    let mut near = PointSet::EMPTY;
-    for point in (*board.stones(Color::Black) | *board.stones(Color::White)).iter() {
-        near.stamp(point, &NEAR);
-    }
-    near & *board.empty()
+    let stones = *board.stones(Color::Black) | *board.stones(Color::White);
+    stones.dilated(&NEAR) & *board.empty()
+}
+
+/// How many sets of tables a game's network has: one for each colour, if they
+/// play by different rules.
+pub(crate) fn table_count(rules: &Rules) -> usize {
+    1 + usize::from(rules.has_fouls(Color::Black))
+}
+
+/// The set of tables that serves this position.
+pub(crate) fn table(board: &Board) -> usize {
+    board.to_move() as usize % table_count(board.rules())
 }
 
 /// How many heads a game's network has: one for each stone of a turn or, where

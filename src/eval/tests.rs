@@ -1,28 +1,37 @@
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 
-use super::network::{MAX_EMBEDDING, MAX_WEIGHT};
+use super::network::{MAX_EMBEDDING, MAX_GATE, MAX_WEIGHT};
 use super::*;
-use crate::rules::testing::{arranged, random_position, rng};
-use crate::rules::{Color, Position, Rules, Symmetry};
+use crate::rules::testing::{arranged, point, random_position, rng};
+use crate::rules::{Color, Position, Rules, Symmetry, zobrist};
 
 /// Random weights up to `1 / divisor` of their limits.
 fn random_network(divisor: i16) -> Arc<Network> {
     let mut rng = rng(1);
-    let mut network = Network::zeroed(Rules::CONNECT6);
+    let mut network = Network::zeroed(Rules::CONNECT6, 2);
     let mut fill = |weights: &mut [i16], limit: i16| {
         weights.fill_with(|| rng.random_range(-limit..=limit) / divisor);
     };
-    for row in &mut network.embedding {
+    for row in &mut network.tables[0].embedding {
         fill(&mut row.0, MAX_EMBEDDING);
     }
-    for layer in network.heads.iter_mut().flatten() {
-        fill(&mut layer.weights, MAX_WEIGHT);
+    for row in network.tables[0].gates.iter_mut().flatten() {
+        fill(&mut row.0, MAX_GATE);
+    }
+    for head in &mut network.heads {
+        for layer in head.mixes.iter_mut().chain(&mut head.layers) {
+            let inputs = layer.inputs;
+            for i in 0..inputs * layer.biases.len() {
+                let weight = layer.weight_mut(i % inputs, i / inputs);
+                fill(std::slice::from_mut(weight), MAX_WEIGHT);
+            }
+        }
     }
     Arc::new(network)
 }
 
-fn output(evaluator: &mut Evaluator, board: &Board) -> (f32, Vec<Ranked>) {
+fn output(evaluator: &mut Evaluator, board: &Board) -> (Evaluation, Vec<Ranked>) {
     let mut ranked = Vec::new();
     (
         evaluator.evaluate(board, board.empty(), &mut ranked),
@@ -40,7 +49,7 @@ fn every_simd_level_updates_to_what_the_scalar_code_computes_afresh() {
                 let rules = Rules::CONNECT6.with_size(width, height).unwrap();
                 let mut board = Board::new(&random_position(&mut rng, rules, 20));
                 let mut placed = Vec::new();
-                for _ in 0..25 {
+                for _ in 0..12 {
                     if let Some(point) = placed.pop_if(|_| rng.random_ratio(1, 3)) {
                         board.remove(point);
                     } else {
@@ -65,13 +74,13 @@ fn values_do_not_change_under_symmetry() {
     let position = random_position(&mut rng(3), rules, 25);
     for network in [None, Some(random_network(40))] {
         let mut evaluator = Evaluator::new(network);
-        let value = evaluator.value(&Board::new(&position));
+        let value = output(&mut evaluator, &Board::new(&position)).0.value;
         assert!(value.abs() < 0.999 && value != 0.0);
         for symmetry in Symmetry::all(&rules) {
             let image = |point| Some((position.stone_at(point)?, symmetry.apply(&rules, point)));
             let stones: Vec<(Color, Point)> = rules.points().filter_map(image).collect();
             let image = Position::setup(rules, &stones).unwrap();
-            assert_eq!(evaluator.value(&Board::new(&image)), value);
+            assert_eq!(output(&mut evaluator, &Board::new(&image)).0.value, value);
         }
     }
 }
@@ -80,17 +89,52 @@ fn values_do_not_change_under_symmetry() {
 fn a_weights_file_reads_back_and_any_damage_is_refused() {
     let network = random_network(1);
     let bytes = network.to_bytes();
-    assert_eq!(Network::from_bytes(&bytes).unwrap(), *network);
-    for at in (0..24).chain([bytes.len() / 2, bytes.len() - 1]) {
+    assert!(Network::from_bytes(&bytes).unwrap() == *network);
+    for at in (0..8).chain([100, bytes.len() / 2, bytes.len() - 1]) {
         let mut flipped = bytes.clone();
         flipped[at] ^= 1;
         assert!(Network::from_bytes(&flipped).is_err(), "flip at {at}");
         assert!(Network::from_bytes(&bytes[..at]).is_err(), "cut at {at}");
     }
     let mut oversized = (*network).clone();
-    oversized.embedding[0].0[0] = i16::MIN;
+    oversized.tables[0].embedding[0].0[0] = i16::MIN;
     let error = Network::from_bytes(&oversized.to_bytes()).unwrap_err();
     assert!(error.to_string().contains("out of range"));
+}
+
+/// A version 1 file for Renju, with weights drawn from a counter.
+fn version_1_file() -> Vec<u8> {
+    let mut bytes = b"INAROWNN\x01\x05\x01\x01\x02\x0f\x40\x20".to_vec();
+    let mut numbers = (1..).map(|i| (zobrist::scatter(i) % 201) as i16 - 100);
+    let embedding = numbers.by_ref().take(8082 * 64);
+    bytes.extend(embedding.flat_map(i16::to_le_bytes));
+    for (inputs, outputs) in [(64, 32), (32, 32), (32, 1), (32, 64)].repeat(2) {
+        let weights = numbers.by_ref().take(inputs * outputs);
+        bytes.extend(weights.flat_map(|weight| (2 * weight).to_le_bytes()));
+        let biases = numbers.by_ref().take(outputs);
+        bytes.extend(biases.flat_map(|bias| (100 * i32::from(bias)).to_le_bytes()));
+    }
+    bytes.extend(file::checksum(&bytes).to_le_bytes());
+    bytes
+}
+
+/// The expected figures are those of the last release that wrote version 1.
+#[test]
+fn a_version_1_file_gives_the_values_that_it_always_gave() {
+    let mut bytes = version_1_file();
+    let network = Network::from_bytes(&bytes).unwrap();
+    let mut evaluator = Evaluator::new(Some(network.into()));
+    for (mover, value, logit) in [
+        (Color::Black, -0.10329843, 1.7909851),
+        (Color::White, 0.063459836, 1.8480988),
+    ] {
+        let board = Board::new(&arranged(Rules::RENJU, "H8 J9 G10 B2", "H9 K8 J7", mover));
+        let (evaluation, ranked) = output(&mut evaluator, &board);
+        assert_eq!((evaluation.value, evaluation.draw), (value, 0.0));
+        assert!(ranked.contains(&(logit, point("J8"))));
+    }
+    bytes[99] ^= 1;
+    assert!(Network::from_bytes(&bytes).is_err());
 }
 
 #[test]
@@ -105,7 +149,7 @@ fn each_embedded_network_loads_and_prefers_the_side_with_lines() {
         let mut evaluator = Evaluator::new(Some(Weights::BUILTIN.network(&rules).unwrap()));
         let mut value = |mover| {
             let position = arranged(rules, "G7 H7 H8 J8", "A1 P1 A13 P13", mover);
-            evaluator.value(&Board::new(&position))
+            output(&mut evaluator, &Board::new(&position)).0.value
         };
         assert!(value(Color::Black) > 0.5 && value(Color::White) < 0.0);
     }

@@ -4,18 +4,26 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::file::{MAX_MIB, WeightsError};
+use super::file::{MAX_MIB, WeightsError, checksum};
 use super::network::Network;
 use crate::files;
 use crate::notation::game_name;
 use crate::rules::Rules;
 
-const EMBEDDED: [&[u8]; 4] = [
-    include_bytes!("connect6.nn"),
-    include_bytes!("gomoku.nn"),
-    include_bytes!("gomoku-standard.nn"),
-    include_bytes!("renju.nn"),
+const EMBEDDED: [(Rules, &[u8]); 4] = [
+    (Rules::CONNECT6, include_bytes!("networks/connect6.nn")),
+    (Rules::GOMOKU, include_bytes!("networks/gomoku.nn")),
+    (
+        Rules::GOMOKU_STANDARD,
+        include_bytes!("networks/gomoku-standard.nn"),
+    ),
+    (Rules::RENJU, include_bytes!("networks/renju.nn")),
 ];
+
+fn embedded(rules: &Rules) -> Option<&'static [u8]> {
+    let found = EMBEDDED.iter().find(|(game, _)| game.same_game(rules));
+    found.map(|&(_, bytes)| bytes)
+}
 
 /// A choice of evaluation. It prints as `builtin`, `none` or its file's path.
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -26,25 +34,28 @@ enum Source {
     #[default]
     Builtin,
     None,
-    File(PathBuf, Arc<Network>),
+    /// With the checksum of its bytes.
+    File(PathBuf, Arc<Network>, u64),
 }
 
 impl Weights {
-    /// The embedded network for the game, if there is one, else the general evaluation.
+    /// The embedded network for the game, if there is one, else the hand-written evaluation.
     pub const BUILTIN: Weights = Weights(Source::Builtin);
-    /// The general, hand-written evaluation for every game.
+    /// The hand-written evaluation for every game.
     pub const NONE: Weights = Weights(Source::None);
 
     /// Reads and verifies a file that `inarow train fit` wrote.
     pub fn load(path: &Path) -> Result<Weights, WeightsError> {
-        let network = Network::from_bytes(&files::read(path, MAX_MIB).map_err(WeightsError::Io)?)?;
-        Ok(Weights(Source::File(path.to_owned(), Arc::new(network))))
+        let bytes = files::read(path, MAX_MIB).map_err(WeightsError::Io)?;
+        let network = Arc::new(Network::from_bytes(&bytes)?);
+        let source = Source::File(path.to_owned(), network, checksum(&bytes));
+        Ok(Weights(source))
     }
 
     /// Refuses a file that was trained for another game.
     pub fn check(&self, rules: &Rules) -> Result<(), WeightsError> {
         match &self.0 {
-            Source::File(_, network) if !network.game.same_game(rules) => {
+            Source::File(_, network, _) if !network.game.same_game(rules) => {
                 Err(WeightsError::WrongGame {
                     trained: game_name(&network.game),
                     wanted: game_name(rules),
@@ -57,21 +68,27 @@ impl Weights {
     /// The game that a file was trained for.
     pub(crate) fn game(&self) -> Option<Rules> {
         match &self.0 {
-            Source::File(_, network) => Some(network.game),
+            Source::File(_, network, _) => Some(network.game),
             Source::Builtin | Source::None => None,
         }
     }
 
-    /// The network for `rules`, or `None` for the general evaluation.
+    /// A short text that tells the network for `rules` from others, if there is one.
+    pub(crate) fn fingerprint(&self, rules: &Rules) -> Option<String> {
+        let sum = match &self.0 {
+            Source::Builtin => embedded(rules).map(checksum),
+            Source::None => None,
+            Source::File(_, network, sum) => network.game.same_game(rules).then_some(*sum),
+        };
+        sum.map(|sum| format!("{sum:016x}"))
+    }
+
+    /// The network for `rules`, or `None` for the hand-written evaluation.
     pub(crate) fn network(&self, rules: &Rules) -> Option<Arc<Network>> {
         match &self.0 {
-            Source::Builtin => EMBEDDED
-                .into_iter()
-                .filter(|bytes| Network::game_of(bytes).is_ok_and(|game| game.same_game(rules)))
-                .find_map(|bytes| Network::from_bytes(bytes).ok())
-                .map(Arc::new),
+            Source::Builtin => Network::from_bytes(embedded(rules)?).ok().map(Arc::new),
             Source::None => None,
-            Source::File(_, network) => network.game.same_game(rules).then(|| network.clone()),
+            Source::File(_, network, _) => network.game.same_game(rules).then(|| network.clone()),
         }
     }
 }
@@ -94,7 +111,7 @@ impl fmt::Display for Weights {
         match &self.0 {
             Source::Builtin => f.write_str("builtin"),
             Source::None => f.write_str("none"),
-            Source::File(path, _) => path.display().fmt(f),
+            Source::File(path, ..) => path.display().fmt(f),
         }
     }
 }

@@ -145,15 +145,19 @@ impl PointSet {
         self.0[point.y()] &= !(1 << point.x());
     }
 
-    /// Adds a square of `N` x `N` bits, `N` odd, centred on `centre`. Some may
-    /// lie off the board, so intersect the set with one that does not.
-    #[inline]
-    pub(crate) fn stamp<const N: usize>(&mut self, centre: Point, rows: &[u32; N]) {
-        for (i, &row) in rows.iter().enumerate() {
-            if let Some(target) = self.0.get_mut((centre.y() + i).wrapping_sub(N / 2)) {
-                *target |= (u64::from(row) << centre.x() >> (N / 2)) as u32;
+    /// The points under a square of `N` x `N` bits, `N` odd, centred on any member.
+    /// Some may lie off the board, so intersect the result with a set that does not.
+    #[inline(always)]
+    pub(crate) fn dilated<const N: usize>(&self, square: &[u32; N]) -> PointSet {
+        let mut rows = [0; 2 * STRIDE];
+        for (dy, &mask) in square.iter().enumerate() {
+            for dx in (0..N).filter(|dx| mask >> dx & 1 != 0) {
+                for (target, row) in rows[dy..].iter_mut().zip(&self.0) {
+                    *target |= row << dx;
+                }
             }
         }
+        PointSet(std::array::from_fn(|y| rows[y + N / 2] >> (N / 2)))
     }
 
     /// How many members lie under a 5 x 5 square of bits centred on `centre`.

@@ -25,8 +25,8 @@ pub struct Candidate {
     pub visits: u64,
     /// The mover's expected score, 0 to 1, with a draw as a half.
     pub win_rate: f32,
-    /// The search's own value, from -1 to 1, before it is calibrated into a win rate.
-    pub(crate) value: f32,
+    /// The chance of a draw, 0 to 1.
+    pub draw_rate: f32,
     /// The share of attention that it had before any search, 0 to 1.
     pub prior: f32,
     /// Its result, if proved.
@@ -45,6 +45,8 @@ pub struct Analysis {
     pub verdict: Option<Verdict>,
     /// Stones placed on the search's board.
     pub nodes: u64,
+    /// Walks down the tree to a new position, of which most end in an evaluation.
+    pub playouts: u64,
     /// Time since the search was ordered.
     pub elapsed: Duration,
 }

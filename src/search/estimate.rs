@@ -1,6 +1,7 @@
 //! What a search holds a position or a stone to be worth, and how sure it is.
 
 use super::Verdict;
+use crate::eval::Evaluation;
 
 /// How far a position or stone is settled, for the side to move. The counts are
 /// the winner's turns.
@@ -43,20 +44,26 @@ impl Status {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Estimate {
     pub(super) value: f32,
+    /// The chance of a draw.
+    pub(super) draw: f32,
     pub(super) status: Status,
 }
 
 impl Estimate {
-    pub(super) fn open(value: f32) -> Estimate {
+    pub(super) fn open(Evaluation { value, draw }: Evaluation) -> Estimate {
         Estimate {
             value,
+            draw,
             status: Status::Open,
         }
     }
 
     pub(super) fn proved(status: Status) -> Estimate {
-        let value = status.rank().signum() as f32;
-        Estimate { value, status }
+        Estimate {
+            value: status.rank().signum() as f32,
+            draw: f32::from(status == Status::Draw),
+            status,
+        }
     }
 
     /// The estimate for the side whose turn has just ended.
@@ -66,7 +73,10 @@ impl Estimate {
             Status::Loss(turns) => Status::Win(turns.saturating_add(1)),
             same => same,
         };
-        let value = -self.value;
-        Estimate { value, status }
+        Estimate {
+            value: -self.value,
+            draw: self.draw,
+            status,
+        }
     }
 }

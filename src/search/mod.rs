@@ -1,29 +1,35 @@
 //! The playing search: best-first (PUCT) over a graph of positions, one stone a step.
 //!
-//! Each playout walks down the most promising stones to a new position, asks the
-//! prover for a forced win there, else the evaluator for a value, and carries the
-//! answer back up. Proved results are carried exactly, so they spread to the root.
+//! Each playout walks down the most promising stones to a new position, looks for
+//! a forced win there, else asks the evaluator for a value, and carries the answer
+//! back up. Proved results are carried exactly, so they spread to the root.
 
 mod analysis;
 mod choice;
-mod clock;
-mod crew;
 mod estimate;
-mod lead;
-mod manner;
+mod main_thread;
+mod mcts;
 mod node;
+mod options;
+mod params;
 mod playout;
-mod pursuit;
 mod report;
 mod request;
+mod root;
 mod root_prover;
 mod searcher;
+mod skill;
+mod targets;
 #[cfg(test)]
 mod tests;
-mod tree;
-mod tuning;
+mod threads;
+mod time;
+mod tt;
+mod vct;
 
 pub use analysis::{Analysis, Candidate, Verdict};
+pub(crate) use params::{Overrides, Param, Params};
 pub(crate) use request::MAX_LEVEL;
-pub(crate) use request::{Limits, Observer, Request, Settings, TimeBudget};
+pub(crate) use request::{Limits, Observer, Request, Scope, Settings, TimeBudget};
 pub(crate) use searcher::{Found, Searcher};
+pub(crate) use targets::{Explorer, Target};

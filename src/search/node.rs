@@ -1,20 +1,18 @@
-//! One position in the search graph, with the statistics of its best few stones.
+//! One position in the search graph, with the statistics of its stones.
 
+use smallvec::SmallVec;
+
+use super::Params;
 use super::estimate::{Estimate, Status};
-use crate::eval::Ranked;
-use crate::rules::{Point, PointSet};
-use crate::threat::ForcedWin;
+use super::options::Options;
+use crate::eval::{Evaluation, Ranked};
+use crate::rules::Point;
 
-/// The stones that a node holds at once. Refuted ones make room for the next best.
-pub(super) const EDGES: usize = 20;
-
-// These three were tuned together in matches.
-/// Flattens the evaluation's priors.
-const TEMPERATURE: f32 = 1.5;
-/// How much worse than the node an untried stone is assumed to be, once the likely ones are tried.
-const UNSEEN_PENALTY: f32 = 0.06;
-/// How fast a stone's say in its node's value shrinks as it falls behind the favourite.
-const DISTRUST: f32 = 7.0;
+/// The stones that a node starts with, in its own memory. It takes in more when
+/// the PUCT score asks for them.
+pub(super) const FIRST_EDGES: usize = 9;
+/// Keeps a sum of priors above zero.
+const LEAST_LOG_PRIOR: f32 = -30.0;
 
 /// One stone from a node, valued for the side that places it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,30 +22,45 @@ pub(super) struct Edge {
     /// Counted on the way down, which steers other threads elsewhere.
     pub(super) visits: u32,
     pub(super) value: f32,
+    pub(super) draw: f32,
     /// Relative to the node's best first guess.
     pub(super) prior: f32,
 }
 
-/// What is known of the stones that a node does not hold.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Rest {
-    /// Nothing: the node is new.
-    #[default]
-    Unranked,
-    /// Those that rank below this one are untried.
-    Below(Ranked),
-    /// All lose within the node's `rest_lost_in` turns.
-    Lost,
-    /// All lose, but a Renju pass may not.
-    Pass,
+impl Edge {
+    pub(super) fn set(&mut self, estimate: Estimate) {
+        (self.value, self.draw, self.status) = (estimate.value, estimate.draw, estimate.status);
+    }
+
+    /// The lower confidence bound (LCB) of its value.
+    fn lcb(&self, params: &Params) -> f32 {
+        let spread = (1.0 - self.draw - self.value * self.value).max(0.1).sqrt();
+        self.value - params.lcb * spread / (self.visits as f32).sqrt()
+    }
 }
 
-/// The stones worth trying in a position.
-pub(super) struct Options<'a> {
-    pub(super) ranked: &'a mut Vec<Ranked>,
-    /// The turns within which every other stone loses, if a threat rules any out.
-    pub(super) others_lose_in: Option<u8>,
-    pub(super) may_pass: bool,
+/// What is known of the turns that a node has no edge for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Rest {
+    /// Some are untried, and the best of them has this prior.
+    Untried(f32),
+    /// All lose within the node's `rest_lost_in` turns.
+    #[default]
+    Lost,
+    /// One may not lose, but is not searched: a Renju pass, or a stone barred from analysis.
+    Unknown,
+    /// A Renju pass draws, since the opponent has just passed.
+    Draw,
+}
+
+/// What a node wants done next.
+pub(super) enum Selection {
+    /// This many playouts through this stone. They have been counted.
+    Follow(Edge, u32),
+    /// More stones.
+    Widen,
+    /// Nothing: every stone is settled.
+    Exhausted,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -55,32 +68,48 @@ pub(super) struct Node {
     pub(super) key: u64,
     pub(super) estimate: Estimate,
     pub(super) visits: u32,
+    /// The visits at which the next search for a proof is due.
+    pub(super) probe_at: u32,
     /// The search that last came here.
     pub(super) age: u8,
-    len: u8,
+    /// 0 unless a threat rules stones out.
     rest_lost_in: u8,
-    rest: Rest,
-    static_value: f32,
+    pub(super) rest: Rest,
+    /// A position under threat has no meaningful one.
+    evaluation: Option<Evaluation>,
     top_logit: f32,
-    edges: [Edge; EDGES],
+    pub(super) edges: SmallVec<[Edge; FIRST_EDGES]>,
 }
 
-/// Higher logits first; the point breaks ties, so that the order is total and repeatable.
-fn by_rank(a: &Ranked, b: &Ranked) -> std::cmp::Ordering {
-    b.0.total_cmp(&a.0).then(a.1.cmp(&b.1))
+/// Moves the `count` best to the front, in order. The earlier of equals comes first.
+fn bring_forward(ranked: &mut [Ranked], count: usize) {
+    let mut kept = 0;
+    for i in 0..ranked.len() {
+        let entry = ranked[i];
+        if kept < count {
+            kept += 1;
+        } else if entry.0 <= ranked[kept - 1].0 {
+            continue;
+        }
+        let mut place = kept - 1;
+        ranked[i] = ranked[place];
+        while place > 0 && ranked[place - 1].0 < entry.0 {
+            ranked[place] = ranked[place - 1];
+            place -= 1;
+        }
+        ranked[place] = entry;
+    }
 }
 
 impl Node {
-    pub(super) fn new(key: u64, static_value: f32, options: Options<'_>) -> Node {
-        let logits = options.ranked.iter().map(|&(logit, _)| logit);
-        let mut node = Node {
+    /// A node with no stones yet.
+    pub(super) fn new(key: u64, evaluation: Option<Evaluation>) -> Node {
+        Node {
             key,
-            static_value,
-            top_logit: logits.fold(f32::MIN, f32::max),
+            evaluation,
+            rest: Rest::Untried(1.0),
             ..Node::default()
-        };
-        node.refill(options);
-        node
+        }
     }
 
     /// A node whose result is known, with the stone that achieves it if one is needed.
@@ -88,204 +117,255 @@ impl Node {
         let mut node = Node {
             key,
             estimate: Estimate::proved(status),
-            len: point.is_some().into(),
-            rest: Rest::Lost,
             ..Node::default()
         };
-        node.edges[0] = Edge {
-            point: point.unwrap_or_default(),
-            status,
-            visits: 1,
-            value: node.estimate.value,
-            prior: 1.0,
-        };
+        if let Some(point) = point {
+            node.edge_for(point).set(Estimate::proved(status));
+        }
         node
     }
 
-    pub(super) fn won(key: u64, win: ForcedWin) -> Node {
-        Node::proved(key, Status::Win(win.turns), win.turn.first().copied())
+    /// The edge of `point`, added if there is none.
+    pub(super) fn edge_for(&mut self, point: Point) -> &mut Edge {
+        let held = self.edges.iter().position(|edge| edge.point == point);
+        let index = held.unwrap_or_else(|| {
+            self.edges.push(Edge {
+                point,
+                visits: 1,
+                prior: 1.0,
+                ..Edge::default()
+            });
+            self.edges.len() - 1
+        });
+        &mut self.edges[index]
     }
 
-    pub(super) fn edges(&self) -> &[Edge] {
-        &self.edges[..usize::from(self.len)]
+    /// The memory that it holds outside itself.
+    pub(super) fn spilled_bytes(&self) -> usize {
+        // The allocator keeps a header for each block.
+        usize::from(self.edges.spilled()) * (self.edges.capacity() * size_of::<Edge>() + 16)
     }
 
-    fn has_untried(&self) -> bool {
-        matches!(self.rest, Rest::Below(_))
-    }
-
-    /// Whether so many stones are settled that the next best should replace them.
-    pub(super) fn wants_refill(&self) -> bool {
-        let open = || self.edges().iter().filter(|edge| !edge.status.is_proved());
-        self.has_untried() && open().count() < EDGES / 2
+    /// Whether a threat has narrowed its stones.
+    pub(super) fn is_threatened(&self) -> bool {
+        self.rest_lost_in > 0
     }
 
     /// Whether there is no choice left to make here.
     pub(super) fn is_forced(&self) -> bool {
-        let playable = self.edges().iter().filter(|edge| edge.status.rank() >= 0);
-        !self.has_untried() && playable.count() <= 1
+        let playable = self.edges.iter().filter(|edge| edge.status.rank() >= 0);
+        self.rest == Rest::Lost && playable.count() <= 1
     }
 
-    /// Whether every stone loses and a pass is not known to.
-    pub(super) fn should_pass(&self) -> bool {
-        self.rest == Rest::Pass && self.edges().iter().all(|edge| edge.status.rank() < 0)
+    /// Whether more playouts can change nothing.
+    pub(super) fn is_settled(&self) -> bool {
+        self.estimate.status.is_proved() || self.is_exhausted()
     }
 
-    /// Drops all settled stones but the best, and takes in the next untried ones.
+    fn is_exhausted(&self) -> bool {
+        let is_proved = |edge: &Edge| edge.status.is_proved();
+        !matches!(self.rest, Rest::Untried(_)) && self.edges.iter().all(is_proved)
+    }
+
+    /// Takes in up to `count` more of `options`, whose logits are in `ranked`.
     ///
-    /// Two calls may be given different zones. That is sound: a stone that
-    /// either of them leaves out loses.
-    pub(super) fn refill(&mut self, options: Options<'_>) {
-        let ranked = options.ranked;
-        match self.rest {
-            Rest::Unranked => {}
-            Rest::Below(last) => ranked.retain(|option| by_rank(&last, option).is_lt()),
-            Rest::Lost | Rest::Pass => return,
-        }
-        let (old, len) = (self.edges, usize::from(self.len));
-        let settled = old[..len].iter().filter(|edge| edge.status.is_proved());
-        let best_settled = settled.max_by_key(|edge| (edge.status.rank(), edge.visits));
-        let open = old[..len].iter().filter(|edge| !edge.status.is_proved());
-        self.len = 0;
-        open.chain(best_settled).for_each(|&edge| self.push(edge));
-
-        let room = EDGES - usize::from(self.len);
-        if room == 0 {
+    /// Two calls may be given different zones. That is sound, since the rest is only
+    /// called lost once the node holds the whole of one of them.
+    pub(super) fn widen(
+        &mut self,
+        options: &Options,
+        ranked: &mut Vec<Ranked>,
+        count: usize,
+        (temperature, params): (f32, &Params),
+    ) {
+        if !matches!(self.rest, Rest::Untried(_)) {
             return;
         }
-        self.rest_lost_in = self.rest_lost_in.max(options.others_lose_in.unwrap_or(0));
-        self.rest = if ranked.len() > room {
-            let last = *ranked.select_nth_unstable_by(room - 1, by_rank).1;
-            ranked.truncate(room);
-            Rest::Below(last)
-        } else if options.may_pass && self.rest_lost_in == 0 {
-            Rest::Pass
-        } else {
-            Rest::Lost
+        let mut fresh = options.points;
+        if !self.edges.is_empty() {
+            self.edges.iter().for_each(|edge| fresh.remove(edge.point));
+            ranked.retain(|&(_, point)| fresh.contains(point));
+        }
+        bring_forward(ranked, count + 1);
+        if self.edges.is_empty() {
+            self.top_logit = ranked.first().map_or(0.0, |&(logit, _)| logit);
+        }
+        let top_logit = self.top_logit;
+        let prior = |logit: f32| {
+            let log = ((logit - top_logit) / temperature).clamp(LEAST_LOG_PRIOR, -LEAST_LOG_PRIOR);
+            libm::expf(log) + params.prior_floor
         };
-        ranked.sort_unstable_by(by_rank);
-        for &(logit, point) in ranked.iter() {
-            let prior = libm::expf(((logit - self.top_logit) / TEMPERATURE).clamp(-30.0, 30.0));
-            self.push(Edge {
+        self.edges.reserve_exact(count.min(ranked.len()));
+        self.edges
+            .extend(ranked.iter().take(count).map(|&(logit, point)| Edge {
                 point,
-                prior,
+                prior: prior(logit),
                 ..Edge::default()
-            });
+            }));
+        self.rest_lost_in = self.rest_lost_in.max(options.others_lose_in.unwrap_or(0));
+        self.rest = match ranked.get(count) {
+            Some(&(logit, _)) => Rest::Untried(prior(logit)),
+            None if options.may_pass && !self.is_threatened() => Rest::Unknown,
+            None => Rest::Lost,
+        };
+        self.update(params);
+    }
+
+    /// Drops the stones that a threat has ruled out. They are not marked as lost,
+    /// which the first stone of a longer turn is not.
+    pub(super) fn narrow(&mut self, options: &Options, params: &Params) {
+        if self.estimate.status.is_proved() {
+            return;
         }
-        self.update();
+        self.edges
+            .retain(|edge| options.points.contains(edge.point));
+        self.rest_lost_in = self.rest_lost_in.max(options.others_lose_in.unwrap_or(0));
+        self.rest = match self.rest {
+            _ if self.edges.len() == options.points.len() => Rest::Lost,
+            Rest::Untried(prior) => Rest::Untried(prior),
+            _ => Rest::Untried(1.0),
+        };
+        self.update(params);
     }
 
-    /// Marks the stones outside `zone` as lost within `turns`.
-    pub(super) fn exclude_outside(&mut self, zone: &PointSet, turns: u8) {
-        let lost = Estimate::proved(Status::Loss(turns));
-        for edge in &mut self.edges[..usize::from(self.len)] {
-            if !edge.status.is_proved() && !zone.contains(edge.point) {
-                (edge.value, edge.status) = (lost.value, lost.status);
-            }
-        }
-        self.rest_lost_in = self.rest_lost_in.max(turns);
-        self.update();
-    }
-
-    fn push(&mut self, edge: Edge) {
-        self.edges[usize::from(self.len)] = edge;
-        self.len += 1;
-    }
-
-    /// Chooses the unsettled stone to explore and counts a visit to it. `noise`
-    /// is a share of attention for each slot, taken from the priors.
-    pub(super) fn select(
-        &mut self,
-        exploration: f32,
-        noise: Option<&[f32; EDGES]>,
-    ) -> Option<Edge> {
-        let (mut total, mut seen, mut visits) = (0.0, 0.0, 1.0);
-        for edge in self.edges().iter().filter(|edge| !edge.status.is_proved()) {
+    /// Chooses the unsettled stone with the best PUCT score, for at most `most` playouts.
+    pub(super) fn select(&mut self, cpuct: f32, most: u32, params: &Params) -> Selection {
+        let untried = match self.rest {
+            Rest::Untried(prior) => Some(prior),
+            _ => None,
+        };
+        let (mut total, mut seen, mut visits) = (untried.unwrap_or(0.0), 0.0, 1.0);
+        for edge in self.edges.iter().filter(|edge| !edge.status.is_proved()) {
             total += edge.prior;
             visits += edge.visits as f32;
             seen += if edge.visits > 0 { edge.prior } else { 0.0 };
         }
-        let scale = 1.0 / total;
-        let unseen_value = self.estimate.value - UNSEEN_PENALTY * (seen * scale).sqrt();
-        let exploration = exploration * visits.sqrt();
+        let aversion = params.draw_penalty * (1.0 - self.estimate.draw);
+        // First-play urgency (FPU): the value of a stone that has none of its own yet.
+        let fpu = self.estimate.value
+            - aversion * self.estimate.draw
+            - params.fpu * (seen / total).sqrt();
+        let scale = cpuct * visits.sqrt() / total;
         let mut best = (f32::MIN, None);
-        for (slot, edge) in self.edges().iter().enumerate() {
+        for (index, edge) in self.edges.iter().enumerate() {
             let value = match edge.status {
-                Status::Unseen => unseen_value,
-                Status::Open => edge.value,
+                Status::Unseen => fpu,
+                Status::Open => edge.value - aversion * edge.draw,
                 _ => continue,
             };
-            let prior = edge.prior * scale + noise.map_or(0.0, |noise| noise[slot]);
-            let urgency = value + exploration * prior / (1.0 + edge.visits as f32);
-            if urgency > best.0 {
-                best = (urgency, Some(slot));
+            let score = value + scale * edge.prior / (1.0 + edge.visits as f32);
+            if score > best.0 {
+                best = (score, Some(index));
             }
         }
-        let edge = &mut self.edges[best.1?];
-        edge.visits = edge.visits.saturating_add(1);
-        self.visits = self.visits.saturating_add(1);
-        Some(*edge)
+        match (best.1, untried) {
+            (_, Some(prior)) if fpu + scale * prior > best.0 => Selection::Widen,
+            (Some(index), _) => {
+                let batch = (self.edges[index].visits as f32 * params.batch) as u32;
+                let batch = batch.clamp(1, most);
+                Selection::Follow(self.visit(index, batch), batch)
+            }
+            (None, _) => Selection::Exhausted,
+        }
+    }
+
+    /// Counts `playouts` that are about to go through the edge at `index`.
+    pub(super) fn visit(&mut self, index: usize, playouts: u32) -> Edge {
+        let edge = &mut self.edges[index];
+        edge.visits = edge.visits.saturating_add(playouts);
+        self.visits = self.visits.saturating_add(playouts);
+        *edge
     }
 
     /// Takes in the latest estimate of the position after the stone on `point`.
-    pub(super) fn record(&mut self, point: Point, estimate: Estimate) {
-        let edges = &mut self.edges[..usize::from(self.len)];
-        if let Some(edge) = edges.iter_mut().find(|edge| edge.point == point)
+    pub(super) fn record(&mut self, point: Point, estimate: Estimate, params: &Params) {
+        if let Some(edge) = self.edges.iter_mut().find(|edge| edge.point == point)
             && !edge.status.is_proved()
-            && !self.estimate.status.is_proved()
+            && estimate.status != Status::Unseen
         {
-            (edge.value, edge.status) = (estimate.value, estimate.status);
-            self.update();
+            edge.set(estimate);
+            self.update(params);
         }
     }
 
     /// Recomputes the estimate from the edges. Keeping no running sum lets a
     /// refuted stone drop out, and lets transpositions share their children.
-    fn update(&mut self) {
-        let (mut sum, mut weight) = (self.static_value, 1.0);
-        let mut best_settled = Status::Loss(self.rest_lost_in.max(1));
+    pub(super) fn update(&mut self, params: &Params) {
+        let mut sum = self.evaluation.unwrap_or_default();
+        let mut weight = f32::from(self.evaluation.is_some());
+        let mut best_settled = match self.rest {
+            Rest::Draw => Status::Draw,
+            _ => Status::Loss(self.rest_lost_in.max(1)),
+        };
         let favourite = self.favourite().map_or(0.0, |edge| edge.value);
-        let mut all_settled = !self.has_untried();
-        for edge in self.edges() {
+        let mut is_exhausted = !matches!(self.rest, Rest::Untried(_));
+        for edge in &self.edges {
             if edge.status == Status::Open {
                 let behind = (favourite - edge.value).max(0.0);
-                let say = edge.visits as f32 / (1.0 + DISTRUST * behind);
-                sum += edge.value * say;
+                let say = edge.visits as f32 / (1.0 + params.distrust * behind);
+                sum.value += edge.value * say;
+                sum.draw += edge.draw * say;
                 weight += say;
             }
             if !edge.status.is_proved() {
-                all_settled = false;
+                is_exhausted = false;
             } else if edge.status.rank() > best_settled.rank() {
                 best_settled = edge.status;
             }
         }
+        let drawn = Estimate::open(Evaluation {
+            value: 0.0,
+            draw: 1.0,
+        });
         self.estimate = match best_settled {
             Status::Win(_) => Estimate::proved(best_settled),
-            Status::Loss(_) if all_settled && self.rest == Rest::Pass => Estimate::open(0.0),
-            _ if all_settled => Estimate::proved(best_settled),
-            Status::Draw => Estimate::open((sum / weight).max(0.0)),
-            _ => Estimate::open(sum / weight),
+            _ if is_exhausted && self.rest == Rest::Unknown => drawn,
+            _ if is_exhausted => Estimate::proved(best_settled),
+            Status::Draw if sum.value <= 0.0 => drawn,
+            _ if weight == 0.0 => Estimate {
+                status: Status::Unseen,
+                ..self.estimate
+            },
+            _ => Estimate::open(Evaluation {
+                value: sum.value / weight,
+                draw: sum.draw / weight,
+            }),
         };
     }
 
     /// The most visited of the stones whose result is open.
-    fn favourite(&self) -> Option<&Edge> {
-        let is_open = |edge: &&Edge| edge.status == Status::Open;
-        self.edges()
-            .iter()
-            .filter(is_open)
-            .max_by_key(|edge| edge.visits)
+    pub(super) fn favourite(&self) -> Option<&Edge> {
+        let open = self.edges.iter().filter(|edge| edge.status == Status::Open);
+        open.reduce(|best, edge| {
+            if edge.visits > best.visits {
+                edge
+            } else {
+                best
+            }
+        })
     }
 
-    /// The stones from best to worst.
-    pub(super) fn ranking(&self) -> Vec<Edge> {
-        // A proved draw needs no visits: it beats the open stones unless the favourite promises more.
-        let draw_is_best = self.favourite().is_none_or(|edge| edge.value < 0.0);
+    /// The open stone to play: of those with enough visits, the one with the best LCB.
+    pub(super) fn most_trusted(&self, params: &Params) -> Option<&Edge> {
+        let enough = self.favourite()?.visits as f32 * params.lcb_visits;
+        let open = self.edges.iter().filter(|edge| edge.status == Status::Open);
+        let rivals = open.filter(|edge| edge.visits as f32 >= enough);
+        rivals.min_by(|a, b| b.lcb(params).total_cmp(&a.lcb(params)))
+    }
+
+    /// The stones from best to worst. Of losses that take equally long, the one that
+    /// took the most work to prove comes first, as the hardest for the opponent too.
+    pub(super) fn ranking(&self, params: &Params) -> Vec<Edge> {
+        let trusted = self.most_trusted(params);
+        // A proved draw needs no visits: it beats the open stones unless one promises more.
+        let draw_is_best = trusted.is_none_or(|edge| edge.value < 0.0);
         let key = |edge: &Edge| {
-            let safe = edge.status == Status::Draw;
-            (edge.status.rank(), safe == draw_is_best, edge.visits)
+            let is_safe = edge.status == Status::Draw;
+            let is_trusted = trusted.is_some_and(|trusted| trusted.point == edge.point);
+            let rank = edge.status.rank();
+            (rank, is_safe == draw_is_best, is_trusted, edge.visits)
         };
-        let mut edges = self.edges().to_vec();
+        let mut edges = self.edges.to_vec();
         edges.sort_by(|a, b| key(b).cmp(&key(a)).then(b.value.total_cmp(&a.value)));
         edges
     }

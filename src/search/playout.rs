@@ -1,222 +1,291 @@
-//! One playout: down the graph to a new position, and its estimate back up.
+//! Playouts: down the graph to a new position, and its estimate back up.
+//!
+//! No lock is held while a position is evaluated or searched for a proof.
 
 use std::sync::Arc;
 
+use super::Params;
 use super::estimate::{Estimate, Status};
-use super::node::{EDGES, Node, Options};
-use super::pursuit::{ESCAPED, Pursuit, TOLL};
-use super::tree::{Slot, Tree};
-use super::tuning::{DEFENCE_VISITS, FORCING, GLANCE, Tuning};
+use super::node::{Edge, FIRST_EDGES, Node, Selection};
+use super::options::Options;
+use super::skill::Skill;
+use super::threads::Shared;
+use super::tt::{Slot, Tt};
 use crate::eval::{Evaluator, Ranked};
-use crate::rules::PointSet;
-use crate::threat::{Board, Effort, ForcedWin, Memo, Prover};
+use crate::rules::Position;
+use crate::threat::{Board, Effort, ForcedWin, Vcf, VcfTt};
 
-/// One thread's working state.
+/// The nodes that a thread may search before it tells the others.
+const UNREPORTED_NODES: u64 = 512;
+
+/// What makes one best-first search differ from another: the question that its nodes answer.
+pub(super) trait Expansion: Copy {
+    /// The key of the position's node.
+    fn key(self, board: &Board) -> u64;
+
+    fn cpuct(self, board: &Board, visits: u32, params: &Params) -> f32;
+
+    /// The node for a new position.
+    fn expand(self, thread: &mut Thread) -> Node;
+
+    /// The stones among which a node that wants more may find them.
+    fn options(self, thread: &mut Thread, node: &Summary) -> Options;
+
+    /// When the probe after the one due at `visits` is due.
+    fn next_probe(self, _visits: u32, _params: &Params) -> u32 {
+        u32::MAX
+    }
+
+    /// Searches the node in `slot` for a proof, as suits its `probe_at`.
+    fn probe(self, _thread: &mut Thread, _slot: &Slot, _node: &Summary) {}
+
+    /// Sees each estimate of the thread's position on its way up.
+    fn back_up(self, _thread: &mut Thread, estimate: Estimate) -> Estimate {
+        estimate
+    }
+}
+
+/// What is needed of a node while it is unlocked.
+pub(super) struct Summary {
+    pub(super) estimate: Estimate,
+    pub(super) probe_at: u32,
+    pub(super) is_threatened: bool,
+}
+
+impl Summary {
+    fn of(node: &Node) -> Summary {
+        Summary {
+            estimate: node.estimate,
+            probe_at: node.probe_at,
+            is_threatened: node.is_threatened(),
+        }
+    }
+}
+
+/// What one thread keeps from search to search.
 pub(super) struct Worker {
-    pub(super) prover: Prover,
+    pub(super) vcf: Vcf,
     pub(super) evaluator: Evaluator,
-    /// The longest forced win that the prover may look for.
-    pub(super) foresight: u8,
-    /// Set while the playouts serve a pursuit.
-    pursuit: Option<Pursuit>,
-    ranked: Vec<Ranked>,
+    pub(super) ranked: Vec<Ranked>,
 }
 
 impl Worker {
-    pub(super) fn new(memo: Arc<Memo>) -> Worker {
+    pub(super) fn new(vcf_tt: Arc<VcfTt>) -> Worker {
         Worker {
-            prover: Prover::new(memo),
-            evaluator: Evaluator::General,
-            foresight: u8::MAX,
-            pursuit: None,
+            vcf: Vcf::new(vcf_tt),
+            evaluator: Evaluator::Classical,
             ranked: Vec::new(),
         }
     }
+}
 
-    fn limited(&self, effort: Effort) -> Effort {
-        Effort {
-            turns: effort.turns.min(self.foresight),
-            ..effort
+/// One thread's part in one search.
+pub(super) struct Thread<'a> {
+    pub(super) tt: &'a Tt,
+    pub(super) params: &'a Params,
+    pub(super) skill: Skill,
+    pub(super) worker: &'a mut Worker,
+    pub(super) board: Board,
+    shared: &'a Shared<'a>,
+    /// The board's nodes that `shared` knows of, and the playouts that it does not.
+    reported_nodes: u64,
+    playouts: u64,
+    is_stopped: bool,
+}
+
+impl<'a> Thread<'a> {
+    pub(super) fn new(shared: &'a Shared, worker: &'a mut Worker, position: &Position) -> Self {
+        Thread {
+            tt: shared.tt,
+            params: &shared.params,
+            skill: shared.skill,
+            worker,
+            board: Board::new(position),
+            shared,
+            reported_nodes: 0,
+            playouts: 0,
+            is_stopped: false,
         }
     }
 
-    fn key(&self, board: &Board) -> u64 {
-        self.pursuit
-            .map_or(board.key(), |pursuit| pursuit.key(board))
+    /// Adds its work to the search's counts, and returns their nodes and playouts.
+    pub(super) fn report(&mut self) -> (u64, u64) {
+        let nodes = self.board.nodes() - self.reported_nodes;
+        self.reported_nodes += nodes;
+        self.shared.count(nodes, std::mem::take(&mut self.playouts))
     }
 
-    fn tuning(&self, board: &Board) -> Tuning {
-        match self.pursuit {
-            Some(pursuit) if pursuit.is_defending(board) => Tuning::PURSUED,
-            Some(_) => Tuning::PURSUING,
-            None => Tuning::of(board.rules()),
+    /// Whether the hard limits allow more work.
+    pub(super) fn may_go_on(&mut self) -> bool {
+        if self.board.nodes() - self.reported_nodes > UNREPORTED_NODES {
+            self.report();
         }
+        self.is_stopped |= !(self.shared).may_go_on(self.board.nodes() - self.reported_nodes);
+        !self.is_stopped
     }
 
-    fn is_pursued(&self, board: &Board) -> bool {
-        self.pursuit
-            .is_some_and(|pursuit| pursuit.is_defending(board))
+    /// The mover's VCF, within `effort` and the skill's foresight.
+    pub(super) fn vcf(&mut self, effort: Effort) -> Option<ForcedWin> {
+        let effort = self.skill.limit(effort);
+        self.worker.vcf.search(&mut self.board, effort).win()
     }
 
-    /// One playout of `pursuit`.
-    pub(super) fn pursue(&mut self, pursuit: Pursuit, tree: &Tree, board: &mut Board) -> Estimate {
-        self.pursuit = Some(pursuit);
-        let estimate = self.playout(tree, board, None);
-        self.pursuit = None;
+    /// The node for `win`. A turn is read off the graph stone by stone, so each
+    /// position within this one is given a node in the table.
+    pub(super) fn won(&mut self, win: ForcedWin) -> Node {
+        if let [first, rest @ ..] = &*win.turn
+            && !rest.is_empty()
+            && win.turns > 1
+        {
+            self.board.place(*first);
+            let turn = rest.iter().copied().collect();
+            let node = self.won(ForcedWin { turn, ..win });
+            self.tt.insert(node);
+            self.board.remove(*first);
+        }
+        let first = win.turn.first().copied();
+        Node::proved(self.board.key(), Status::Win(win.turns), first)
+    }
+
+    /// A node with the best `count` of `options`.
+    pub(super) fn node(&mut self, key: u64, options: &Options, count: usize, temp: f32) -> Node {
+        let Worker {
+            evaluator, ranked, ..
+        } = self.worker;
+        let is_hot = self.board.is_hot(!self.board.to_move());
+        ranked.clear();
+        let evaluation = if is_hot && options.points.len() <= 1 {
+            ranked.extend(options.points.iter().map(|point| (0.0, point)));
+            None
+        } else {
+            Some(evaluator.evaluate(&self.board, &options.points, ranked))
+        };
+        let mut node = Node::new(key, evaluation.filter(|_| !is_hot));
+        node.widen(options, ranked, count, (temp, self.params));
+        node
+    }
+
+    /// A node of the table with the best few of `options`.
+    pub(super) fn leaf(&mut self, key: u64, options: &Options) -> Node {
+        self.node(key, options, FIRST_EDGES, self.params.temperature)
+    }
+
+    /// Spends up to `playouts` on the board's position, and returns its estimate.
+    pub(super) fn search(&mut self, expansion: impl Expansion, playouts: u32) -> Estimate {
+        self.descend(expansion, playouts, u32::MAX)
+    }
+
+    /// Spends up to `playouts` below `edge`, and returns its estimate for the side to move.
+    pub(super) fn follow(&mut self, how: impl Expansion, edge: Edge, playouts: u32) -> Estimate {
+        let mover = self.board.to_move();
+        self.board.place(edge.point);
+        let mut estimate = self.descend(how, playouts, edge.visits);
+        if self.board.to_move() != mover {
+            estimate = estimate.for_previous_turn();
+        }
+        self.board.remove(edge.point);
         estimate
     }
 
-    /// Explores below the board's position, giving it a node if it has none.
-    pub(super) fn playout(
+    /// Enters the board's position by an edge that now has `edge_visits`.
+    fn descend(&mut self, expansion: impl Expansion, playouts: u32, edge_visits: u32) -> Estimate {
+        let (tt, key) = (self.tt, expansion.key(&self.board));
+        let known = tt.find(key).and_then(|slot| {
+            let node = slot.open(key)?;
+            // Other paths have already done the work that this edge asks for.
+            let is_ahead = node.visits >= edge_visits.max(self.params.catch_up as u32);
+            Some((slot, node.estimate, is_ahead))
+        });
+        let (slot, mut estimate, is_done) = known.unwrap_or_else(|| {
+            let node = expansion.expand(self);
+            let estimate = node.estimate;
+            (tt.insert(node), estimate, true)
+        });
+        // A position under threat has no value until a playout has gone on through a block.
+        if estimate.status == Status::Unseen || !(is_done || estimate.status.is_proved()) {
+            estimate = self.search_node(expansion, slot, key, playouts);
+        } else {
+            self.playouts += u64::from(known.is_none());
+            self.may_go_on();
+        }
+        expansion.back_up(self, estimate)
+    }
+
+    /// Spends up to `playouts`, and at least one, below the node of `key` in `slot`.
+    pub(super) fn search_node(
         &mut self,
-        tree: &Tree,
-        board: &mut Board,
-        noise: Option<&[f32; EDGES]>,
+        expansion: impl Expansion,
+        slot: &Slot,
+        key: u64,
+        mut playouts: u32,
     ) -> Estimate {
-        let (key, tuning) = (self.key(board), self.tuning(board));
-        let found = tree
-            .find(key)
-            .and_then(|slot| Some((slot, slot.open(key)?)));
-        let (slot, mut node) = match found {
-            Some(found) => found,
-            None => {
-                let (slot, estimate) = self.expand(tree, board);
-                match slot.open(key) {
-                    Some(node) => (slot, node),
-                    None => return estimate,
+        let (mut estimate, mut news) = (Estimate::default(), None);
+        // The slot may be recycled whenever it is unlocked.
+        while let Some(mut node) = slot.open(key) {
+            node.age = self.tt.age();
+            if let Some((point, result)) = news.take() {
+                node.record(point, result, self.params);
+                if playouts == 0 || self.is_stopped {
+                    return node.estimate;
                 }
             }
-        };
-        node.age = tree.age();
-        if node.estimate.status.is_proved() {
-            return node.estimate;
-        }
-        if node.visits == DEFENCE_VISITS
-            && self.pursuit.is_none()
-            && !board.is_hot(!board.to_move())
-            && let Some(menace) = self.prover.menace(board, self.limited(tuning.defence))
-        {
-            node.exclude_outside(&menace.zone, menace.turns);
-        }
-        if node.wants_refill() {
-            let effort = if node.visits < DEFENCE_VISITS {
-                tuning.first_defence
-            } else {
-                tuning.defence
-            };
-            node.refill(self.options(board, effort).1);
-        }
-        let (edge, estimate) = (node.select(tuning.exploration, noise), node.estimate);
-        drop(node);
-        let Some(edge) = edge else {
-            return estimate;
-        };
-
-        let mover = board.to_move();
-        board.place(edge.point);
-        // A position under threat has few replies and no meaningful static value.
-        let forced = board.is_hot(!board.to_move());
-        let mut result = if edge.status == Status::Unseen && !forced {
-            self.assess(tree, board)
-        } else {
-            self.playout(tree, board, None)
-        };
-        if self.is_pursued(board) && result.status == Status::Open {
-            result.value += TOLL;
-        }
-        if board.to_move() != mover {
-            result = result.for_previous_turn();
-        }
-        board.remove(edge.point);
-
-        slot.open(key).map_or(estimate, |mut node| {
-            node.record(edge.point, result);
-            node.estimate
-        })
-    }
-
-    /// The first look at a position. Most get no second, so it stores no node.
-    fn assess(&mut self, tree: &Tree, board: &mut Board) -> Estimate {
-        let key = self.key(board);
-        if let Some(node) = tree.find(key).and_then(|slot| slot.open(key)) {
-            return node.estimate;
-        }
-        if self.is_pursued(board) && !self.prover.is_menaced(board, FORCING) {
-            Estimate::proved(ESCAPED)
-        } else if let Some(win) = self.prover.search(board, self.limited(GLANCE)).win() {
-            Estimate::proved(Status::Win(win.turns))
-        } else if board.is_dead() {
-            Estimate::proved(Status::Draw)
-        } else {
-            Estimate::open(self.evaluator.value(board))
-        }
-    }
-
-    #[inline(never)]
-    fn expand<'t>(&mut self, tree: &'t Tree, board: &mut Board) -> (&'t Slot, Estimate) {
-        let (key, tuning) = (self.key(board), self.tuning(board));
-        let is_pursued = self.is_pursued(board);
-        let node = match self.prover.search(board, self.limited(tuning.attack)).win() {
-            Some(win) if self.pursuit.is_none() => return store_win(tree, board, win),
-            Some(win) => Node::won(key, win),
-            None if board.is_dead() => Node::proved(key, Status::Draw, None),
-            None => match self.options(board, tuning.first_defence) {
-                (_, options) if is_pursued && options.others_lose_in.is_none() => {
-                    Node::proved(key, ESCAPED, None)
+            estimate = node.estimate;
+            if estimate.status.is_proved() {
+                break;
+            }
+            if node.visits >= node.probe_at {
+                let summary = Summary::of(&node);
+                node.probe_at = expansion.next_probe(node.probe_at, self.params);
+                drop(node);
+                expansion.probe(self, slot, &summary);
+                continue;
+            }
+            let cpuct = expansion.cpuct(&self.board, node.visits, self.params);
+            match node.select(cpuct, playouts, self.params) {
+                Selection::Follow(edge, batch) => {
+                    drop(node);
+                    news = Some((edge.point, self.follow(expansion, edge, batch)));
+                    playouts -= batch;
                 }
-                (value, options) => Node::new(key, value, options),
-            },
-        };
-        let estimate = node.estimate;
-        (tree.insert(node), estimate)
+                Selection::Widen => {
+                    let summary = Summary::of(&node);
+                    drop(node);
+                    let options = expansion.options(self, &summary);
+                    self.widen(slot, key, &options);
+                }
+                Selection::Exhausted => break,
+            }
+        }
+        estimate
     }
 
-    /// The static value, and the stones that do not lose to a threat or to the
-    /// forced win that the opponent would have after a null move.
+    /// Doubles a node's stones. Few nodes need it, so they do not keep all their logits.
     #[inline(never)]
-    fn options(&mut self, board: &mut Board, effort: Effort) -> (f32, Options<'_>) {
-        let (mut points, others_lose_in): (PointSet, _) = if let Some(blocks) = board.blocks() {
-            (blocks.iter().copied().collect(), Some(1))
-        } else if let Some(menace) = self.prover.menace(board, self.limited(effort)) {
-            (menace.zone, Some(menace.turns))
-        } else {
-            (*board.empty(), None)
+    fn widen(&mut self, slot: &Slot, key: u64, options: &Options) {
+        let Worker {
+            evaluator, ranked, ..
+        } = self.worker;
+        ranked.clear();
+        evaluator.evaluate(&self.board, &options.points, ranked);
+        let Some(mut node) = slot.open(key) else {
+            return;
         };
-        let attack = self.pursuit.filter(|pursuit| !pursuit.is_defending(board));
-        if let Some(pursuit) = attack.filter(|_| !board.is_hot(!board.to_move())) {
-            points = points & pursuit.attacks(board);
-        }
-        if board.rules().has_fouls(board.to_move()) {
-            points = points.iter().filter(|&point| board.allows(point)).collect();
-        }
-        self.ranked.clear();
-        let value = self.evaluator.evaluate(board, &points, &mut self.ranked);
-        let options = Options {
-            ranked: &mut self.ranked,
-            others_lose_in,
-            may_pass: board.rules().allows_pass() && attack.is_none(),
-        };
-        (value, options)
+        let (before, held) = (node.spilled_bytes(), node.edges.len());
+        let count = held.max(FIRST_EDGES.saturating_sub(held));
+        node.widen(
+            options,
+            ranked,
+            count,
+            (self.params.temperature, self.params),
+        );
+        self.tt.count_spill(node.spilled_bytes() - before);
+        drop(node);
+        self.tt.trim(slot);
     }
 }
 
-/// Gives the position a won node, and so each position within the winning turn,
-/// since a turn is read off the graph stone by stone.
-pub(super) fn store_win<'t>(
-    tree: &'t Tree,
-    board: &mut Board,
-    win: ForcedWin,
-) -> (&'t Slot, Estimate) {
-    if let [first, rest @ ..] = &*win.turn
-        && !rest.is_empty()
-        && win.turns > 1
-    {
-        board.place(*first);
-        let turn = rest.iter().copied().collect();
-        store_win(tree, board, ForcedWin { turn, ..win });
-        board.remove(*first);
+impl Drop for Thread<'_> {
+    fn drop(&mut self) {
+        self.report();
     }
-    let node = Node::won(board.key(), win);
-    let estimate = node.estimate;
-    (tree.insert(node), estimate)
 }

@@ -5,14 +5,15 @@ use std::time::{Duration, Instant};
 
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::Analysis;
+use super::{Analysis, Overrides};
 use crate::eval::Weights;
+use crate::rules::PointSet;
 
 /// The strongest `level`, which holds nothing back.
 pub(crate) const MAX_LEVEL: u8 = 6;
 
 /// The resources and strength of a search.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Settings {
     /// Memory for all tables together, in MiB.
     pub(crate) hash_mb: usize,
@@ -20,6 +21,7 @@ pub(crate) struct Settings {
     /// From 1, a beginner's opponent, to [`MAX_LEVEL`].
     pub(crate) level: u8,
     pub(crate) weights: Weights,
+    pub(crate) overrides: Overrides,
 }
 
 impl Default for Settings {
@@ -29,6 +31,7 @@ impl Default for Settings {
             threads: 1,
             level: MAX_LEVEL,
             weights: Weights::default(),
+            overrides: Overrides::default(),
         }
     }
 }
@@ -67,16 +70,28 @@ pub(crate) struct Observer<'a> {
     pub(crate) report: &'a mut dyn FnMut(&Analysis),
 }
 
+/// What an analyst wants to know of the next stones.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Scope {
+    /// Points that may not be the next stone. At least one legal point must be left.
+    pub(crate) barred: PointSet,
+    /// How many stones get a fair share of the search, however poor they look.
+    pub(crate) candidates: usize,
+}
+
 /// One order to search.
 pub(crate) struct Request<'a> {
     pub(crate) start: Instant,
     pub(crate) limits: Limits,
+    /// Set for analysis, which wants values even where the turn is obvious.
+    pub(crate) scope: Option<Scope>,
     /// Set by another thread to get the best turn so far at once.
     pub(crate) stop: &'a AtomicBool,
     pub(crate) rng: &'a mut Xoshiro256PlusPlus,
     pub(crate) observer: Option<Observer<'a>>,
 }
 
+#[cfg(test)]
 impl<'a> Request<'a> {
     /// A search that starts now and that only its node limit ends.
     pub(crate) fn of_nodes(nodes: u64, rng: &'a mut Xoshiro256PlusPlus) -> Request<'a> {
@@ -87,6 +102,7 @@ impl<'a> Request<'a> {
                 time: None,
                 nodes: Some(nodes),
             },
+            scope: None,
             stop: &NEVER,
             rng,
             observer: None,

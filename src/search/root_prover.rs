@@ -1,56 +1,44 @@
-//! The share of the work that goes on proving a win at the root: ever freer searches
-//! by the prover, and a pursuit, in slices short enough to keep the search responsive.
+//! The share of the work that goes on proofs at the root: ever freer VCF searches and a
+//! VCT search, in slices short enough to keep the search responsive.
 
-use super::estimate::Estimate;
-use super::playout::Worker;
-use super::pursuit::Pursuit;
-use super::tree::Tree;
-use crate::threat::{Board, Effort, ForcedWin, Prover, Search};
+use super::estimate::{Estimate, Status};
+use super::playout::Thread;
+use super::root::Root;
+use super::vct::Vct;
+use crate::threat::{Effort, ForcedWin, Search, Turn};
 
-const SLICE: u64 = 3000;
-/// The playouts in a slice of a pursuit.
-const PURSUIT_SLICE: usize = 8;
+/// The nodes in a slice of VCF, and the playouts in one of VCT.
+const VCF_SLICE: u64 = 3000;
+const VCT_SLICE: u32 = 16;
 /// The detours of each stage. One ends when it has failed at every depth.
 const STAGES: [u8; 2] = [2, u8::MAX];
-/// Each gets one node in this many, and more where a win is expected.
-const PROVER_SHARE: u64 = 16;
-const PURSUIT_SHARE: u64 = 6;
-const HOPEFUL_SHARE: u64 = 2;
-const HOPEFUL: f32 = 0.5;
-const HOPEFUL_PURSUIT: f32 = 0.2;
 /// Nodes that each gets early, on top of its share. Most wins that exist take fewer.
 const HEAD_START: u64 = 15_000;
-/// With one stone a turn the prover fails at once, unless a very long win may exist.
+/// With one stone a turn the VCF search fails at once, unless a very long win may exist.
 const FOURS_HEAD_START: u64 = 150_000;
-/// Slices spent on finding a shorter win.
+/// Slices spent on finding a shorter win, for either side.
 const SHORTENING: usize = 20;
 
 #[derive(Default)]
 pub(super) struct RootProver {
     stage: usize,
-    spent: u64,
+    vcf_nodes: u64,
+    vct_nodes: u64,
+    vct: Estimate,
+    /// An earlier search has proved a win, which must be found again.
     expects_win: bool,
-    /// The pursuit's nodes, and its latest estimate.
-    pursued: u64,
-    pursuit: Estimate,
-}
-
-/// What is owed out of `nodes` in all.
-fn owed(nodes: u64, share: u64, is_hopeful: bool, head_start: u64) -> u64 {
-    nodes / if is_hopeful { HOPEFUL_SHARE } else { share } + (nodes / 3).min(head_start)
 }
 
 fn slice(turns: u8, detours: u8) -> Effort {
     Effort {
         turns,
         detours,
-        nodes: SLICE,
+        nodes: VCF_SLICE,
         generous: false,
     }
 }
 
 impl RootProver {
-    /// With `expects_win`, an earlier search has proved one, which must be found again.
     pub(super) fn new(expects_win: bool) -> RootProver {
         RootProver {
             expects_win,
@@ -58,76 +46,102 @@ impl RootProver {
         }
     }
 
-    /// Runs one slice if it is owed, given the root's `value`.
-    pub(super) fn work(
-        &mut self,
-        worker: &mut Worker,
-        tree: &Tree,
-        board: &mut Board,
-        value: f32,
-    ) -> Option<ForcedWin> {
-        let is_hopeful = self.expects_win || value > HOPEFUL;
-        let pursuit = Pursuit::of(board);
-        let head_start = pursuit.map_or(HEAD_START, |_| FOURS_HEAD_START);
-        if let Some(&detours) = STAGES.get(self.stage)
-            && self.spent <= owed(board.nodes(), PROVER_SHARE, is_hopeful, head_start)
-        {
-            return self.prove(&mut worker.prover, board, detours);
-        }
-        let is_hopeful = is_hopeful || self.pursuit.value > HOPEFUL_PURSUIT;
-        let rest = board.nodes().saturating_sub(self.spent);
-        if self.pursuit.status.is_proved()
-            || self.pursued > owed(rest, PURSUIT_SHARE, is_hopeful, HEAD_START)
-        {
-            return None;
-        }
-        self.pursue(pursuit?, worker, tree, board)
+    /// Runs the slices that are owed, and gives the root any win that they find.
+    pub(super) fn work(&mut self, thread: &mut Thread, root: &Root) {
+        while !root.node().is_settled() && self.run_slice(thread, root) && thread.may_go_on() {}
     }
 
-    fn pursue(
-        &mut self,
-        pursuit: Pursuit,
-        worker: &mut Worker,
-        tree: &Tree,
-        board: &mut Board,
-    ) -> Option<ForcedWin> {
-        let before = board.nodes();
-        for _ in 0..PURSUIT_SLICE {
-            self.pursuit = worker.pursue(pursuit, tree, board);
-        }
-        self.pursued += board.nodes() - before;
-        pursuit.win(tree, board)
-    }
-
-    fn prove(&mut self, prover: &mut Prover, board: &mut Board, detours: u8) -> Option<ForcedWin> {
-        let before = board.nodes();
-        let result = prover.search(board, slice(u8::MAX - 1, detours));
-        self.spent += match result {
-            Search::Unfinished => SLICE,
-            _ => board.nodes() - before,
+    fn run_slice(&mut self, thread: &mut Thread, root: &Root) -> bool {
+        let (params, nodes) = (thread.params, thread.board.nodes());
+        let is_hopeful = self.expects_win || root.node().estimate.value > params.hopeful_value;
+        // Shares are of the main search's nodes, so that together they cannot starve it.
+        let main = nodes.saturating_sub(self.vcf_nodes + self.vct_nodes) as f32;
+        let owed = |share: f32, head_start: u64| {
+            let share = if is_hopeful {
+                params.hopeful_share
+            } else {
+                share
+            };
+            (main * share / (1.0 - share)) as u64 + (main as u64 / 2).min(head_start)
         };
-        self.stage += usize::from(result == Search::Failed);
-        result.win()
+        let head_start = match thread.board.rules().p() {
+            1 => FOURS_HEAD_START,
+            _ => HEAD_START,
+        };
+        let win = if let Some(&detours) = STAGES.get(self.stage)
+            && self.vcf_nodes <= owed(params.root_vcf_share, head_start)
+        {
+            let effort = slice(u8::MAX - 1, detours);
+            let result = thread.worker.vcf.search(&mut thread.board, effort);
+            self.vcf_nodes += match result {
+                Search::Unfinished => VCF_SLICE,
+                _ => thread.board.nodes() - nodes,
+            };
+            // A win that the root does not take starts on a barred point.
+            self.stage += usize::from(result != Search::Unfinished);
+            result.win()
+        } else if !self.vct.status.is_proved() && self.vct_nodes <= owed(params.root_vct_share, 0) {
+            self.vct = thread.search(Vct::of(&thread.board), VCT_SLICE);
+            self.vct_nodes += (thread.board.nodes() - nodes).max(1);
+            known_win(thread)
+        } else {
+            return false;
+        };
+        if let Some(win) = win {
+            root.record_win(thread, win);
+        }
+        true
     }
 }
 
-/// The shortest win of fewer than `turns` turns that a bounded search finds while `go_on`.
-pub(super) fn shorten(
-    prover: &mut Prover,
-    board: &mut Board,
-    mut turns: u8,
-    go_on: impl Fn(&Board) -> bool,
-) -> Option<ForcedWin> {
+/// The win that the table has for the thread's position, as far as its first stone.
+pub(super) fn known_win(thread: &Thread) -> Option<ForcedWin> {
+    let node = thread.tt.get(thread.board.key())?;
+    let Status::Win(turns) = node.estimate.status else {
+        return None;
+    };
+    let turn = Turn::default().with(node.ranking(thread.params).first()?.point);
+    Some(ForcedWin { turn, turns })
+}
+
+/// The mover's shortest VCF of fewer than `turns` turns that `slices` find.
+fn shorter_win(thread: &mut Thread, mut turns: u8, slices: &mut usize) -> Option<ForcedWin> {
     let mut shortest = None;
-    for _ in 0..SHORTENING {
-        if turns <= 2 || !go_on(board) {
-            break;
-        }
-        match prover.search(board, slice(turns - 1, u8::MAX)) {
+    while turns > 2 && *slices > 0 && thread.may_go_on() {
+        *slices -= 1;
+        let effort = slice(turns - 1, u8::MAX);
+        match thread.worker.vcf.search(&mut thread.board, effort) {
             Search::Won(win) => (turns, shortest) = (win.turns, Some(win)),
             Search::Failed => break,
             Search::Unfinished => {}
         }
     }
     shortest
+}
+
+/// A proof is the first win found, not the quickest. This makes a won root win sooner,
+/// and finds which of a lost root's last stones really resists longest.
+pub(super) fn tighten(thread: &mut Thread, root: &Root) {
+    let (status, mut slices) = (root.node().estimate.status, SHORTENING);
+    match status {
+        Status::Win(turns) => {
+            if let Some(win) = shorter_win(thread, turns, &mut slices) {
+                root.record_win(thread, win);
+            }
+        }
+        Status::Loss(_) if thread.board.left() == 1 => loop {
+            let best = root.node().ranking(thread.params).first().copied();
+            let Some((point, Status::Loss(turns))) = best.map(|e| (e.point, e.status)) else {
+                break;
+            };
+            thread.board.place(point);
+            let win = shorter_win(thread, turns, &mut slices);
+            thread.board.remove(point);
+            let Some(win) = win else { break };
+            let mut node = root.node();
+            node.edge_for(point).status = Status::Loss(win.turns);
+            node.update(thread.params);
+        },
+        _ => {}
+    }
 }

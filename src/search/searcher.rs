@@ -2,22 +2,20 @@
 
 use std::sync::Arc;
 
-use rand::rngs::Xoshiro256PlusPlus;
-
-use super::crew::Crew;
-use super::lead::{Lead, is_forced};
-use super::manner::Manner;
-use super::playout::Worker;
-use super::root_prover::RootProver;
-use super::tree::Tree;
-use super::{Analysis, Limits, Request, Settings, Verdict, choice};
+use super::playout::{Thread, Worker};
+use super::root::Root;
+use super::root_prover::{known_win, tighten};
+use super::skill::Skill;
+use super::threads::Shared;
+use super::tt::Tt;
+use super::{Analysis, Params, Request, Settings, Verdict, choice, main_thread};
 use crate::eval::Evaluator;
 use crate::rules::{Color, Point, Position, Rules};
-use crate::threat::{Board, Memo};
+use crate::threat::VcfTt;
 
 const MIB: usize = 1 << 20;
-/// The prover's table gains nothing from outgrowing the processor's caches.
-const MAX_MEMO: usize = 4 * MIB;
+/// The VCF search's table gains nothing from outgrowing the processor's caches.
+const MAX_VCF_TT: usize = 4 * MIB;
 /// An allowance for each further thread's evaluator and stack.
 const THREAD_BYTES: usize = MIB / 2;
 
@@ -33,8 +31,8 @@ pub(crate) struct Found {
 /// A search and what it keeps from one turn to the next.
 pub(crate) struct Searcher {
     settings: Settings,
-    tree: Tree,
-    main: Worker,
+    pub(super) tt: Tt,
+    pub(super) main: Worker,
     helpers: Vec<Worker>,
     /// The game that the workers' evaluators are for.
     game: Option<Rules>,
@@ -45,106 +43,82 @@ pub(crate) struct Searcher {
 impl Searcher {
     pub(crate) fn new(settings: &Settings) -> Searcher {
         let bytes = settings.hash_mb.saturating_mul(MIB);
-        let memo_bytes = (bytes / 16).min(MAX_MEMO);
-        let memo = Arc::new(Memo::new(memo_bytes));
+        let vcf_bytes = (bytes / 16).min(MAX_VCF_TT);
+        let vcf_tt = Arc::new(VcfTt::new(vcf_bytes));
         let helpers = settings.threads.saturating_sub(1);
-        let tree_bytes = (bytes - memo_bytes).saturating_sub(helpers * THREAD_BYTES);
+        let tt_bytes = (bytes - vcf_bytes).saturating_sub(helpers * THREAD_BYTES);
         Searcher {
             settings: settings.clone(),
-            tree: Tree::new(tree_bytes.max(MIB / 2)),
-            helpers: (0..helpers).map(|_| Worker::new(memo.clone())).collect(),
-            main: Worker::new(memo),
+            tt: Tt::new(tt_bytes.max(MIB / 2)),
+            helpers: (0..helpers).map(|_| Worker::new(vcf_tt.clone())).collect(),
+            main: Worker::new(vcf_tt),
             game: None,
             winning: None,
         }
     }
 
-    /// Chooses the rest of the turn. The game must not be over.
-    pub(crate) fn search(&mut self, position: &Position, request: &mut Request<'_>) -> Found {
-        let manner = Manner::of_level(self.settings.level);
-        let mut analysis = self.think(position, manner, request);
-        let forced = is_forced(&self.tree, &mut Board::new(position));
-        let mut turn = choice::turn(&self.tree, &mut self.main, position, manner, request.rng);
-        if let Some(symmetry) = choice::disguise(position, request.rng) {
-            let candidates = analysis.candidates.iter_mut().flat_map(|candidate| {
-                let line = candidate.line.iter_mut().map(|(_, point)| point);
-                line.chain([&mut candidate.point])
-            });
-            for point in candidates.chain(&mut turn) {
-                *point = symmetry.apply(position.rules(), *point);
-            }
-        }
-        Found {
-            turn,
-            analysis,
-            forced,
-        }
-    }
-
-    /// A short search with noise at the root, for self-play.
-    pub(crate) fn explore(
-        &mut self,
-        position: &Position,
-        playouts: u64,
-        rng: &mut Xoshiro256PlusPlus,
-    ) -> Analysis {
-        let mut request = Request::of_nodes(u64::MAX, rng);
-        // Without limits, a forced turn is searched too, which gives it a value.
-        request.limits = Limits::default();
-        self.think(position, Manner::self_play(playouts), &mut request)
-    }
-
-    fn prepare(&mut self, rules: &Rules, manner: Manner) {
-        let is_new_game = !self.game.is_some_and(|game| game.same_game(rules));
-        let network = is_new_game.then(|| self.settings.weights.network(rules));
-        for worker in self.helpers.iter_mut().chain([&mut self.main]) {
-            worker.foresight = manner.foresight;
-            if let Some(network) = &network {
+    /// Readies the tables and the workers for a new search, and returns its constants.
+    pub(super) fn prepare(&mut self, rules: &Rules) -> Params {
+        if !self.game.is_some_and(|game| game.same_game(rules)) {
+            let network = self.settings.weights.network(rules);
+            for worker in self.helpers.iter_mut().chain([&mut self.main]) {
                 worker.evaluator = Evaluator::new(network.clone());
             }
+            self.game = Some(*rules);
         }
-        self.game = Some(*rules);
-        self.tree.grow_older();
+        self.tt.grow_older();
+        Params::new(rules, &self.settings.overrides)
     }
 
-    fn think(
-        &mut self,
-        position: &Position,
-        manner: Manner,
-        request: &mut Request<'_>,
-    ) -> Analysis {
-        self.prepare(position.rules(), manner);
-        let crew = Crew::new(&self.tree, request);
-        let mut lead = Lead {
-            crew: &crew,
-            worker: &mut self.main,
-            board: Board::new(position),
-            manner,
-            request,
-        };
+    /// Chooses the rest of the turn. The game must not be over.
+    pub(crate) fn search(&mut self, position: &Position, request: &mut Request<'_>) -> Found {
+        let (params, mover) = (self.prepare(position.rules()), position.to_move());
+        let skill = Skill::of_level(self.settings.level);
+        let unlimited = || Shared::unlimited(&self.tt, params, skill);
+        let shared = &unlimited().limited_by(request);
+        let mut thread = Thread::new(shared, &mut self.main, position);
+        let scope = request.scope.unwrap_or_default();
+        let root = &Root::new(&mut thread, position, &scope, request.rng);
+        if let Some(win) = known_win(&thread) {
+            root.record_win(&mut thread, win);
+        }
         // A capped search must not grow stronger with the number of threads.
-        let helpers = self
-            .helpers
-            .iter_mut()
-            .filter(|_| manner.playouts == u64::MAX);
-        std::thread::scope(|scope| {
-            let _dismiss = crew.dismiss_on_drop();
-            for worker in helpers.take_while(|_| crew.may_go_on(0)) {
-                let help = || crew.help(worker, position);
-                if let Err(error) = std::thread::Builder::new().spawn_scoped(scope, help) {
+        let is_needed = skill.playouts == u64::MAX && !root.node().is_settled();
+        let helpers = self.helpers.iter_mut().filter(|_| is_needed);
+        std::thread::scope(|threads| {
+            let _dismiss = shared.dismiss_on_drop();
+            for worker in helpers.take_while(|_| shared.may_go_on(0)) {
+                let help = move || help(shared, worker, root, position);
+                if let Err(error) = std::thread::Builder::new().spawn_scoped(threads, help) {
                     log::warn!("searching with fewer threads: {error}");
                     break;
                 }
             }
-            lead.run(RootProver::new(self.winning == Some(position.to_move())));
+            main_thread::run(&mut thread, root, request, self.winning == Some(mover));
         });
-        lead.shorten_win();
-        let analysis = lead.analysis();
+        if skill.deep_proofs {
+            tighten(&mut thread, root);
+        }
+        let analysis = main_thread::analysis(&mut thread, root, request);
+        let forced = root.is_forced(&mut thread);
+        drop(thread);
         self.winning = match analysis.verdict {
-            Some(Verdict::Win(_)) => Some(position.to_move()),
-            Some(Verdict::Loss(_)) => Some(!position.to_move()),
+            Some(Verdict::Win(_)) => Some(mover),
+            Some(Verdict::Loss(_)) => Some(!mover),
             _ => None,
         };
-        analysis
+        let shared = &unlimited();
+        let thread = &mut Thread::new(shared, &mut self.main, position);
+        Found {
+            turn: choice::turn(thread, root, position, request.rng),
+            analysis,
+            forced,
+        }
     }
+}
+
+/// A helper thread's loop.
+fn help(shared: &Shared, worker: &mut Worker, root: &Root, position: &Position) {
+    let thread = &mut Thread::new(shared, worker, position);
+    while !shared.is_dismissed() && thread.may_go_on() && root.search(thread, u32::MAX) > 0 {}
 }

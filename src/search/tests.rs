@@ -1,12 +1,18 @@
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use rand::RngExt;
+use rand::seq::IteratorRandom;
 
+use super::playout::Thread;
+use super::root::Root;
+use super::skill::Skill;
+use super::threads::Shared;
+use super::vct::Vct;
 use super::*;
 use crate::rules::Color::{Black, White};
-use crate::rules::testing::{arranged, played, points, random_position, random_rules, rng};
-use crate::rules::{Color, PointSet, Position, Rules};
-use crate::threat::{Board, ForcedWin, Memo, Prover, Turn};
+use crate::rules::testing::{arranged, played, point, points, random_position, random_rules, rng};
+use crate::rules::{Color, Point, PointSet, Position, Rules};
+use crate::threat::{Board, ForcedWin, Turn, Vcf, VcfTt};
 
 fn settings(threads: usize) -> Settings {
     Settings {
@@ -37,68 +43,167 @@ fn after(position: &Position, found: &Found) -> Position {
     next
 }
 
-/// Plain minimax over the rules core: the winner under best play.
+/// Runs `work` on a thread of a new search with no limits.
+fn on_a_thread<T>(
+    searcher: &mut Searcher,
+    position: &Position,
+    work: impl FnOnce(&mut Thread) -> T,
+) -> T {
+    let params = searcher.prepare(position.rules());
+    let shared = Shared::unlimited(&searcher.tt, params, Skill::of_level(MAX_LEVEL));
+    work(&mut Thread::new(&shared, &mut searcher.main, position))
+}
+
+/// Plain minimax over the rules core.
 #[derive(Default)]
-struct Exhaustive(HashMap<(PointSet, PointSet, Color, bool), Option<Color>>);
+struct Exhaustive(HashMap<(PointSet, PointSet, Color, bool), Verdict>);
+
+fn rank(verdict: Verdict) -> i64 {
+    match verdict {
+        Verdict::Win(turns) => 1000 - i64::from(turns),
+        Verdict::Draw => 0,
+        Verdict::Loss(turns) => i64::from(turns) - 1000,
+    }
+}
 
 impl Exhaustive {
-    fn winner(&mut self, position: &Position) -> Option<Color> {
-        if let Some(outcome) = position.outcome() {
-            return outcome.winner();
-        }
-        let mover = position.to_move();
+    fn best(&mut self, position: &Position) -> Verdict {
+        let stones = Color::BOTH.map(|color| *position.stones(color));
         let key = (
-            *position.stones(Black),
-            *position.stones(White),
-            mover,
+            stones[0],
+            stones[1],
+            position.to_move(),
             position.just_passed(),
         );
         if let Some(&known) = self.0.get(&key) {
             return known;
         }
-        let mut best = Some(!mover);
-        for point in position.legal_points().map(Some).chain([None]) {
-            let mut next = position.clone();
-            let is_legal = match point {
-                Some(point) => next.place(point).is_ok(),
-                None => next.pass().is_ok(),
-            };
-            if is_legal && best != Some(mover) {
-                let winner = self.winner(&next);
-                best = if winner == Some(!mover) { best } else { winner };
-            }
-        }
+        let moves = position.legal_points().map(Some).chain([None]);
+        let results = moves.filter_map(|point| self.after(position, point));
+        let best = results.max_by_key(|&verdict| rank(verdict)).unwrap();
         self.0.insert(key, best);
         best
+    }
+
+    /// The mover's result after a stone or a pass, if that is legal.
+    fn after(&mut self, position: &Position, point: Option<Point>) -> Option<Verdict> {
+        let mut next = position.clone();
+        match point {
+            Some(point) => next.place(point).ok()?,
+            None => next.pass().ok()?,
+        }
+        Some(match next.outcome() {
+            Some(outcome) => outcome.winner().map_or(Verdict::Draw, |_| Verdict::Win(1)),
+            None => match self.best(&next) {
+                verdict if next.to_move() == position.to_move() => verdict,
+                Verdict::Win(turns) => Verdict::Loss(turns),
+                Verdict::Loss(turns) => Verdict::Win(turns + 1),
+                Verdict::Draw => Verdict::Draw,
+            },
+        })
+    }
+}
+
+/// A claim may allow more turns than best play takes.
+fn bears_out(truth: Verdict, claim: Verdict) -> bool {
+    match (truth, claim) {
+        (Verdict::Win(a), Verdict::Win(b)) | (Verdict::Loss(a), Verdict::Loss(b)) => a <= b,
+        _ => truth == claim,
     }
 }
 
 #[test]
-fn verdicts_and_their_turns_agree_with_exhaustive_search() {
+fn every_verdict_of_a_position_or_a_candidate_agrees_with_minimax() {
     let mut rng = rng(7);
     let mut seen = [0; 3];
-    for round in 0..700 {
+    for round in 0..900 {
         let rules = random_rules(&mut rng, 7);
-        let stones = rules.area().saturating_sub(rng.random_range(4..=10));
+        let stones = rules.area().saturating_sub(rng.random_range(4..=9));
         let position = random_position(&mut rng, rules, stones);
-        if position.empty().len() > 10 {
+        if position.empty().len() > 9 {
             continue;
         }
-        let mut searcher = Searcher::new(&settings(1 + usize::from(round % 8 == 0)));
-        let found = search_with(&mut searcher, &position, 20_000, round);
-        let (mover, next) = (position.to_move(), after(&position, &found));
-        let (kind, claimed) = match found.analysis.verdict {
-            Some(Verdict::Win(_)) => (0, Some(mover)),
-            Some(Verdict::Loss(_)) => (1, Some(!mover)),
-            Some(Verdict::Draw) => (2, None),
-            None => continue,
+        let barred = position.legal_points().skip(1).choose(&mut rng);
+        let scope = Scope {
+            barred: barred.into_iter().filter(|_| round % 3 == 2).collect(),
+            candidates: 9,
         };
+        let mut searcher = Searcher::new(&settings(1 + usize::from(round % 8 == 0)));
+        let mut request = Request::of_nodes([60, 20_000][round / 3 % 2], &mut rng);
+        request.scope = (round % 3 > 0).then_some(scope);
+        let found = searcher.search(&position, &mut request);
         let mut exhaustive = Exhaustive::default();
-        assert_eq!(exhaustive.winner(&position), claimed, "{position:?}");
-        assert_eq!(exhaustive.winner(&next), claimed, "{position:?}");
-        seen[kind] += 1;
+        for candidate in &found.analysis.candidates {
+            assert!(!scope.barred.contains(candidate.point));
+            if let Some(claim) = candidate.verdict {
+                let truth = exhaustive.after(&position, Some(candidate.point)).unwrap();
+                assert!(
+                    bears_out(truth, claim),
+                    "{position:?} {candidate:?} {truth:?}"
+                );
+                seen[(rank(claim).signum() + 1) as usize] += 1;
+            }
+        }
+        if let Some(claim) = found.analysis.verdict {
+            assert!(bears_out(exhaustive.best(&position), claim), "{position:?}");
+            let mut last = position.clone();
+            let (end, start) = found.turn.split_last().unzip();
+            (start.into_iter().flatten()).for_each(|&point| last.place(point).unwrap());
+            let kept = exhaustive.after(&last, end.copied()).unwrap();
+            assert!(bears_out(kept, claim), "{position:?} {:?}", found.turn);
+        }
     }
-    assert!(seen.iter().all(|&count| count > 10), "{seen:?}");
+    assert!(seen.iter().all(|&count| count > 100), "{seen:?}");
+}
+
+#[test]
+fn a_first_stone_outside_the_zone_is_not_lost_while_a_partner_holds() {
+    let position = played(Rules::CONNECT6, "K10 L10 K9 J8 H8");
+    let mut rng = rng(0);
+    let mut request = Request::of_nodes(20_000, &mut rng);
+    let barred = position.empty() - points("H9").into_iter().collect();
+    request.scope = Some(Scope {
+        barred,
+        candidates: 1,
+    });
+    let found = Searcher::new(&settings(1)).search(&position, &mut request);
+    let candidate = &found.analysis.candidates[0];
+    assert_eq!((candidate.point, candidate.verdict), (point("H9"), None));
+}
+
+#[test]
+fn a_lost_position_gives_its_longest_defence_with_the_proof() {
+    let found = search(&played(Rules::GOMOKU, "H8 A1 J8 A3 K8 A5 L8"), 1000);
+    let best = &found.analysis.candidates[0];
+    assert_eq!(best.verdict, Some(Verdict::Loss(1)));
+    assert!(points("G8 M8").contains(&best.point));
+    assert_eq!((&found.turn[..], best.line.len()), (&[best.point][..], 2));
+}
+
+#[test]
+fn a_symmetric_position_has_many_distinct_replies_in_one_orientation() {
+    let position = played(Rules::GOMOKU, "H8");
+    for seed in 0..4 {
+        let mut streamed = PointSet::EMPTY;
+        let mut report = |a: &Analysis| streamed |= a.candidates.iter().map(|c| c.point).collect();
+        let mut rng = rng(seed);
+        let mut request = Request::of_nodes(8000, &mut rng);
+        request.scope = Some(Scope {
+            barred: PointSet::EMPTY,
+            candidates: 12,
+        });
+        request.observer = Some(Observer {
+            interval: std::time::Duration::ZERO,
+            report: &mut report,
+        });
+        let found = Searcher::new(&settings(1)).search(&position, &mut request);
+        assert!(streamed.contains(found.turn[0]) && streamed.len() >= 12);
+        let offsets = streamed
+            .iter()
+            .map(|p| [p.x().abs_diff(7), p.y().abs_diff(7)]);
+        let distinct: HashSet<_> = offsets.map(|[x, y]| (x.min(y), x.max(y))).collect();
+        assert_eq!(distinct.len(), streamed.len());
+    }
 }
 
 /// Whether the side to move makes a line within `turns` against every defence.
@@ -124,7 +229,7 @@ fn converts(searcher: &mut Searcher, position: &Position, attacker: Color, turns
 #[test]
 fn wins_that_need_quiet_turns_survive_every_defence() {
     let mut rng = rng(8);
-    let mut beyond_the_prover = 0;
+    let mut beyond_vcf = 0;
     for round in 0..240 {
         let (rules, stones) = match round % 3 {
             0 => (Rules::new(6, 5, 4, 1, 1), 6),
@@ -140,52 +245,48 @@ fn wins_that_need_quiet_turns_survive_every_defence() {
                 converts(&mut searcher, &next, attacker, turns - 1),
                 "{position:?}"
             );
-            let mut prover = Prover::new(Memo::new(1 << 12).into());
+            let effort = Params::new(position.rules(), &Overrides::default()).attack();
             let by_threats =
-                prover.search(&mut Board::new(&position), tuning::Tuning::PURSUING.attack);
-            beyond_the_prover += usize::from(by_threats.win().is_none());
+                Vcf::new(VcfTt::new(1 << 12).into()).search(&mut Board::new(&position), effort);
+            beyond_vcf += usize::from(by_threats.win().is_none());
         }
     }
-    assert!(beyond_the_prover > 5, "{beyond_the_prover}");
+    assert!(beyond_vcf > 5, "{beyond_vcf}");
 }
 
 #[test]
-fn a_pursuits_wins_are_real_under_every_win_rule() {
+fn every_vct_survives_every_defence_under_every_win_rule() {
     let mut rng = rng(10);
-    let mut by_threes = 0;
-    for round in 0..1500 {
-        let (rules, stones) = match round % 3 {
-            0 => (Rules::new(6, 5, 4, 1, 1), 6),
-            1 => (Rules::GOMOKU_STANDARD.with_size(8, 8), 16),
-            _ => (Rules::RENJU.with_size(8, 8), 16 + round % 2),
+    for (rules, stones) in [
+        (Rules::new(6, 5, 4, 1, 1), 6),
+        (Rules::GOMOKU_STANDARD.with_size(8, 8), 16),
+        (Rules::RENJU.with_size(8, 8), 16),
+        (Rules::new(6, 6, 5, 2, 1), 11),
+    ] {
+        let rules = rules.unwrap();
+        let is_a_vct = |round: &usize| {
+            let position = random_position(&mut rng, rules, stones + round % 2);
+            let mut searcher = Searcher::new(&settings(1));
+            let win = on_a_thread(&mut searcher, &position, |thread| {
+                let vct = Vct::of(&thread.board);
+                let playouts = (0..100).position(|_| thread.search(vct, 1).status.is_proved());
+                // The first playout finds any VCF.
+                root_prover::known_win(thread).filter(|win| playouts > Some(0) && win.turns <= 4)
+            });
+            win.inspect(|win| {
+                let mut next = position.clone();
+                next.place(win.turn[0]).unwrap();
+                let attacker = position.to_move();
+                let turns = u32::from(win.turns) - u32::from(next.to_move() != attacker);
+                assert!(
+                    converts(&mut searcher, &next, attacker, turns),
+                    "{position:?}"
+                );
+            })
+            .is_some()
         };
-        let position = random_position(&mut rng, rules.unwrap(), stones);
-        let (tree, mut board) = (tree::Tree::new(1 << 18), Board::new(&position));
-        let mut worker = playout::Worker::new(Memo::new(1 << 12).into());
-        let pursuit = pursuit::Pursuit::of(&board).unwrap();
-        let playouts = (0..150).position(|_| {
-            let estimate = worker.pursue(pursuit, &tree, &mut board);
-            estimate.status.is_proved()
-        });
-        // The first playout finds the wins by fours.
-        if let Some(win) = pursuit.win(&tree, &board)
-            && playouts > Some(0)
-            && win.turns <= 4
-        {
-            let mut next = position.clone();
-            next.place(win.turn[0]).unwrap();
-            let (mut searcher, turns) = (Searcher::new(&settings(1)), u32::from(win.turns));
-            assert!(
-                converts(&mut searcher, &next, position.to_move(), turns - 1),
-                "{position:?}"
-            );
-            by_threes += 1;
-        }
-        if by_threes == 24 {
-            return;
-        }
+        assert_eq!((0..2000).filter(is_a_vct).take(5).count(), 5, "{rules:?}");
     }
-    panic!("only {by_threes} wins by threes");
 }
 
 #[test]
@@ -252,24 +353,19 @@ fn the_shortest_win_is_played_and_its_line_is_legal() {
 #[test]
 fn a_win_proved_late_is_played_whole_although_its_first_stone_was_explored() {
     let position = arranged(Rules::CONNECT6, "D5 E5 F5 K12 L12 M12", "A1 T1 A19", Black);
-    let (tree, mut board) = (tree::Tree::new(1 << 20), Board::new(&position));
     let turn: Turn = points("G5 N12").into_iter().collect();
-    board.place(turn[0]);
-    let mut ranked = vec![(0.0, points("A2")[0])];
-    let options = node::Options {
-        ranked: &mut ranked,
-        others_lose_in: None,
-        may_pass: false,
-    };
-    tree.insert(node::Node::new(board.key(), 0.0, options));
-    board.remove(turn[0]);
-    playout::store_win(&tree, &mut board, ForcedWin { turn, turns: 2 });
-    let mut worker = playout::Worker::new(Memo::new(1 << 10).into());
-    let manner = manner::Manner::of_level(MAX_LEVEL);
-    assert_eq!(
-        choice::turn(&tree, &mut worker, &position, manner, &mut rng(0)),
-        *turn
-    );
+    let mut searcher = Searcher::new(&settings(1));
+    let played = on_a_thread(&mut searcher, &position, |thread| {
+        thread.skill = Skill::of_level(1);
+        thread.skill.whim = 0.0;
+        let root = Root::new(thread, &position, &Scope::default(), &mut rng(0));
+        thread.board.place(turn[0]);
+        thread.search(mcts::Mcts, 1);
+        thread.board.remove(turn[0]);
+        root.record_win(thread, ForcedWin { turn, turns: 2 });
+        choice::turn(thread, &root, &position, &mut rng(0))
+    });
+    assert_eq!(played, *turn);
 }
 
 #[test]

@@ -19,7 +19,7 @@ use super::numbers::{EFFORT, Worker};
 use super::table::Table;
 use super::{MoveValue, Progress, Solution, Value};
 use crate::rules::{Color, Point, Position};
-use crate::threat::{Board, Effort, Memo, Prover};
+use crate::threat::{Board, Effort, Vcf, VcfTt};
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 /// The least budget that repays starting threads.
@@ -67,7 +67,7 @@ struct Step {
 /// What one call borrows from the solver and from its caller.
 pub(super) struct Resources<'a> {
     pub(super) table: &'a mut Table,
-    pub(super) memo: &'a Arc<Memo>,
+    pub(super) vcf_tt: &'a Arc<VcfTt>,
     pub(super) threads: usize,
     pub(super) account: Account<'a>,
     pub(super) report: &'a mut dyn FnMut(&Progress),
@@ -178,12 +178,12 @@ impl<'a, const N: usize> Inquiry<'a, N> {
     /// A short win by threats. Any winning turn would do, but a long way round looks foolish.
     fn quick_win(&self, position: &Position) -> Option<Vec<Point>> {
         let mut board = Board::new(position);
-        let mut prover = Prover::new(self.resources.memo.clone());
+        let mut vcf = Vcf::new(self.resources.vcf_tt.clone());
         let effort = Effort {
             nodes: 5 * EFFORT.nodes,
             ..EFFORT
         };
-        let win = prover.search(&mut board, effort).win();
+        let win = vcf.search(&mut board, effort).win();
         self.resources.account.add(board.nodes());
         win.map(|win| win.turn.to_vec())
     }
@@ -274,7 +274,7 @@ impl<'a, const N: usize> Inquiry<'a, N> {
         }
         let Resources {
             table,
-            memo,
+            vcf_tt,
             threads,
             account,
             report,
@@ -294,7 +294,7 @@ impl<'a, const N: usize> Inquiry<'a, N> {
                 has_company: threads > 1,
                 frame,
                 table,
-                prover: Prover::new(Arc::clone(memo)),
+                vcf: Vcf::new(Arc::clone(vcf_tt)),
                 holder: Holder::new(position.rules().p(), thread),
                 mover: Mover::new(frame, position.rules(), attacker),
                 meter: Meter::new(account, &dismissed, on_poll),

@@ -12,7 +12,7 @@ use super::meter::Meter;
 use super::moves::{Move, Mover};
 use super::table::Table;
 use crate::rules::{Color, Point, PointSet};
-use crate::threat::{Board, Effort, Prover};
+use crate::threat::{Board, Effort, Vcf};
 
 /// The effort of the forced-win prover at every node.
 pub(super) const EFFORT: Effort = Effort {
@@ -102,7 +102,7 @@ pub(super) struct Worker<'a, const N: usize> {
     pub(super) has_company: bool,
     pub(super) frame: &'a Frame<N>,
     pub(super) table: &'a Table,
-    pub(super) prover: Prover,
+    pub(super) vcf: Vcf,
     pub(super) holder: Holder<N>,
     pub(super) mover: Mover<'a, N>,
     pub(super) meter: Meter<'a>,
@@ -206,7 +206,7 @@ impl<const N: usize> Worker<'_, N> {
     fn expand(&mut self, tried: &mut u32, budget: Budget) -> Result<Vec<Move>, bool> {
         let attacking = self.board.to_move() == self.attacker;
         let placed = self.board.nodes();
-        let wins = self.prover.search(&mut self.board, EFFORT).win().is_some();
+        let wins = self.vcf.search(&mut self.board, EFFORT).win().is_some();
         let among = if wins { None } else { self.escapes() };
         self.meter.add(self.board.nodes() - placed);
         if wins {
@@ -231,7 +231,7 @@ impl<const N: usize> Worker<'_, N> {
     fn escapes(&mut self) -> Option<PointSet> {
         match self.board.blocks() {
             Some(blocks) => Some(blocks.iter().copied().collect()),
-            None => Some(self.prover.menace(&mut self.board, EFFORT)?.zone),
+            None => Some(self.vcf.null_move_threat(&mut self.board, EFFORT)?.zone),
         }
     }
 

@@ -13,7 +13,7 @@ use super::table::Table;
 use super::{Progress, Solution, Value};
 use crate::rules::{Color, Point, Position};
 use crate::search::{Limits, Settings};
-use crate::threat::{Board, Memo};
+use crate::threat::{Board, VcfTt};
 
 /// The forced-win prover's table, at most. It is claimed at once, and serves short searches.
 const MEMO_BYTES: usize = 1 << 19;
@@ -25,7 +25,7 @@ pub(crate) struct Solver {
     bytes: usize,
     threads: usize,
     /// Made at the first call.
-    tables: Option<(Table, Arc<Memo>)>,
+    tables: Option<(Table, Arc<VcfTt>)>,
 }
 
 impl Solver {
@@ -86,14 +86,14 @@ impl Solver {
                 elapsed: account.elapsed(),
             };
         }
-        let (table, memo) = self.tables.get_or_insert_with(|| {
-            let memo_bytes = MEMO_BYTES.min(self.bytes / 8);
-            let table = Table::new(self.bytes - memo_bytes);
-            (table, Arc::new(Memo::new(memo_bytes)))
+        let (table, vcf_tt) = self.tables.get_or_insert_with(|| {
+            let vcf_tt_bytes = MEMO_BYTES.min(self.bytes / 8);
+            let table = Table::new(self.bytes - vcf_tt_bytes);
+            (table, Arc::new(VcfTt::new(vcf_tt_bytes)))
         });
         let resources = Resources {
             table,
-            memo,
+            vcf_tt,
             threads: self.threads,
             account,
             report,

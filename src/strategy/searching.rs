@@ -65,7 +65,7 @@ impl Searching {
         let limits = request.limits;
         let mut glance = self.search(position, request, share(limits, 8, GLANCE_NODES));
         if glance.analysis.verdict.is_some() || glance.forced {
-            return decision(position, finding(&glance), glance);
+            return decision(position, finding(position, &glance), glance);
         }
         let mut spent = glance.analysis.nodes;
         let mut solve = |position: &Position, limits: Limits| {
@@ -79,7 +79,7 @@ impl Searching {
         let Some(value) = solution.value else {
             let nodes = limits.nodes.map(|nodes| nodes.saturating_sub(spent));
             let found = self.search(position, request, Limits { nodes, ..limits });
-            return decision(position, finding(&found), found);
+            return decision(position, finding(position, &found), found);
         };
         // The solver takes any turn that keeps the value; the search's gives the opponent more to go wrong in.
         let mut second_look = share(limits, 2, solution.nodes.max(GLANCE_NODES));
@@ -111,8 +111,8 @@ fn share(limits: Limits, parts: u32, most: u64) -> Limits {
 
 impl Strategy for Searching {
     fn decide(&mut self, position: &Position, request: &mut Request<'_>) -> Decision {
-        // Analysis and pondering have no limits, and want the search's estimates.
-        let must_answer = request.limits != Limits::default();
+        // Analysis and pondering want the search's estimates.
+        let must_answer = request.limits != Limits::default() && request.scope.is_none();
         let is_first_stone = position.stone_count() == 0 && position.stones_left() == 1;
         if must_answer && is_first_stone && position.rules().area() > SMALL_BOARD {
             self.open_in_centre(position, request)
@@ -120,12 +120,12 @@ impl Strategy for Searching {
             self.solve_or_search(position, request)
         } else {
             let found = self.search(position, request, request.limits);
-            decision(position, finding(&found), found)
+            decision(position, finding(position, &found), found)
         }
     }
 }
 
-fn finding(found: &Found) -> Finding {
+fn finding(position: &Position, found: &Found) -> Finding {
     let candidates = &found.analysis.candidates;
     let chosen = candidates
         .iter()
@@ -133,6 +133,7 @@ fn finding(found: &Found) -> Finding {
     let is_favourite = chosen.is_some() && chosen == candidates.first();
     match (found.analysis.verdict, chosen) {
         (Some(verdict), _) => Finding::Proved(verdict),
+        _ if found.turn.is_empty() && position.just_passed() => Finding::SafeDraw,
         _ if found.forced => Finding::OnlyTurn,
         (None, Some(chosen)) if chosen.verdict == Some(Verdict::Draw) => Finding::SafeDraw,
         (None, chosen) => Finding::Estimate {

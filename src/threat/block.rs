@@ -59,8 +59,7 @@ impl Board {
 
     /// The legal points that stop any threat at all, for a side that cannot stop every one.
     pub(crate) fn desperate_blocks(&self) -> PointSet {
-        let gaps = self.all_gaps(!self.to_move(), self.rules().p());
-        gaps.iter().filter(|&point| self.allows(point)).collect()
+        self.allowed(self.all_gaps(!self.to_move(), self.rules().p()))
     }
 
     /// Every turn that stops the opponent, each in one order, when that takes

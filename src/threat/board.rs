@@ -127,6 +127,15 @@ impl Board {
         self.stones_key ^ zobrist::turn(self.to_move, self.left)
     }
 
+    /// The key that [`Board::place`] on `point` would give.
+    pub(crate) fn key_after(&self, point: Point) -> u64 {
+        let (color, left) = match self.left {
+            1 => (!self.to_move, self.rules.p()),
+            left => (self.to_move, left - 1),
+        };
+        self.stones_key ^ zobrist::stone(self.to_move, point) ^ zobrist::turn(color, left)
+    }
+
     /// How many stones [`Board::place`] has placed.
     #[inline]
     pub(crate) fn nodes(&self) -> u64 {
@@ -268,7 +277,7 @@ impl Board {
     }
 
     #[inline]
-    pub(super) fn vacant(&self, lane: Lane) -> u32 {
+    pub(crate) fn vacant(&self, lane: Lane) -> u32 {
         let state = &self.lanes[lane.index()];
         state.inside & !(state.stones[0] | state.stones[1])
     }
@@ -325,6 +334,22 @@ impl Board {
     #[inline]
     pub(crate) fn allows(&self, point: Point) -> bool {
         self.ruling(point).foul.is_none()
+    }
+
+    /// Those of the empty `points` that the side to move may play.
+    pub(crate) fn allowed(&self, mut points: PointSet) -> PointSet {
+        if self.rules.has_fouls(self.to_move) {
+            // Every foul lies in a window that holds two black stones.
+            for lane in self.playable {
+                let windows = self.lanes[lane.index()].within[Color::Black][3];
+                for point in lane.points(self.gaps(lane, windows)) {
+                    if points.contains(point) && !self.allows(point) {
+                        points.remove(point);
+                    }
+                }
+            }
+        }
+        points
     }
 
     /// Renju's ruling on a stone of the side to move at the empty `point`.

@@ -11,7 +11,7 @@ const LAST: usize = Point::MAX_SIDE - 1;
 pub(crate) struct Lane(u8);
 
 impl Lane {
-    pub(super) const COUNT: usize = 4 * PER_DIRECTION;
+    pub(crate) const COUNT: usize = 4 * PER_DIRECTION;
 
     /// The lane through `point` in each [`Direction`], with the point's bit.
     #[inline]
@@ -30,7 +30,7 @@ impl Lane {
     }
 
     #[inline]
-    pub(super) fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         usize::from(self.0)
     }
 
@@ -68,7 +68,7 @@ pub(crate) struct Lanes([u64; 4]);
 
 impl Lanes {
     #[inline]
-    pub(super) fn set(&mut self, lane: Lane, member: bool) {
+    pub(crate) fn set(&mut self, lane: Lane, member: bool) {
         let (word, bit) = (lane.index() / PER_DIRECTION, lane.index() % PER_DIRECTION);
         self.0[word] = self.0[word] & !(1 << bit) | u64::from(member) << bit;
     }

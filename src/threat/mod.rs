@@ -8,19 +8,19 @@
 mod attack;
 mod block;
 mod board;
-mod forced;
 mod lane;
-mod memo;
 mod potential;
 mod summary;
 #[cfg(test)]
 mod tests;
+mod tt;
 mod turn;
+mod vcf;
 mod zone;
 
 pub(crate) use board::Board;
-pub(crate) use forced::{Effort, ForcedWin, Prover, Search};
-pub(crate) use lane::Lane;
-pub(crate) use memo::Memo;
+pub(crate) use lane::{Lane, Lanes, bits};
 pub(crate) use summary::Threats;
+pub(crate) use tt::VcfTt;
 pub(crate) use turn::Turn;
+pub(crate) use vcf::{Effort, ForcedWin, Search, Vcf};

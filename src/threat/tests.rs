@@ -15,8 +15,8 @@ const EFFORT: Effort = Effort {
     generous: true,
 };
 
-fn prover() -> Prover {
-    Prover::new(Arc::new(Memo::new(1 << 16)))
+fn vcf() -> Vcf {
+    Vcf::new(Arc::new(VcfTt::new(1 << 16)))
 }
 
 /// White to move against this pattern on row 5, from column B.
@@ -126,7 +126,7 @@ struct Refuter {
 }
 
 impl Refuter {
-    /// Whether the attacker, following the prover, wins within `turns` of its turns.
+    /// Whether the attacker, following the VCF, wins within `turns` of its turns.
     fn wins(&mut self, position: &Position, turns: u8) -> bool {
         if let Some(outcome) = position.outcome() {
             return outcome.winner() == Some(self.attacker);
@@ -154,7 +154,7 @@ impl Refuter {
                 nodes: u64::MAX,
                 generous: false,
             };
-            let win = prover().search(&mut Board::new(position), effort).win();
+            let win = vcf().search(&mut Board::new(position), effort).win();
             turns > 0 && win.is_some_and(|win| self.wins(&after(&win.turn), turns - 1))
         } else {
             let mut points = position.legal_points();
@@ -189,7 +189,7 @@ fn small_positions(seed: u64, count: usize) -> impl Iterator<Item = Position> {
 fn forced_wins_survive_every_defence() {
     let mut long_wins = 0;
     for position in small_positions(4, 1200) {
-        if let Some(win) = prover().search(&mut Board::new(&position), EFFORT).win() {
+        if let Some(win) = vcf().search(&mut Board::new(&position), EFFORT).win() {
             let mut refuter = Refuter::new(position.to_move());
             assert!(refuter.wins(&position, win.turns), "{position:?} {win:?}");
             long_wins += usize::from(win.turns > 2);
@@ -202,7 +202,7 @@ fn forced_wins_survive_every_defence() {
 fn turns_outside_the_zone_lose() {
     let mut checked = 0;
     for start in small_positions(5, 1500) {
-        let Some(menace) = prover().menace(&mut Board::new(&start), EFFORT) else {
+        let Some(threat) = vcf().null_move_threat(&mut Board::new(&start), EFFORT) else {
             continue;
         };
         let mut rng = rng(6);
@@ -211,7 +211,7 @@ fn turns_outside_the_zone_lose() {
             for _ in 0..start.stones_left() {
                 let outside = position
                     .legal_points()
-                    .filter(|&p| !menace.zone.contains(p));
+                    .filter(|&p| !threat.zone.contains(p));
                 if let Some(point) = rand::seq::IteratorRandom::choose(outside, &mut rng) {
                     position.place(point).unwrap();
                 }
@@ -219,7 +219,7 @@ fn turns_outside_the_zone_lose() {
             if position.to_move() != start.to_move() {
                 let mut refuter = Refuter::new(position.to_move());
                 assert!(
-                    refuter.wins(&position, menace.turns),
+                    refuter.wins(&position, threat.turns),
                     "{start:?} {position:?}"
                 );
                 checked += 1;
@@ -235,7 +235,7 @@ fn three_threats_do_not_win_while_the_defender_has_one() {
     let search = |white| {
         let position = arranged(Rules::CONNECT6, black, white, Black);
         let effort = Effort { turns: 2, ..EFFORT };
-        prover().search(&mut Board::new(&position), effort).win()
+        vcf().search(&mut Board::new(&position), effort).win()
     };
     assert_eq!(search("").map(|win| win.turns), Some(2));
     assert_eq!(search("T19 T18 T17 T16"), None);
@@ -246,7 +246,7 @@ fn white_wins_when_blacks_only_block_is_forbidden() {
     let win = |rules| {
         let position = arranged(rules, "F8 G8 H6 H7 C13", "D12 E11 F10", White);
         let effort = Effort { turns: 2, ..EFFORT };
-        prover().search(&mut Board::new(&position), effort).win()
+        vcf().search(&mut Board::new(&position), effort).win()
     };
     assert_eq!(win(Rules::RENJU).map(|win| win.turn[0]), Some(point("G9")));
     assert_eq!(win(Rules::GOMOKU), None);
@@ -255,15 +255,17 @@ fn white_wins_when_blacks_only_block_is_forbidden() {
 #[test]
 fn the_zone_of_a_win_by_a_foul_holds_every_stone_that_lifts_it() {
     let start = arranged(Rules::RENJU, "F8 G8 H6 H7 C13", "D12 E11 F10", Black);
-    let menace = prover().menace(&mut Board::new(&start), EFFORT).unwrap();
+    let threat = vcf()
+        .null_move_threat(&mut Board::new(&start), EFFORT)
+        .unwrap();
     // It turns the three on row 8 into a four, far from White's line.
-    assert!(menace.zone.contains(point("D8")));
-    assert!(menace.zone.len() < 30, "{}", menace.zone.len());
-    for outside in start.legal_points().filter(|&p| !menace.zone.contains(p)) {
+    assert!(threat.zone.contains(point("D8")));
+    assert!(threat.zone.len() < 30, "{}", threat.zone.len());
+    for outside in start.legal_points().filter(|&p| !threat.zone.contains(p)) {
         let mut position = start.clone();
         position.place(outside).unwrap();
         assert!(
-            Refuter::new(White).wins(&position, menace.turns),
+            Refuter::new(White).wins(&position, threat.turns),
             "{outside}"
         );
     }

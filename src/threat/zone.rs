@@ -7,12 +7,12 @@
 //! the proof and never assumes that a stone helps its owner, so it holds under
 //! exact-k rules too. In Renju the stone may also change a ruling that the win needs.
 
-use super::forced::replies;
-use super::{Board, Effort, Prover};
+use super::vcf::replies;
+use super::{Board, Effort, Vcf};
 use crate::rules::{Color, Point, PointSet, renju};
 
 /// The opponent's forced win, were the side to move to skip its turn.
-pub(crate) struct Menace {
+pub(crate) struct NullMoveThreat {
     /// The opponent's turns to a line.
     pub(crate) turns: u8,
     /// Empty points, one of which every turn that avoids this win contains.
@@ -22,19 +22,15 @@ pub(crate) struct Menace {
 /// Nodes allowed for walking a proof, as a multiple of those for finding it.
 const WALK_FACTOR: u64 = 4;
 
-impl Prover {
-    /// Whether [`Prover::menace`] has a win to walk.
-    pub(crate) fn is_menaced(&mut self, board: &mut Board, effort: Effort) -> bool {
-        let skipped = board.skip_turn();
-        let win = self.search(board, effort).win();
-        board.take_back(skipped);
-        win.is_some()
-    }
-
+impl Vcf {
     /// The null-move search. The board is left as it was.
-    pub(crate) fn menace(&mut self, board: &mut Board, effort: Effort) -> Option<Menace> {
+    pub(crate) fn null_move_threat(
+        &mut self,
+        board: &mut Board,
+        effort: Effort,
+    ) -> Option<NullMoveThreat> {
         let mut walk = Walk {
-            prover: self,
+            vcf: self,
             effort,
             extra: board.left(),
             node_limit: board.nodes() + (WALK_FACTOR + 1) * effort.nodes,
@@ -43,7 +39,7 @@ impl Prover {
         let skipped = board.skip_turn();
         let turns = walk.attack(board, effort.turns);
         board.take_back(skipped);
-        Some(Menace {
+        Some(NullMoveThreat {
             turns: turns?,
             zone: walk.zone & *board.empty(),
         })
@@ -51,7 +47,7 @@ impl Prover {
 }
 
 struct Walk<'a> {
-    prover: &'a mut Prover,
+    vcf: &'a mut Vcf,
     effort: Effort,
     /// The stones that the defender skipped.
     extra: usize,
@@ -69,7 +65,7 @@ impl Walk<'_> {
             turns,
             ..self.effort
         };
-        let win = self.prover.search(board, effort).win()?;
+        let win = self.vcf.search(board, effort).win()?;
         for &point in win.turn.iter() {
             self.zone.insert(point);
         }

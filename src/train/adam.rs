@@ -1,5 +1,8 @@
 //! A block of parameters with its gradient, updated by AdamW.
 
+use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus;
+
 const BETA1: f32 = 0.9;
 const BETA2: f32 = 0.999;
 /// Large enough to damp the steps of rows that are almost never seen.
@@ -15,7 +18,13 @@ pub(super) struct Update {
     pub(super) count: u32,
 }
 
-#[derive(Clone)]
+impl Update {
+    pub(super) fn slowed(self, factor: f32) -> Update {
+        let rate = self.rate * factor;
+        Update { rate, ..self }
+    }
+}
+
 pub(super) struct Parameters {
     pub(super) values: Vec<f32>,
     pub(super) gradient: Vec<f32>,
@@ -31,6 +40,11 @@ impl Parameters {
             mean: vec![0.0; length],
             square: vec![0.0; length],
         }
+    }
+
+    /// Random values within `bound` of zero.
+    pub(super) fn uniform(length: usize, bound: f32, rng: &mut Xoshiro256PlusPlus) -> Parameters {
+        Parameters::new(length, || bound * (2.0 * rng.random::<f32>() - 1.0))
     }
 
     /// Takes one step, keeps every value within `limit`, and clears the gradient.

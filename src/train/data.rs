@@ -38,7 +38,7 @@ pub(super) struct Recipe {
     pub(super) sizes: Vec<(usize, usize)>,
     pub(super) seed: u64,
     pub(super) playouts: u64,
-    /// The network's checksum, or `None` for the general evaluation.
+    /// The network's checksum, or `None` for the hand-written evaluation.
     pub(super) weights: Option<String>,
 }
 
@@ -62,11 +62,24 @@ pub(super) struct Step(
     pub(super) u16,
     /// The mover's expected result in thousandths.
     pub(super) i16,
-    /// The stones searched, with their visits.
+    /// The stones worth playing, with their weights.
     pub(super) Vec<(u16, u16)>,
 );
 
+/// A position that the search looked at and the game did not reach.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Branch {
+    /// The step before which it leaves the game, and the stones from there.
+    pub(super) at: usize,
+    pub(super) path: Vec<u16>,
+    /// As in a [`Step`].
+    pub(super) value: i16,
+    pub(super) policy: Vec<(u16, u16)>,
+    /// The chance of a draw in thousandths.
+    pub(super) draw: u16,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Episode {
     pub(super) number: u64,
     pub(super) size: (usize, usize),
@@ -75,6 +88,11 @@ pub(super) struct Episode {
     pub(super) steps: Vec<Step>,
     /// 1 if Black won, -1 if White did, else 0.
     pub(super) result: i8,
+    /// For each step, the search's chance of a draw in thousandths.
+    #[serde(default)]
+    pub(super) draws: Vec<u16>,
+    #[serde(default)]
+    pub(super) branches: Vec<Branch>,
 }
 
 /// Reads a shard's header and gives each game to `visit`. Returns the length of

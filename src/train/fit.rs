@@ -16,12 +16,14 @@ const BATCH: usize = 512;
 /// The share of the steps over which the rate rises to its peak; it then falls to zero.
 const WARM_UP: f32 = 0.02;
 
-/// How long and how fast to train.
+/// What to train, how long and how fast.
 #[derive(Clone, Copy)]
 pub(crate) struct Schedule {
     pub(crate) epochs: u32,
     pub(crate) peak_rate: f32,
     pub(crate) seed: u64,
+    /// The network's mixing blocks.
+    pub(crate) blocks: usize,
 }
 
 /// Mean divergences from the targets, in nats.
@@ -57,7 +59,7 @@ impl Fit {
     pub(crate) fn new(samples: Samples, schedule: Schedule) -> Fit {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(schedule.seed);
         Fit {
-            model: Model::new(samples.game(), &mut rng),
+            model: Model::new(samples.game(), schedule.blocks, &mut rng),
             samples,
             schedule,
             rng,
@@ -104,17 +106,15 @@ impl Fit {
     /// The summed losses of `samples`, learning from them if there is an `update`.
     fn pass(&mut self, samples: &[Sample], update: Option<Update>) -> MeanLoss {
         let (mut sum, mut example) = (MeanLoss::default(), Example::default());
-        dispatch!(Level::new(), _simd => {
-            for &sample in samples {
-                self.samples.describe(sample, &mut example);
-                let losses = self.model.run(&example, update.is_some());
-                sum.value += f64::from(losses.value);
-                sum.policy += f64::from(losses.policy);
-            }
-            if let Some(update) = update {
-                self.model.step(update);
-            }
-        });
+        for &sample in samples {
+            dispatch!(Level::new(), _simd => self.samples.describe(sample, &mut example));
+            let losses = self.model.run(&example, update.is_some());
+            sum.value += f64::from(losses.value);
+            sum.policy += f64::from(losses.policy);
+        }
+        if let Some(update) = update {
+            dispatch!(Level::new(), _simd => self.model.step(update));
+        }
         sum
     }
 

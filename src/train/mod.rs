@@ -1,15 +1,22 @@
 //! Making network weights: self-play data, the trainer and quantisation.
 //! `docs/training.md` describes the method.
+//!
+//! The trainer's arithmetic is inlined into `dispatch!`, which vectorises it. Sums keep
+//! a fixed order, so the weights do not depend on the instruction set.
 
 mod adam;
 mod data;
-mod factors;
 mod fit;
+mod layer;
+mod loss;
+mod mixing;
 mod model;
 mod samples;
 mod selfplay;
+mod table;
 #[cfg(test)]
 mod tests;
+mod vector;
 
 pub(crate) use fit::{Fit, Schedule};
 pub(crate) use samples::Samples;

@@ -7,28 +7,25 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{RngExt, SeedableRng};
 
-use super::data::{DataError, Episode, Recipe, ShardFile, Step};
+use super::data::{Branch, DataError, Episode, Recipe, ShardFile, Step};
 use crate::eval::Weights;
 use crate::notation::game_name;
 use crate::rules::{Color, Outcome, Point, Position, Rules, zobrist};
-use crate::search::{Candidate, Searcher, Settings, Verdict};
-use crate::threat::{Board, Effort, Memo, Prover};
+use crate::search::{Explorer, Overrides, Params, Settings, Target};
+use crate::threat::{Board, Vcf, VcfTt};
 
 /// Random openings tried for one that the search thinks even.
 const OPENING_TRIES: usize = 10;
-const OPENING_PLAYOUTS: u64 = 24;
+const OPENING_PLAYOUTS: u32 = 24;
 const EVEN_ENOUGH: f32 = 0.4;
-/// The stones after the opening that are drawn in proportion to their visits.
+/// The stones after the opening that are drawn from the policy target.
 const SAMPLED_STONES: usize = 8;
 /// A game this long is called a draw: its rest would teach little.
 const MAX_STEPS: usize = 140;
-/// A game ends where this finds a win, since the network is never asked about such a position.
-const DECIDED: Effort = Effort {
-    turns: 2,
-    detours: 1,
-    nodes: 30,
-    generous: true,
-};
+const DEAD_DRAW: f32 = 0.92;
+/// These keep a game's line within the limit of the data format.
+const MAX_BRANCHES: usize = 2000;
+const MAX_POLICY: usize = 24;
 
 /// A run of self-play.
 pub(crate) struct SelfPlay {
@@ -55,10 +52,7 @@ impl SelfPlay {
                 .collect(),
             seed: self.seed,
             playouts: self.playouts,
-            weights: self
-                .weights
-                .network(&self.boards[0])
-                .map(|n| n.fingerprint()),
+            weights: self.weights.fingerprint(&self.boards[0]),
         };
         let shard = ShardFile::open(path, &recipe)?;
         let missing = numbers
@@ -94,43 +88,59 @@ impl SelfPlay {
         })
     }
 
-    pub(super) fn play(&self, number: u64) -> Episode {
+    fn play(&self, number: u64) -> Episode {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(zobrist::scatter(self.seed) ^ number);
         let rules = self.boards[rng.random_range(0..self.boards.len())];
-        let mut searcher = Searcher::new(&Settings {
+        let mut explorer = Explorer::new(&Settings {
             hash_mb: 4,
             weights: self.weights.clone(),
             ..Settings::default()
         });
-        let mut prover = Prover::new(Arc::new(Memo::new(1 << 14)));
-        let (mut position, opening) = even_opening(rules, &mut searcher, &mut rng);
-        let mut steps = Vec::new();
-        let winner = loop {
-            if position.outcome().is_some() || steps.len() == MAX_STEPS {
-                break position.outcome().and_then(Outcome::winner);
-            }
-            let (mover, mut board) = (position.to_move(), Board::new(&position));
-            if prover.search(&mut board, DECIDED).win().is_some() {
-                break Some(mover);
-            }
-            let playouts = self.playouts / if board.is_hot(!mover) { 4 } else { 1 };
-            let analysis = searcher.explore(&position, playouts.max(1), &mut rng);
-            let sampled = steps.len() < SAMPLED_STONES;
-            let Some((point, step)) = step(&analysis.candidates, sampled, &mut rng) else {
-                break matches!(analysis.verdict, Some(Verdict::Loss(_))).then_some(!mover);
-            };
-            steps.push(step);
-            if position.place(point).is_err() || analysis.verdict == Some(Verdict::Draw) {
-                break None;
-            }
-        };
-        Episode {
+        let mut vcf = Vcf::new(Arc::new(VcfTt::new(1 << 14)));
+        // The game ends where this finds a win, since the network is never asked about such a position.
+        let decided = Params::new(&rules, &Overrides::default()).leaf();
+        let (mut position, opening) = even_opening(rules, &mut explorer, &mut rng);
+        let mut episode = Episode {
             number,
             size: (rules.width(), rules.height()),
             opening: opening.into_iter().map(code).collect(),
-            steps,
-            result: winner.map_or(0, |winner| if winner == Color::Black { 1 } else { -1 }),
-        }
+            ..Episode::default()
+        };
+        let winner = loop {
+            let at = episode.steps.len();
+            if position.outcome().is_some() || at == MAX_STEPS {
+                break position.outcome().and_then(Outcome::winner);
+            }
+            let (mover, mut board) = (position.to_move(), Board::new(&position));
+            if vcf.search(&mut board, decided).win().is_some() {
+                break Some(mover);
+            }
+            let playouts = self.playouts as u32 / if board.is_hot(!mover) { 4 } else { 1 };
+            let target = explorer.explore(&position, playouts.max(1), &mut rng);
+            let drawn = target.policy.choose_weighted(&mut rng, |&(_, share)| share);
+            let drawn = drawn.ok().filter(|_| at < SAMPLED_STONES);
+            let Some(point) = drawn.map(|&(point, _)| point).or(target.best) else {
+                break None;
+            };
+            let Branch {
+                value,
+                policy,
+                draw,
+                ..
+            } = branch(at, &target);
+            episode.steps.push(Step(code(point), value, policy));
+            episode.draws.push(draw);
+            let room = MAX_BRANCHES - episode.branches.len();
+            let branches = explorer.branches(&position, point);
+            (episode.branches).extend(branches.iter().take(room).map(|b| branch(at, b)));
+            // Once both sides see a dead draw, the rest would teach little.
+            let is_dead = target.evaluation.draw > DEAD_DRAW && at >= MAX_STEPS / 2;
+            if position.place(point).is_err() || is_dead || (target.is_proved && value == 0) {
+                break None;
+            }
+        };
+        episode.result = winner.map_or(0, |winner| if winner == Color::Black { 1 } else { -1 });
+        episode
     }
 }
 
@@ -138,47 +148,36 @@ fn code(point: Point) -> u16 {
     point.index() as u16
 }
 
-/// The stone to play and the targets to learn from.
-fn step(
-    candidates: &[Candidate],
-    sampled: bool,
-    rng: &mut Xoshiro256PlusPlus,
-) -> Option<(Point, Step)> {
-    let best = candidates.first()?;
-    let targets: Vec<(Point, u16)> = match best.verdict {
-        Some(Verdict::Loss(_)) => Vec::new(),
-        Some(_) => vec![(best.point, 1)],
-        None => candidates
-            .iter()
-            .filter(|candidate| candidate.verdict.is_none())
-            // The first visit goes to a stone for its prior or the noise, not its merit.
-            .filter(|candidate| candidate.visits > 1 || candidate.point == best.point)
-            .map(|c| (c.point, u16::try_from(c.visits).unwrap_or(u16::MAX)))
-            .collect(),
-    };
-    let drawn = targets.choose_weighted(rng, |&(_, visits)| u32::from(visits));
-    let point = drawn
-        .ok()
-        .filter(|_| sampled)
-        .map_or(best.point, |&(point, _)| point);
-    let value = (1000.0 * best.value).round() as i16;
-    let targets = targets
-        .into_iter()
-        .map(|(point, visits)| (code(point), visits));
-    Some((point, Step(code(point), value, targets.collect())))
+/// `target` as it is stored, for the search before step `at`.
+fn branch(at: usize, target: &Target) -> Branch {
+    let thousandths = |share: f32| (1000.0 * share).round();
+    let policy = target.policy.iter();
+    let mut policy: Vec<(u16, u16)> = policy
+        .map(|&(point, share)| (code(point), thousandths(share) as u16))
+        .filter(|&(_, weight)| weight > 0)
+        .collect();
+    policy.sort_by_key(|&(_, weight)| !weight);
+    policy.truncate(MAX_POLICY);
+    Branch {
+        at,
+        path: target.path.iter().copied().map(code).collect(),
+        value: thousandths(target.evaluation.value) as i16,
+        policy,
+        draw: thousandths(target.evaluation.draw) as u16,
+    }
 }
 
 /// The most even of a few random openings.
 fn even_opening(
     rules: Rules,
-    searcher: &mut Searcher,
+    explorer: &mut Explorer,
     rng: &mut Xoshiro256PlusPlus,
 ) -> (Position, Vec<Point>) {
     let mut best = (f32::MAX, (Position::new(rules), Vec::new()));
     for _ in 0..OPENING_TRIES {
         let opening = random_opening(rules, rng);
-        let analysis = searcher.explore(&opening.0, OPENING_PLAYOUTS, rng);
-        let bias = analysis.candidates.first().map_or(1.0, |c| c.value.abs());
+        let target = explorer.explore(&opening.0, OPENING_PLAYOUTS, rng);
+        let bias = target.evaluation.value.abs();
         if bias < best.0 {
             best = (bias, opening);
         }

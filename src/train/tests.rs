@@ -1,15 +1,17 @@
 use std::fs;
 use std::path::Path;
 
+use rand::RngExt;
+
 use super::adam::Parameters;
-use super::model::{Model, VALUE_WEIGHT};
+use super::loss::VALUE_WEIGHT;
+use super::model::Model;
 use super::samples::Example;
 use super::*;
 use crate::eval::network::Network;
 use crate::eval::{Evaluator, Weights};
+use crate::rules::Rules;
 use crate::rules::testing::rng;
-use crate::rules::{Point, Position, Rules};
-use crate::threat::Board;
 
 fn self_play(rules: Rules) -> SelfPlay {
     SelfPlay {
@@ -32,6 +34,16 @@ fn samples(rules: Rules, games: u64) -> Samples {
     let folder = tempfile::tempdir().unwrap();
     play_into(&self_play(rules), &folder.path().join("a.jsonl"), games);
     Samples::load(&[folder.path().to_owned()]).unwrap()
+}
+
+/// A model with two blocks that have an effect, as new ones do not.
+fn mixing_model(rules: Rules, seed: u64) -> Model {
+    let mut rng = rng(seed);
+    let mut model = Model::new(rules, 2, &mut rng);
+    for mix in model.heads.iter_mut().flat_map(|head| &mut head.mixes) {
+        (mix.weights.values).fill_with(|| rng.random_range(-0.2..0.2));
+    }
+    model
 }
 
 #[test]
@@ -92,19 +104,29 @@ fn gradients_match_finite_differences() {
     let mut example = Example::default();
     let sample = samples.training[samples.training.len() - 1];
     samples.describe(sample, &mut example);
-    let mut model = Model::new(Rules::CONNECT6, &mut rng(1));
+    let mut model = mixing_model(Rules::CONNECT6, 1);
     model.run(&example, true);
-    model.share_gradient();
+    let tables = &mut model.tables[0];
+    tables.embedding.share_gradient();
+    tables
+        .gates
+        .iter_mut()
+        .for_each(|gates| gates.share_gradient());
 
     fn block(model: &mut Model, head: usize, index: usize) -> &mut Parameters {
-        match index {
-            0 => &mut model.own,
-            1 => &mut model.shared,
-            _ if index.is_multiple_of(2) => &mut model.heads[head][index / 2 - 1].weights,
-            _ => &mut model.heads[head][index / 2 - 1].biases,
-        }
+        let (tables, head) = (&mut model.tables[0], &mut model.heads[head]);
+        let mut blocks = vec![&mut tables.embedding.own, &mut tables.embedding.shared];
+        blocks.extend(
+            tables
+                .gates
+                .iter_mut()
+                .flat_map(|g| [&mut g.own, &mut g.shared]),
+        );
+        let layers = head.mixes.iter_mut().chain(&mut head.layers);
+        blocks.extend(layers.flat_map(|layer| [&mut layer.weights, &mut layer.biases]));
+        blocks.swap_remove(index)
     }
-    for index in 0..10 {
+    for index in 0..18 {
         let gradient = &block(&mut model, example.head, index).gradient;
         let steepest = gradient
             .iter()
@@ -113,7 +135,9 @@ fn gradients_match_finite_differences() {
         let (at, &slope) = steepest.unwrap();
         let mut loss_after = |change: f32| {
             block(&mut model, example.head, index).values[at] += change;
-            model.sum_factors();
+            let tables = &mut model.tables[0];
+            tables.embedding.sum_parts();
+            tables.gates.iter_mut().for_each(|gates| gates.sum_parts());
             let losses = model.run(&example, false);
             VALUE_WEIGHT * losses.value + losses.policy
         };
@@ -132,6 +156,7 @@ fn training_lowers_the_held_out_loss_for_other_games_too() {
         epochs: 4,
         peak_rate: 0.01,
         seed: 0,
+        blocks: 1,
     };
     let mut fit = Fit::new(samples(Rules::RENJU, 26), schedule);
     let before = fit.held_out_loss().unwrap();
@@ -143,36 +168,33 @@ fn training_lowers_the_held_out_loss_for_other_games_too() {
 
 #[test]
 fn a_model_started_from_a_network_is_that_network() {
-    let network = Model::new(Rules::GOMOKU, &mut rng(3)).quantise();
-    let mut model = Model::new(Rules::RENJU, &mut rng(4));
+    let network = mixing_model(Rules::GOMOKU, 3).quantise();
+    let mut model = Model::new(Rules::RENJU, 2, &mut rng(4));
     model.start_from(&network);
     let copy = model.quantise();
-    assert!(copy.embedding == network.embedding);
-    assert!(copy.heads == [&network.heads[..], &network.heads].concat());
+    assert!(copy.tables == [&network.tables[..], &network.tables].concat());
+    for (copy, head) in copy.heads.iter().zip(network.heads.iter().cycle()) {
+        assert!(copy.mixes == head.mixes && copy.layers == head.layers);
+    }
 }
 
 #[test]
 fn the_integer_network_computes_what_the_model_does() {
-    let episode = self_play(Rules::CONNECT6).play(1);
     let mut samples = samples(Rules::CONNECT6, 1);
-    let mut model = Model::new(Rules::CONNECT6, &mut rng(2));
+    let mut model = mixing_model(Rules::CONNECT6, 2);
     let mut evaluator = Evaluator::new(Some(model.quantise().into()));
-    let mut board = Board::new(&Position::new(samples.game()));
-    let point = |code: u16| Point::from_index(code.into());
-    episode
-        .opening
-        .iter()
-        .for_each(|&code| board.place(point(code)));
     let mut example = Example::default();
-    for (step, sample) in episode
-        .steps
-        .iter()
-        .zip(samples.training.clone().into_iter().rev())
-    {
+    for sample in samples.training.clone() {
         samples.describe(sample, &mut example);
-        // The model's loss against the engine's value is their divergence: 2e-4 for a gap of 0.02.
-        example.value = evaluator.value(&board);
-        assert!(model.run(&example, false).value < 2e-4);
-        board.place(point(step.0));
+        let (board, mut ranked) = (samples.set_up(sample), Vec::new());
+        let points = example.points.iter().map(|&(point, _)| point).collect();
+        example.target = evaluator.evaluate(board, &points, &mut ranked);
+        let total: f32 = ranked.iter().map(|(logit, _)| logit.exp()).sum();
+        let shares = ranked.iter().map(|(logit, _)| logit.exp() / total);
+        example.policy = shares.enumerate().collect();
+        // The model's losses against the engine's outputs are their divergences: 2e-4 for a gap of 0.02.
+        let losses = model.run(&example, false);
+        assert!(losses.value < 2e-4 && losses.policy < 2e-3);
     }
+    assert!(samples.training.len() > 5);
 }

@@ -31,12 +31,12 @@ fn tic_tac_toe_is_counted_and_played_perfectly_and_every_connect6_line_wins() {
 /// Update these with any change to play or to the weights, and with nothing else.
 #[test]
 fn the_search_signature_is_the_same_on_every_machine() {
-    for (weights, signature) in [
-        ("builtin", "signature 141379"),
-        ("none", "signature 141544"),
-    ] {
-        let lines = bench(&format!("search --nodes 20000 --weights {weights}"), &[]).unwrap();
-        assert_eq!(lines[2], signature);
+    for (weights, expected) in [("builtin", ["73507", "50090", "49986"]), ("none", ["74035", "50011", "50037"])] {
+        let lines = bench(&format!("search --nodes 10000 --weights {weights}"), &[]).unwrap();
+        let signatures = lines
+            .iter()
+            .filter_map(|line| line.split_once("signature "));
+        assert_eq!(signatures.map(|(_, n)| n).collect::<Vec<_>>(), expected);
     }
 }
 
@@ -83,9 +83,15 @@ fn a_forced_win_that_came_late_or_never_is_reported() {
         bench("claims .", &[("games.jsonl", &kept)]).unwrap()[1..],
         [
             "forced wins made within the turns claimed 1 of 1",
-            "win rates from 60% mean 64.0%, scored 100.0%, 1 turns"
+            "win rates from 60% mean 64.0%, scored 100.0%, 1 turns",
+            "falls of over 40 points, a 0 in 1 turns"
         ]
     );
+    let rates = ["a win rate of 91%", "the only turn", "a win rate of 51%"];
+    let lost = "The opponent has a forced win within 3 turns, whatever is played.";
+    let fallen = game("white", &[&rates[..], &[lost]].concat());
+    let lines = bench("claims .", &[("games.jsonl", &fallen)]).unwrap();
+    assert_eq!(lines[4], "falls of over 40 points, a 1 in 2 turns");
     let all = kept + &game("white", &[claim]) + &game("black", &[claim, "", end]);
     let error = bench("claims .", &[("games.jsonl", &all)]).unwrap_err();
     assert!(error.contains("1 of 3  FAILED"), "{error}");

@@ -42,7 +42,7 @@ pub(super) fn names() -> String {
     TABLE.map(|spec| spec.name).join(", ")
 }
 
-const TABLE: [OptionSpec; 13] = [
+const TABLE: [OptionSpec; 14] = [
     OptionSpec {
         name: "game",
         value: Some("GAME"),
@@ -125,6 +125,13 @@ const TABLE: [OptionSpec; 13] = [
             Ok(())
         },
         get: |o| o.settings.weights.to_string(),
+    },
+    OptionSpec {
+        name: "params",
+        value: Some("NAME=X,..."),
+        help: "Search constants to change; `inarow tune --list` names them [default: none]",
+        set: |o, text| text.parse().map(|all| o.settings.overrides = all),
+        get: |o| o.settings.overrides.to_string(),
     },
     OptionSpec {
         name: "lag",

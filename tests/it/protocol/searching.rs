@@ -120,3 +120,19 @@ fn whole_games_end_under_every_clock_with_pondering_and_threads() {
         client.finish();
     }
 }
+
+#[test]
+fn explain_gives_the_reason_for_the_last_answer() {
+    let mut client = Client::start("--seed 1 --nodes 2000");
+    for command in [
+        "play b K10",
+        "genmove w",
+        "play w A1",
+        "reg_genturn b",
+        "undo",
+    ] {
+        client.ask(command);
+    }
+    let (turn, reason) = (client.ask("reg_genturn w"), client.ask("explain"));
+    assert!(reason.contains(&turn), "{turn}: {reason}");
+}

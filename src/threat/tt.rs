@@ -1,4 +1,4 @@
-//! The prover's hash table, shared between threads without locks.
+//! The VCF search's transposition table (TT), shared between threads without locks.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -17,12 +17,12 @@ struct Bucket {
 }
 
 /// Remembers forced wins, which are proofs, and searches that found none, which are not.
-pub(crate) struct Memo(Box<[Bucket]>);
+pub(crate) struct VcfTt(Box<[Bucket]>);
 
-impl Memo {
-    pub(crate) fn new(bytes: usize) -> Memo {
+impl VcfTt {
+    pub(crate) fn new(bytes: usize) -> VcfTt {
         let buckets = (bytes / size_of::<Bucket>()).max(1);
-        Memo((0..buckets).map(|_| Bucket::default()).collect())
+        VcfTt((0..buckets).map(|_| Bucket::default()).collect())
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! The transposition table that holds the search graph in bounded memory.
+//! The transposition table (TT) that holds the search graph in bounded memory.
 //!
 //! Nodes do not point to each other: a child is found by its key, and a parent
 //! keeps the statistics of its own edges. So any node can be recycled at any time,
@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
+use super::estimate::Estimate;
 use super::node::Node;
 
 const WAYS: usize = 8;
@@ -15,8 +16,14 @@ const WAYS: usize = 8;
 const LOAD: usize = 2;
 /// Nodes compared in looking for one to recycle.
 const SWEEP: usize = 6;
-/// Tries at a lock before sleeping on it. They outlast a proof, and waking takes longer.
-const SPINS: usize = 1000;
+/// One part in this many of the memory is for the edges of wide nodes.
+const SPILL_SHARE: usize = 6;
+/// The most slots looked at in making room for such edges.
+const SPILL_SWEEP: usize = 4096;
+/// A proof is dearer to find again than an estimate with as many visits.
+const PROOF_WORTH: u32 = 8;
+/// Tries at a lock before sleeping on it. Waking takes longer than any thread holds one.
+const SPINS: usize = 200;
 
 /// A fixed-length array whose memory is claimed in pieces on first use, so that
 /// no search waits for a large table to be cleared.
@@ -53,7 +60,7 @@ struct Bucket([AtomicU64; WAYS]);
 pub(super) struct Slot(Mutex<Node>);
 
 impl Slot {
-    fn lock(&self) -> MutexGuard<'_, Node> {
+    pub(super) fn lock(&self) -> MutexGuard<'_, Node> {
         for _ in 0..SPINS {
             if let Ok(node) = self.0.try_lock() {
                 return node;
@@ -69,28 +76,42 @@ impl Slot {
     }
 }
 
-pub(super) struct Tree {
+pub(super) struct Tt {
     index: Slab<Bucket>,
     slots: Slab<Slot>,
     /// Counts the slots handed out or inspected; it sweeps round once all are in use.
-    hand: Hand,
+    hand: Counter,
+    /// The bytes that nodes hold outside their slots, the most that they may, and the
+    /// slots inspected in keeping to that.
+    spilled: Counter,
+    most_spilled: usize,
+    spill_hand: Counter,
     age: u8,
 }
 
 /// Kept apart from the fields that every thread reads.
 #[derive(Default)]
 #[repr(align(128))]
-struct Hand(AtomicUsize);
+struct Counter(AtomicUsize);
 
-impl Tree {
-    pub(super) fn new(bytes: usize) -> Tree {
+fn tag(key: u64, number: usize) -> u64 {
+    key >> 32 << 32 | (number as u64 + 1)
+}
+
+impl Tt {
+    pub(super) fn new(bytes: usize) -> Tt {
+        let most_spilled = bytes / SPILL_SHARE;
+        let bytes = bytes - most_spilled;
         // The allocator's own overhead takes up to a sixty-fourth.
         let per_bucket = size_of::<Bucket>() + LOAD * size_of::<Slot>();
         let buckets = ((bytes - bytes / 64) / per_bucket).clamp(WAYS, u32::MAX as usize / LOAD);
-        Tree {
+        Tt {
             index: Slab::new(buckets),
             slots: Slab::new(buckets * LOAD),
-            hand: Hand::default(),
+            hand: Counter::default(),
+            spilled: Counter::default(),
+            most_spilled,
+            spill_hand: Counter::default(),
             age: 0,
         }
     }
@@ -125,32 +146,73 @@ impl Tree {
         Some(self.find(key)?.open(key)?.clone())
     }
 
-    /// Stores `node`, in place of any other with its key.
+    pub(super) fn estimate(&self, key: u64) -> Option<Estimate> {
+        Some(self.find(key)?.open(key)?.estimate)
+    }
+
+    /// Stores `node`, which holds no memory outside itself, in place of any other with its key.
     pub(super) fn insert(&self, mut node: Node) -> &Slot {
         let key = node.key;
         node.age = self.age;
         if let Some(slot) = self.find(key) {
-            *slot.lock() = node;
+            let mut old = slot.lock();
+            // The work that led to a proof keeps it from being recycled.
+            if node.estimate.status.is_proved() && old.key == key {
+                node.visits = node.visits.max(old.visits);
+            }
+            self.release(std::mem::replace(&mut *old, node));
             return slot;
         }
         let number = self.vacate();
-        let slot = self.slots.get(number);
-        let tag = |key: u64| key >> 32 << 32 | (number as u64 + 1);
-        let evicted = std::mem::replace(&mut *slot.lock(), node).key;
-        if evicted != 0 {
-            for entry in self.bucket(evicted) {
-                if entry.load(Relaxed) == tag(evicted) {
-                    entry.store(0, Relaxed);
-                }
-            }
-        }
+        self.replace(number, node);
         let bucket = self.bucket(key);
         let free = bucket.iter().find(|entry| entry.load(Relaxed) == 0);
         let worth = |entry: &&AtomicU64| self.slot_of(entry.load(Relaxed)).map(|s| self.worth(s));
         if let Some(entry) = free.or_else(|| bucket.iter().min_by_key(worth)) {
-            entry.store(tag(key), Relaxed);
+            entry.store(tag(key, number), Relaxed);
         }
-        slot
+        self.slots.get(number)
+    }
+
+    /// Puts `node` in the slot with this number, and forgets the one that was there.
+    fn replace(&self, number: usize, node: Node) {
+        let evicted = std::mem::replace(&mut *self.slots.get(number).lock(), node);
+        if evicted.key != 0 {
+            for entry in self.bucket(evicted.key) {
+                if entry.load(Relaxed) == tag(evicted.key, number) {
+                    entry.store(0, Relaxed);
+                }
+            }
+        }
+        self.release(evicted);
+    }
+
+    fn release(&self, node: Node) {
+        if node.edges.spilled() {
+            self.spilled.0.fetch_sub(node.spilled_bytes(), Relaxed);
+        }
+    }
+
+    /// Counts `bytes` more that a node holds outside its slot, which must still be locked.
+    pub(super) fn count_spill(&self, bytes: usize) {
+        self.spilled.0.fetch_add(bytes, Relaxed);
+    }
+
+    /// Recycles wide nodes of little worth, other than `keep`, while they hold too much.
+    pub(super) fn trim(&self, keep: &Slot) {
+        let used = self.hand.0.load(Relaxed).clamp(1, self.slots.len);
+        let mut numbers = (0..SPILL_SWEEP).map(|_| self.spill_hand.0.fetch_add(1, Relaxed) % used);
+        while self.spilled.0.load(Relaxed) > self.most_spilled {
+            let is_wide = |&number: &usize| {
+                let slot = self.slots.get(number);
+                !std::ptr::eq(slot, keep) && slot.lock().edges.spilled()
+            };
+            let wide = numbers.by_ref().filter(is_wide).take(SWEEP);
+            match wide.min_by_key(|&number| self.worth(self.slots.get(number))) {
+                Some(number) => self.replace(number, Node::default()),
+                None => break,
+            }
+        }
     }
 
     /// The number of an unused slot or, failing that, of one worth little.
@@ -174,6 +236,10 @@ impl Tree {
     fn worth(&self, slot: &Slot) -> u32 {
         let node = slot.lock();
         let idle = u32::from(self.age.wrapping_sub(node.age));
-        node.visits.checked_shr(3 * idle).unwrap_or(0)
+        let is_proved = node.estimate.status.is_proved();
+        let work = node
+            .visits
+            .saturating_mul(if is_proved { PROOF_WORTH } else { 1 });
+        work.checked_shr(3 * idle).unwrap_or(0)
     }
 }

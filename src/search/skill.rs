@@ -1,23 +1,22 @@
-//! How hard a search tries: the playing levels, and self-play's exploration.
+//! Skill: how hard a search tries at each playing level.
 
 use super::MAX_LEVEL;
+use crate::threat::Effort;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Manner {
+pub(super) struct Skill {
     /// The most playouts for one turn.
     pub(super) playouts: u64,
-    /// The longest forced win that it sees, for either side, in turns.
-    pub(super) foresight: u8,
-    /// The share of the root's attention that goes to random stones.
-    pub(super) noise: f32,
+    /// The longest VCF that it sees, for either side, in turns.
+    foresight: u8,
     /// The chance that a stone is picked blindly from the few best that are not known to lose.
     pub(super) whim: f32,
-    /// Whether the prover also works on the root with growing effort.
+    /// Whether it looks for VCTs, and for ever longer VCFs at the root.
     pub(super) deep_proofs: bool,
 }
 
-impl Manner {
-    pub(super) fn of_level(level: u8) -> Manner {
+impl Skill {
+    pub(super) fn of_level(level: u8) -> Skill {
         let (playouts, foresight, whim) = match level {
             ..=1 => (1, 1, 1.0),
             2 => (4, 2, 0.4),
@@ -26,21 +25,19 @@ impl Manner {
             5 => (1200, 8, 0.0),
             MAX_LEVEL.. => (u64::MAX, u8::MAX, 0.0),
         };
-        Manner {
+        Skill {
             playouts,
             foresight,
-            noise: 0.0,
             whim,
             deep_proofs: level >= MAX_LEVEL,
         }
     }
 
-    pub(super) fn self_play(playouts: u64) -> Manner {
-        Manner {
-            playouts,
-            noise: 0.25,
-            deep_proofs: false,
-            ..Manner::of_level(MAX_LEVEL)
+    /// As much of `effort` as it may use.
+    pub(super) fn limit(&self, effort: Effort) -> Effort {
+        Effort {
+            turns: effort.turns.min(self.foresight),
+            ..effort
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The search for a win by continuous threats.
+//! VCF, *victory by continuous fours*: the search for a win by continuous threats.
 //!
 //! Every attacking turn leaves at least `p` threats and no hot window of the
 //! defender, who must therefore spend the whole turn on blocks. That is a win by
@@ -8,7 +8,7 @@
 use std::sync::Arc;
 
 use super::attack::{Attacks, promise};
-use super::{Board, Lane, Memo, Turn};
+use super::{Board, Lane, Turn, VcfTt};
 use crate::rules::{Point, Rules};
 
 /// The turns of the first iteration. A win in two is found as quickly with three.
@@ -63,8 +63,8 @@ impl Search {
 }
 
 /// One thread's means of searching for forced wins.
-pub(crate) struct Prover {
-    memo: Arc<Memo>,
+pub(crate) struct Vcf {
+    tt: Arc<VcfTt>,
     attacks: Attacks,
     defences: Vec<(i32, Turn)>,
     /// The board's node count at which to give up.
@@ -74,10 +74,10 @@ pub(crate) struct Prover {
     horizons: u64,
 }
 
-impl Prover {
-    pub(crate) fn new(memo: Arc<Memo>) -> Prover {
-        Prover {
-            memo,
+impl Vcf {
+    pub(crate) fn new(tt: Arc<VcfTt>) -> Vcf {
+        Vcf {
+            tt,
             attacks: Attacks::default(),
             defences: Vec::new(),
             node_limit: 0,
@@ -105,7 +105,7 @@ impl Prover {
     /// A win that is immediate or remembered, without any search.
     pub(crate) fn known_win(&self, board: &Board) -> Option<ForcedWin> {
         let immediate = board.finish().map(|turn| ForcedWin { turn, turns: 1 });
-        immediate.or_else(|| self.memo.win(board.key()))
+        immediate.or_else(|| self.tt.win(board.key()))
     }
 
     fn attack(&mut self, board: &mut Board, turns: u8, detours: u8, last: Turn) -> Search {
@@ -117,12 +117,12 @@ impl Prover {
             return Search::Failed;
         }
         let key = board.key();
-        if let Some(win) = self.memo.win(key).filter(|win| win.turns <= turns) {
+        if let Some(win) = self.tt.win(key).filter(|win| win.turns <= turns) {
             return Search::Won(win);
         }
         let failure_key = if self.generous { !key } else { key };
         if let Some(depth) = self
-            .memo
+            .tt
             .failure(failure_key, detours)
             .filter(|&depth| depth >= turns)
         {
@@ -163,14 +163,14 @@ impl Prover {
         }
         self.attacks.stack.truncate(start);
         match result {
-            Search::Won(win) => self.memo.store_win(key, win),
+            Search::Won(win) => self.tt.store_win(key, win),
             Search::Failed => {
                 let depth = if self.horizons == horizons {
                     ANY_DEPTH
                 } else {
                     turns
                 };
-                self.memo.store_failure(failure_key, depth, detours);
+                self.tt.store_failure(failure_key, depth, detours);
             }
             Search::Unfinished => {}
         }

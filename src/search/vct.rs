@@ -1,0 +1,149 @@
+//! VCT, *victory by continuous threats*: a win by threes in Gomoku, or by single threats
+//! in Connect6. It is a best-first search in which the attacker must keep threatening,
+//! and the policy chooses the attacks.
+//!
+//! Left to itself the main search is content with a quiet stone that keeps a large lead,
+//! after which no proof is in reach. Here such a stone counts as lost, so wins are proofs
+//! and losses mean nothing. The nodes share the table under keys of their own, and each
+//! proof is copied to the main search's key.
+
+use super::Params;
+use super::estimate::{Estimate, Status};
+use super::node::Node;
+use super::options::Options;
+use super::playout::{Expansion, Summary, Thread};
+use crate::rules::{Color, zobrist};
+use crate::threat::Board;
+
+/// The status of a defender who faces no threat.
+const ESCAPED: Status = Status::Win(1);
+
+#[derive(Clone, Copy)]
+pub(super) struct Vct {
+    attacker: Color,
+}
+
+impl Vct {
+    /// The search for the side to move.
+    pub(super) fn of(board: &Board) -> Vct {
+        let attacker = board.to_move();
+        Vct { attacker }
+    }
+
+    fn is_defending(self, board: &Board) -> bool {
+        board.to_move() != self.attacker
+    }
+
+    /// Whether `status` is the attacker's win.
+    fn is_won(self, board: &Board, status: Status) -> bool {
+        status.rank().signum() == if self.is_defending(board) { -1 } else { 1 }
+    }
+
+    /// The attacker's stones that may lead to a threat in this turn.
+    fn attacks(board: &Board) -> Options {
+        let (color, rules) = (board.to_move(), board.rules());
+        let mut options = Options::plain(board);
+        options.may_pass = false;
+        if options.others_lose_in.is_none() && !board.is_hot(color) {
+            let gap = match rules.p() {
+                1 => rules.k() - 1,
+                p => p + board.left(),
+            };
+            options.points = options.points & board.all_gaps(color, gap);
+        }
+        options
+    }
+
+    /// The defender's stones, unless it has nothing to answer. With one stone a turn, the
+    /// threat of a VCF is forcing. A longer turn has too many answers to that, so it must
+    /// start with a block, and only its free stones are held by such a threat.
+    fn defences(thread: &mut Thread) -> Option<Options> {
+        let board = &mut thread.board;
+        let is_long_turn = board.left() > 1 && board.left() == board.rules().p();
+        if is_long_turn && !board.is_hot(!board.to_move()) {
+            return None;
+        }
+        Options::forced(board, &mut thread.worker.vcf, thread.params.vct_threat())
+    }
+}
+
+impl Expansion for Vct {
+    #[inline]
+    fn key(self, board: &Board) -> u64 {
+        board.key() ^ zobrist::attacker(self.attacker)
+    }
+
+    #[inline]
+    fn cpuct(self, board: &Board, _: u32, params: &Params) -> f32 {
+        if self.is_defending(board) {
+            params.vct_defence_cpuct
+        } else {
+            params.vct_cpuct
+        }
+    }
+
+    #[inline(never)]
+    fn expand(self, thread: &mut Thread) -> Node {
+        let key = self.key(&thread.board);
+        let known = thread.tt.estimate(thread.board.key());
+        if let Some(known) = known.filter(|known| known.status.is_proved()) {
+            return Node::proved(key, known.status, None);
+        }
+        if self.is_defending(&thread.board) {
+            match Vct::defences(thread) {
+                Some(options) if thread.vcf(thread.params.leaf()).is_none() => {
+                    thread.leaf(key, &options)
+                }
+                _ => Node::proved(key, ESCAPED, None),
+            }
+        } else if let Some(win) = thread.vcf(thread.params.attack()) {
+            let node = thread.won(win);
+            thread.tt.insert(node);
+            Node::proved(key, Status::Win(win.turns), None)
+        } else {
+            thread.leaf(key, &Vct::attacks(&thread.board))
+        }
+    }
+
+    fn options(self, thread: &mut Thread, _: &Summary) -> Options {
+        if self.is_defending(&thread.board) {
+            Vct::defences(thread).unwrap_or_else(|| Options::plain(&thread.board))
+        } else {
+            Vct::attacks(&thread.board)
+        }
+    }
+
+    fn back_up(self, thread: &mut Thread, mut estimate: Estimate) -> Estimate {
+        let board = &thread.board;
+        if self.is_won(board, estimate.status) {
+            self.publish(thread);
+        } else if estimate.status == Status::Open
+            && self.is_defending(board)
+            && board.left() == board.rules().p()
+        {
+            estimate.value += thread.params.vct_toll;
+        }
+        estimate
+    }
+}
+
+impl Vct {
+    /// Copies the proof of the thread's position to the main search. Only its best stone
+    /// goes with it, since an attacker's other stones are not really lost.
+    fn publish(self, thread: &Thread) {
+        let (tt, key) = (thread.tt, thread.board.key());
+        let is_known = tt.estimate(key).is_some_and(|e| e.status.is_proved());
+        if !is_known
+            && let Some(proof) = tt.get(self.key(&thread.board))
+            && self.is_won(&thread.board, proof.estimate.status)
+        {
+            let best = proof.ranking(thread.params).first().map(|edge| edge.point);
+            // A win whose stone has been recycled cannot be played.
+            if best.is_some() || self.is_defending(&thread.board) {
+                let mut node = Node::proved(key, proof.estimate.status, best);
+                node.visits = proof.visits;
+                tt.insert(node);
+            }
+        }
+    }
+}

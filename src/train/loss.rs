@@ -1,0 +1,66 @@
+//! The losses, each a Kullback-Leibler divergence from its target, and their gradients.
+
+use super::vector::{Aligned, dot};
+use crate::eval::Evaluation;
+use crate::eval::network::CHANNELS;
+
+/// The value's weight in the loss, against the policy's 1.
+pub(super) const VALUE_WEIGHT: f32 = 4.0;
+
+/// One example's losses, in nats.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Losses {
+    pub(super) value: f32,
+    pub(super) policy: f32,
+}
+
+fn divergence(target: f32, predicted: f32) -> f32 {
+    if target > 0.0 {
+        target * libm::logf(target / predicted.max(1e-12))
+    } else {
+        0.0
+    }
+}
+
+/// The loss over win, draw and loss, and the weighted gradient of the two outputs.
+pub(super) fn value_loss([advantage, draw]: [f32; 2], target: Evaluation) -> (f32, [f32; 2]) {
+    let predicted = Evaluation::from_logits(advantage, draw);
+    let chances =
+        |Evaluation { value, draw }| [(1.0 - draw + value) / 2.0, draw, (1.0 - draw - value) / 2.0];
+    let terms = chances(target).into_iter().zip(chances(predicted));
+    let slopes = [
+        (1.0 - target.draw) * libm::tanhf(advantage) - target.value,
+        predicted.draw - target.draw,
+    ];
+    (
+        terms.map(|(t, p)| divergence(t, p)).sum(),
+        slopes.map(|slope| VALUE_WEIGHT * slope),
+    )
+}
+
+/// The softmax loss. Leaves the gradient of each point's logit in `slopes`.
+#[inline(always)]
+pub(super) fn policy_loss(
+    points: &[Aligned<CHANNELS>],
+    slopes: &mut Vec<f32>,
+    taste: &[f32; CHANNELS],
+    targets: &[(usize, f32)],
+) -> f32 {
+    slopes.clear();
+    slopes.resize(points.len(), 0.0);
+    let (mut top, mut total, mut loss) = (f32::MIN, 0.0, 0.0);
+    for &(i, _) in targets {
+        slopes[i] = dot(&points[i].0, taste);
+        top = top.max(slopes[i]);
+    }
+    for &(i, _) in targets {
+        slopes[i] = libm::expf((slopes[i] - top).max(-30.0));
+        total += slopes[i];
+    }
+    for &(i, target) in targets {
+        let chance = slopes[i] / total;
+        loss += divergence(target, chance);
+        slopes[i] = chance - target;
+    }
+    loss
+}

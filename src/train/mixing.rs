@@ -1,0 +1,189 @@
+//! One mixing block in training: what the points tell each other, and its gradient.
+
+use fearless_simd::f32x16;
+use fearless_simd::prelude::*;
+
+use super::layer::Layer;
+use super::table::Gates;
+use super::vector::{Aligned, add_scaled, clamped, gated};
+use crate::eval::features::{GATE_ROWS, GRID, Inputs, cell};
+use crate::eval::network::{CHANNELS, MAX_MESSAGE, MESSAGE, ONE};
+use crate::rules::Point;
+
+const CEILING: f32 = MAX_MESSAGE as f32 / ONE as f32;
+const PARTS: usize = CHANNELS / MESSAGE;
+
+type Grid = Box<[Aligned<MESSAGE>; GRID]>;
+
+/// What a block remembers of an example between its two passes.
+pub(super) struct Mixing {
+    /// Which block it is, and so which channels are its messages.
+    block: usize,
+    /// Zero but for the cells of `speakers`.
+    messages: Grid,
+    speakers: Vec<Point>,
+    d_messages: Grid,
+    heard: Vec<Aligned<MESSAGE>>,
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, values: &[f32], part: usize) -> f32x16<S> {
+    f32x16::from_slice(simd, &values[part * MESSAGE..][..MESSAGE])
+}
+
+#[inline(always)]
+fn add<S: Simd>(simd: S, values: &mut [f32], part: usize, terms: f32x16<S>) {
+    (load(simd, values, part) + terms).store_slice(&mut values[part * MESSAGE..][..MESSAGE]);
+}
+
+/// Runs `$body` for the near and far half of each ray, unrolled so that every cell is
+/// a constant away from the point's.
+macro_rules! for_each_half_ray {
+    (|$ray:ident, $half:ident| $body:block) => {
+        for_each_half_ray!($ray, $half, $body, 0 1 2 3 4 5 6 7)
+    };
+    ($ray:ident, $half:ident, $body:block, $($number:literal)*) => {{$(
+        let $ray = $number;
+        for $half in 0..2 $body
+    )*}};
+}
+
+#[inline(always)]
+fn cells(point: Point, ray: usize, half: usize) -> [usize; 2] {
+    let first = 2 * half as isize + 1;
+    [cell(point, ray, first), cell(point, ray, first + 1)]
+}
+
+impl Mixing {
+    pub(super) fn new(block: usize) -> Mixing {
+        Mixing {
+            block,
+            messages: Box::new([Aligned::ZERO; GRID]),
+            speakers: Vec::new(),
+            d_messages: Box::new([Aligned::ZERO; GRID]),
+            heard: Vec::new(),
+        }
+    }
+
+    /// Adds to each of `sums` what `layer` makes of the messages that its point hears.
+    #[inline(always)]
+    pub(super) fn forward<S: Simd>(
+        &mut self,
+        simd: S,
+        (gates, layer): (&Gates, &Layer),
+        points: &[(Point, Inputs)],
+        sums: &mut [Aligned<CHANNELS>],
+    ) {
+        for point in self.speakers.drain(..) {
+            self.messages[cell(point, 0, 0)] = Aligned::ZERO;
+        }
+        for (&(point, _), sum) in points.iter().zip(&*sums) {
+            let part = sum.0.as_chunks().0[self.block];
+            self.messages[cell(point, 0, 0)].0 = clamped(part, 0.0, CEILING);
+            self.speakers.push(point);
+        }
+        let gates = &gates.rows[..GATE_ROWS];
+        self.heard.clear();
+        for (point, inputs) in points {
+            let mut heard = [f32x16::splat(simd, 0.0); 2];
+            for_each_half_ray!(|ray, half| {
+                let ([own, other], [a, b]) = (inputs.gates(ray), cells(*point, ray, half));
+                let said = load(simd, &self.messages[a].0, 0) + load(simd, &self.messages[b].0, 0);
+                let gate = load(simd, &gates[own].0, half) + load(simd, &gates[other].0, half);
+                heard[half] = said.mul_add(gate, heard[half]);
+            });
+            self.heard.push(Aligned((heard[0] + heard[1]).to_array()));
+        }
+        let mut columns = [Aligned::<CHANNELS>::ZERO; MESSAGE];
+        for (i, &weight) in layer.weights.values.iter().enumerate() {
+            columns[i % MESSAGE].0[i / MESSAGE % CHANNELS] = weight;
+        }
+        let biases = &layer.biases.values[..CHANNELS];
+        for (heard, sum) in self.heard.iter().zip(sums) {
+            let mut parts = [f32x16::splat(simd, 0.0); PARTS];
+            for (&input, column) in heard.0.iter().zip(&columns) {
+                for (i, part) in parts.iter_mut().enumerate() {
+                    *part = load(simd, &column.0, i).mul_add(input, *part);
+                }
+            }
+            for (i, part) in parts.into_iter().enumerate() {
+                add(simd, &mut sum.0, i, part + load(simd, biases, i));
+            }
+        }
+    }
+
+    /// Turns `slopes` from the gradient after the block into that before it, and adds
+    /// to the gradients of `gates` and `layer`.
+    #[inline(always)]
+    pub(super) fn backward<S: Simd>(
+        &mut self,
+        simd: S,
+        (gates, layer): (&mut Gates, &mut Layer),
+        points: &[(Point, Inputs)],
+        slopes: &mut [Aligned<CHANNELS>],
+    ) {
+        self.gather_layer_gradient(simd, layer, slopes);
+        // Only these cells are read below. The others gather what nobody needs.
+        for &point in &self.speakers {
+            self.d_messages[cell(point, 0, 0)] = Aligned::ZERO;
+        }
+        let (rows, d_rows) = (&gates.rows[..GATE_ROWS], &mut gates.gradient[..GATE_ROWS]);
+        let mut weights = [Aligned::<MESSAGE>::ZERO; CHANNELS];
+        for (row, values) in weights.iter_mut().zip(layer.weights.values.as_chunks().0) {
+            row.0 = *values;
+        }
+        for ((point, inputs), slopes) in points.iter().zip(&*slopes) {
+            let mut parts = [f32x16::splat(simd, 0.0); 4];
+            for (slopes, weights) in slopes.0.chunks_exact(4).zip(weights.chunks_exact(4)) {
+                for (i, part) in parts.iter_mut().enumerate() {
+                    *part = load(simd, &weights[i].0, 0).mul_add(slopes[i], *part);
+                }
+            }
+            let d_heard = (parts[0] + parts[1]) + (parts[2] + parts[3]);
+            for_each_half_ray!(|ray, half| {
+                let ([own, other], [a, b]) = (inputs.gates(ray), cells(*point, ray, half));
+                let said = load(simd, &self.messages[a].0, 0) + load(simd, &self.messages[b].0, 0);
+                let gate = load(simd, &rows[own].0, half) + load(simd, &rows[other].0, half);
+                add(simd, &mut d_rows[own].0, half, d_heard * said);
+                add(simd, &mut d_rows[other].0, half, d_heard * said);
+                add(simd, &mut self.d_messages[a].0, 0, d_heard * gate);
+                add(simd, &mut self.d_messages[b].0, 0, d_heard * gate);
+            });
+        }
+        for (&point, slopes) in self.speakers.iter().zip(slopes) {
+            let at = cell(point, 0, 0);
+            let d_part = gated(self.d_messages[at].0, &self.messages[at].0, 0.0, CEILING);
+            add_scaled(&mut slopes.0.as_chunks_mut().0[self.block], 1.0, &d_part);
+        }
+    }
+
+    #[inline(always)]
+    fn gather_layer_gradient<S: Simd>(
+        &self,
+        simd: S,
+        layer: &mut Layer,
+        slopes: &[Aligned<CHANNELS>],
+    ) {
+        let gradients = layer.weights.gradient.chunks_exact_mut(4 * MESSAGE);
+        for (group, gradient) in gradients.enumerate().take(CHANNELS / 4) {
+            let mut parts = [f32x16::splat(simd, 0.0); 4];
+            for (heard, slopes) in self.heard.iter().zip(slopes) {
+                for (i, part) in parts.iter_mut().enumerate() {
+                    *part = load(simd, &heard.0, 0).mul_add(slopes.0[4 * group + i], *part);
+                }
+            }
+            for (i, part) in parts.into_iter().enumerate() {
+                add(simd, gradient, i, part);
+            }
+        }
+        let mut biases = [0.0; CHANNELS];
+        for slopes in slopes {
+            add_scaled(&mut biases, 1.0, &slopes.0);
+        }
+        add_scaled(
+            &mut layer.biases.gradient.as_chunks_mut().0[0],
+            1.0,
+            &biases,
+        );
+    }
+}
