@@ -10,6 +10,8 @@ use std::{io, process, thread};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
+/// The status that a shell gives to a command ended by Ctrl-C.
+pub(super) const INTERRUPTED: u8 = 130;
 const POLL: Duration = Duration::from_millis(50);
 
 /// A flag that an interrupt raises, in place of ending the process.

@@ -5,25 +5,20 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Error, ensure};
+use anyhow::{Error, ensure};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::interrupt;
+use super::games::{BoardArgs, OpeningArgs, TimeArgs};
+use super::interrupt::{self, INTERRUPTED};
 use super::report::{SprtArgs, print};
-use crate::notation::{GAME_FORMS, parse_game, parse_size, read_openings_file};
-use crate::referee::openings::Openings;
-use crate::referee::plan::{Conduct, Entrant, Plan};
+use crate::referee::plan::{Entrant, Plan};
 use crate::referee::record::GameRecord;
 use crate::referee::report::{Tally, Text, progress_line};
 use crate::referee::runner::{Match, MatchError};
 use crate::referee::schedule::Shard;
 use crate::referee::spec::EngineSpec;
-use crate::referee::time::{TimeControl, parse_limit, parse_seconds};
-use crate::rules::Rules;
 
-/// The status that a shell gives to a command ended by Ctrl-C.
-const INTERRUPTED: u8 = 130;
 /// How many forfeits are announced as they happen.
 const MAX_ANNOUNCED: usize = 20;
 
@@ -39,11 +34,8 @@ Example:
 
 The same command resumes a match that was stopped.")]
 pub(super) struct Args {
-    #[arg(long, value_name = "GAME", value_parser = parse_game, help = GAME_FORMS)]
-    game: Rules,
-    /// The board: N or WxH [default: the game's]
-    #[arg(long, value_name = "N|WxH", value_parser = parse_size)]
-    size: Option<(usize, usize)>,
+    #[command(flatten)]
+    board: BoardArgs,
     /// An engine; give two or more
     #[arg(long = "engine", value_name = "SPEC", required = true)]
     engines: Vec<EngineSpec>,
@@ -59,12 +51,8 @@ pub(super) struct Args {
     /// Games played at once
     #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u16).range(1..=1024))]
     concurrency: u16,
-    /// A file of openings, or `random` [default: the empty board]
-    #[arg(long, value_name = "FILE|random")]
-    openings: Option<PathBuf>,
-    /// Turns in a random opening [default: 3, or 1 in a small game]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
-    opening_turns: Option<u16>,
+    #[command(flatten)]
+    openings: OpeningArgs,
     /// Seeds random openings, or shuffles a file's
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -80,56 +68,9 @@ pub(super) struct Args {
     sprt: SprtArgs,
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Time")]
-struct TimeArgs {
-    /// Time for each turn [default: none; engines follow their own settings]
-    #[arg(long, value_name = "SECS", value_parser = parse_limit)]
-    move_time: Option<Duration>,
-    /// A clock for the game, and what it gains after each turn, in seconds
-    #[arg(long, value_name = "BASE+INC", value_parser = TimeControl::parse_clock)]
-    #[arg(conflicts_with = "move_time")]
-    clock: Option<TimeControl>,
-    /// How far a turn may overrun, for lag
-    #[arg(long, value_name = "SECS", default_value = "0.25", value_parser = parse_seconds)]
-    margin: Duration,
-    /// How long an engine may take to start, off the clock
-    #[arg(long, value_name = "SECS", default_value = "30", value_parser = parse_limit)]
-    startup_limit: Duration,
-    /// How long an engine with no clock may take for a turn
-    #[arg(long, value_name = "SECS", default_value = "300", value_parser = parse_limit)]
-    hang_limit: Duration,
-}
-
 impl Args {
-    fn openings(&self, rules: Rules) -> anyhow::Result<Openings> {
-        let source = self.openings.as_deref();
-        if source.is_some_and(|source| source.as_os_str() == "random") {
-            return Openings::random(&rules, self.opening_turns.map(usize::from))
-                .map_err(Error::msg);
-        }
-        ensure!(
-            self.opening_turns.is_none(),
-            "--opening-turns needs --openings random"
-        );
-        let Some(path) = source else {
-            return Ok(Openings::EmptyBoard);
-        };
-        let book = read_openings_file(path, &rules).context("cannot use the openings")?;
-        Ok(Openings::Book(book))
-    }
-
     fn plan(&self) -> anyhow::Result<Plan> {
-        let rules = match self.size {
-            Some((width, height)) => self.game.with_size(width, height)?,
-            None => self.game,
-        };
-        let time = self
-            .time
-            .move_time
-            .map(TimeControl::PerTurn)
-            .or(self.time.clock);
-        let time = time.unwrap_or(TimeControl::None);
+        let rules = self.board.rules()?;
         let is_one_line = |command: &String| !command.contains(char::is_control);
         ensure!(
             self.note.iter().all(is_one_line),
@@ -137,20 +78,14 @@ impl Args {
         );
         let plan = Plan {
             rules,
-            entrants: Entrant::all(&self.engines, time).map_err(Error::msg)?,
+            entrants: Entrant::all(&self.engines, self.time.control()).map_err(Error::msg)?,
             gauntlet: self.gauntlet,
             games: self.games,
-            openings: self.openings(rules)?,
+            openings: self.openings.openings(rules)?,
             seed: self.seed,
             shard: self.shard.unwrap_or(Shard::WHOLE),
             sprt: self.sprt.test()?,
-            conduct: Conduct {
-                margin: self.time.margin,
-                startup_limit: self.time.startup_limit,
-                hang_limit: self.time.hang_limit,
-                noted_command: self.note.clone(),
-                concurrency: self.concurrency.into(),
-            },
+            conduct: self.time.conduct(self.concurrency, self.note.clone()),
         };
         plan.check().map_err(Error::msg)?;
         Ok(plan)

@@ -3,12 +3,14 @@
 mod bench;
 mod check;
 mod engine;
+mod games;
 mod interrupt;
 mod matches;
 mod play;
 mod report;
 mod solve;
 mod train;
+mod tune;
 #[cfg(feature = "web")]
 mod web;
 
@@ -48,6 +50,8 @@ enum Command {
     Bench(bench::Args),
     /// Make self-play data and train network weights
     Train(train::Args),
+    /// Tune the search's constants by games against itself
+    Tune(tune::Args),
 }
 
 /// Runs the executable and returns its exit status.
@@ -78,5 +82,6 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::Check(args)) => check::run(args),
         Some(Command::Bench(args)) => bench::run(args),
         Some(Command::Train(args)) => train::run(args),
+        Some(Command::Tune(args)) => tune::run(args),
     }
 }

@@ -20,3 +20,4 @@ pub(crate) mod schedule;
 pub(crate) mod spec;
 pub(crate) mod stats;
 pub(crate) mod time;
+pub(crate) mod tune;

@@ -61,6 +61,7 @@ fn short_command(spec: &EngineSpec) -> String {
 }
 
 /// How games are run. It may change when a match is resumed.
+#[derive(Clone)]
 pub(crate) struct Conduct {
     /// How far a turn may overrun.
     pub(crate) margin: Duration,

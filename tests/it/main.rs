@@ -9,5 +9,6 @@ mod referee;
 mod run;
 mod solve;
 mod train;
+mod tune;
 #[cfg(feature = "web")]
 mod web;

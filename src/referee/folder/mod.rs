@@ -50,6 +50,27 @@ pub(super) fn has_journal(folder: &Path) -> bool {
     folder.join(journal::FILE).is_file()
 }
 
+/// Creates the folder if need be, and keeps other runs out of it while the file is open.
+pub(super) fn lock(path: &Path) -> Result<File, FolderError> {
+    let lock = fs::create_dir_all(path)
+        .and_then(|()| {
+            File::options()
+                .create(true)
+                .append(true)
+                .open(path.join("lock"))
+        })
+        .map_err(|error| FolderError::at(path, error))?;
+    match lock.try_lock() {
+        Ok(()) => {}
+        Err(TryLockError::WouldBlock) => {
+            return Err(FolderError::at(path, "another match is using this folder"));
+        }
+        // Some cluster file systems have no locks.
+        Err(TryLockError::Error(error)) => log::warn!("cannot lock {path:?}: {error}"),
+    }
+    Ok(lock)
+}
+
 /// A folder that is locked for one match and not yet changed.
 pub(super) struct Claim {
     path: PathBuf,
@@ -68,22 +89,7 @@ impl Claim {
         manifest: Manifest,
         mut visit: impl FnMut(&GameRecord),
     ) -> Result<Claim, FolderError> {
-        let lock = fs::create_dir_all(path)
-            .and_then(|()| {
-                File::options()
-                    .create(true)
-                    .append(true)
-                    .open(path.join("lock"))
-            })
-            .map_err(|error| FolderError::at(path, error))?;
-        match lock.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::WouldBlock) => {
-                return Err(FolderError::at(path, "another match is using this folder"));
-            }
-            // Some cluster file systems have no locks.
-            Err(TryLockError::Error(error)) => log::warn!("cannot lock {path:?}: {error}"),
-        }
+        let lock = lock(path)?;
         let conflict = match Manifest::read(path)? {
             Some(old) => old.conflict_with(&manifest),
             None => Some("it has games and no match.json".to_owned()),

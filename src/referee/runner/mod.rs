@@ -16,7 +16,7 @@ use super::process::{Interrupt, Log};
 use super::record::GameRecord;
 use super::report::Tally;
 use super::schedule::{Fixture, Shard, partner_of};
-use crate::rules::MoveError;
+use crate::rules::{Color, MoveError};
 
 /// Why a match stopped early. The games finished by then are on disk.
 #[derive(Debug, thiserror::Error)]
@@ -86,6 +86,20 @@ impl<'a> Match<'a> {
         let result = run(self.plan, self.claim, &mut tally, interrupt, observe);
         (tally, result)
     }
+}
+
+/// Plays a plan of one pair of games with no folder, and returns the first engine's half points.
+pub(super) fn play_pair(plan: &Plan, interrupt: &Interrupt) -> Result<usize, MatchError> {
+    let mut table = Table::new(plan, &[], interrupt);
+    table.try_engines()?;
+    let games = plan.fixtures().zip(Color::BOTH).map(|(fixture, color)| {
+        let (record, _) = table.play(&fixture)?;
+        if let Some(forfeit) = &record.detail {
+            log::warn!("{forfeit}");
+        }
+        Ok(record.result.half_points(color))
+    });
+    games.sum()
 }
 
 /// A shard sees too little to stop a test: `report` judges the shards together.

@@ -1,0 +1,98 @@
+//! The options of every subcommand that has the referee play games.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Error, ensure};
+use clap::value_parser;
+
+use crate::notation::{GAME_FORMS, parse_game, parse_size, read_openings_file};
+use crate::referee::openings::Openings;
+use crate::referee::plan::Conduct;
+use crate::referee::time::{TimeControl, parse_limit, parse_seconds};
+use crate::rules::Rules;
+
+#[derive(clap::Args)]
+pub(super) struct BoardArgs {
+    #[arg(long, value_name = "GAME", value_parser = parse_game, help = GAME_FORMS)]
+    game: Rules,
+    /// The board: N or WxH [default: the game's]
+    #[arg(long, value_name = "N|WxH", value_parser = parse_size)]
+    size: Option<(usize, usize)>,
+}
+
+impl BoardArgs {
+    pub(super) fn rules(&self) -> anyhow::Result<Rules> {
+        Ok(match self.size {
+            Some((width, height)) => self.game.with_size(width, height)?,
+            None => self.game,
+        })
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct OpeningArgs {
+    /// A file of openings, or `random` [default: the empty board]
+    #[arg(long, value_name = "FILE|random")]
+    openings: Option<PathBuf>,
+    /// Turns in a random opening [default: 3, or 1 in a small game]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    opening_turns: Option<u16>,
+}
+
+impl OpeningArgs {
+    pub(super) fn openings(&self, rules: Rules) -> anyhow::Result<Openings> {
+        let source = self.openings.as_deref();
+        if source.is_some_and(|source| source.as_os_str() == "random") {
+            return Openings::random(&rules, self.opening_turns.map(usize::from))
+                .map_err(Error::msg);
+        }
+        ensure!(
+            self.opening_turns.is_none(),
+            "--opening-turns needs --openings random"
+        );
+        let Some(path) = source else {
+            return Ok(Openings::EmptyBoard);
+        };
+        let book = read_openings_file(path, &rules).context("cannot use the openings")?;
+        Ok(Openings::Book(book))
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Time")]
+pub(super) struct TimeArgs {
+    /// Time for each turn [default: none; engines follow their own settings]
+    #[arg(long, value_name = "SECS", value_parser = parse_limit)]
+    move_time: Option<Duration>,
+    /// A clock for the game, and what it gains after each turn, in seconds
+    #[arg(long, value_name = "BASE+INC", value_parser = TimeControl::parse_clock)]
+    #[arg(conflicts_with = "move_time")]
+    clock: Option<TimeControl>,
+    /// How far a turn may overrun, for lag
+    #[arg(long, value_name = "SECS", default_value = "0.25", value_parser = parse_seconds)]
+    margin: Duration,
+    /// How long an engine may take to start, off the clock
+    #[arg(long, value_name = "SECS", default_value = "30", value_parser = parse_limit)]
+    startup_limit: Duration,
+    /// How long an engine with no clock may take for a turn
+    #[arg(long, value_name = "SECS", default_value = "300", value_parser = parse_limit)]
+    hang_limit: Duration,
+}
+
+impl TimeArgs {
+    pub(super) fn control(&self) -> TimeControl {
+        let time = self.move_time.map(TimeControl::PerTurn).or(self.clock);
+        time.unwrap_or(TimeControl::None)
+    }
+
+    pub(super) fn conduct(&self, concurrency: u16, noted_command: Option<String>) -> Conduct {
+        Conduct {
+            margin: self.margin,
+            startup_limit: self.startup_limit,
+            hang_limit: self.hang_limit,
+            noted_command,
+            concurrency: concurrency.into(),
+        }
+    }
+}
