@@ -2,7 +2,7 @@
 //! rows of the points on its lanes or a knight's move away.
 //!
 //! The update is lazy. It compares the board with the one last evaluated, so the
-//! many stones that the prover places and takes back cost the network nothing.
+//! many stones that the VCF search places and takes back cost the network nothing.
 
 use fearless_simd::Simd;
 

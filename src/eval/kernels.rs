@@ -183,9 +183,8 @@ fn accumulate<S: Simd, const IN: usize, const GROUPS: usize>(
     sums: &mut [i32x16<S>; GROUPS],
 ) {
     let weights = layer.weights[..IN / 2 * GROUPS].chunks_exact(GROUPS);
-    for (pair, weights) in inputs.chunks_exact(2).zip(weights) {
-        let ([a, b], [c, d]) = (pair[0].to_ne_bytes(), pair[1].to_ne_bytes());
-        let pair: i16x32<S> = i32x16::splat(simd, i32::from_ne_bytes([a, b, c, d])).bitcast();
+    for (&pair, weights) in inputs.as_chunks::<2>().0.iter().zip(weights) {
+        let pair: i16x32<S> = i32x16::splat(simd, bytemuck::cast::<_, i32>(pair)).bitcast();
         for (sum, weights) in sums.iter_mut().zip(weights) {
             *sum += pair.pairwise_dot_product(load(simd, &weights.0, 0));
         }

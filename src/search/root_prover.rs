@@ -9,7 +9,7 @@ use crate::threat::{Effort, ForcedWin, Search, Turn};
 
 /// The nodes in a slice of VCF, and the playouts in one of VCT.
 const VCF_SLICE: u64 = 3000;
-const VCT_SLICE: u32 = 16;
+const VCT_SLICE: u32 = 4;
 /// The detours of each stage. One ends when it has failed at every depth.
 const STAGES: [u8; 2] = [2, u8::MAX];
 /// Nodes that each gets early, on top of its share. Most wins that exist take fewer.
@@ -80,7 +80,7 @@ impl RootProver {
             // A win that the root does not take starts on a barred point.
             self.stage += usize::from(result != Search::Unfinished);
             result.win()
-        } else if !self.vct.status.is_proved() && self.vct_nodes <= owed(params.root_vct_share, 0) {
+        } else if !self.vct.status.is_proved() && self.vct_nodes < owed(params.root_vct_share, 0) {
             self.vct = thread.search(Vct::of(&thread.board), VCT_SLICE);
             self.vct_nodes += (thread.board.nodes() - nodes).max(1);
             known_win(thread)

@@ -391,7 +391,7 @@ fn a_full_table_recycles_nodes_and_the_search_goes_on() {
 fn far_more_threads_than_cores_still_obey_a_limit() {
     let position = played(Rules::CONNECT6, "K10 J9 L9");
     let found = search_with(&mut Searcher::new(&settings(32)), &position, 1, 0);
-    // The prover's first slice, and a playout for each thread that started in time.
+    // The root prover's first slice, and a playout for each thread that started in time.
     assert!(found.analysis.nodes < 10_000, "{}", found.analysis.nodes);
 }
 

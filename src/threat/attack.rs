@@ -1,6 +1,6 @@
 //! Finding the turns that may force the defender to spend every stone on blocks.
 //!
-//! Threats are estimated lane by lane, which can only overcount. The prover
+//! Threats are estimated lane by lane, which can only overcount. The VCF search
 //! counts exactly once it has played a turn.
 
 use super::lane::{Lane, bits};
@@ -52,7 +52,7 @@ impl Parts {
     }
 }
 
-/// Generates attacks onto a stack that the prover's recursion shares.
+/// Generates attacks onto a stack that the VCF search's recursion shares.
 #[derive(Default)]
 pub(super) struct Attacks {
     pub(super) stack: Vec<Attack>,
