@@ -1,7 +1,6 @@
 //! `inarow check`: golden-file testing for GTP engines.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
@@ -15,7 +14,7 @@ use crate::referee::check::Checker;
 use crate::referee::spec::{Dialect, EngineSpec};
 use crate::referee::time::parse_limit;
 
-const MAX_FILE: u64 = 16 << 20;
+const LIMIT_MIB: usize = 16;
 
 #[derive(clap::Args)]
 #[group(id = "check")]
@@ -69,11 +68,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 /// Whether the file passed, and what to tell the user.
 fn check_file(checker: &Checker, path: &Path, bless: bool) -> anyhow::Result<(bool, String)> {
-    let mut bytes = Vec::new();
-    File::open(path)?
-        .take(MAX_FILE + 1)
-        .read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= MAX_FILE, "the file is over 16 MiB");
+    let bytes = files::read(path, LIMIT_MIB)?;
     let text = decode_text(&bytes);
     let is_markdown = path.extension().is_some_and(|ending| {
         ending.eq_ignore_ascii_case("md") || ending.eq_ignore_ascii_case("markdown")

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Error, ensure};
 use clap::value_parser;
 
-use crate::notation::{GAME_FORMS, parse_game, parse_size, read_openings_file};
+use crate::notation::{GAME_FORMS, OpeningList, parse_game, parse_size};
 use crate::referee::openings::Openings;
 use crate::referee::plan::Conduct;
 use crate::referee::time::{TimeControl, parse_limit, parse_seconds};
@@ -54,7 +54,7 @@ impl OpeningArgs {
         let Some(path) = source else {
             return Ok(Openings::EmptyBoard);
         };
-        let book = read_openings_file(path, &rules).context("cannot use the openings")?;
+        let book = OpeningList::read(path, &rules).context("cannot use the openings")?;
         Ok(Openings::Book(book))
     }
 }

@@ -2,11 +2,13 @@
 
 mod bench;
 mod check;
+mod convert;
 mod engine;
 mod games;
 mod interrupt;
 mod matches;
 mod play;
+mod records;
 mod report;
 mod solve;
 mod train;
@@ -38,6 +40,8 @@ enum Command {
     /// Play and analyse on a board in the browser
     #[cfg(feature = "web")]
     Web(web::Args),
+    /// Convert game records between formats
+    Convert(convert::Args),
     /// Prove the result of a position or of a whole small game
     Solve(solve::Args),
     /// Referee a match between engines
@@ -76,6 +80,7 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::Play(args)) => play::run(args),
         #[cfg(feature = "web")]
         Some(Command::Web(args)) => web::run(args),
+        Some(Command::Convert(args)) => convert::run(args),
         Some(Command::Solve(args)) => solve::run(args),
         Some(Command::Match(args)) => matches::run(args),
         Some(Command::Report(args)) => report::run(args),

@@ -32,9 +32,14 @@ pub(crate) fn open(path: &Path) -> io::Result<File> {
 pub(crate) fn read(path: &Path, limit_mib: usize) -> io::Result<Vec<u8>> {
     let file = open(path)?;
     check_size(file.metadata()?.len(), limit_mib)?;
-    let mut bytes = Vec::new();
     // The file may be growing, or may not know its length.
-    file.take(((limit_mib as u64) << 20) + 1)
+    read_stream(file, limit_mib)
+}
+
+pub(crate) fn read_stream(stream: impl Read, limit_mib: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    stream
+        .take(((limit_mib as u64) << 20) + 1)
         .read_to_end(&mut bytes)?;
     check_size(bytes.len() as u64, limit_mib)?;
     Ok(bytes)
@@ -42,26 +47,34 @@ pub(crate) fn read(path: &Path, limit_mib: usize) -> io::Result<Vec<u8>> {
 
 /// Writes a file so that a crash leaves either the old one or the new.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace_with(path, |file| file.write_all(bytes))
+}
+
+/// As [`replace`], for content that `fill` writes. If it fails, the old file stays.
+pub(crate) fn replace_with<E: From<io::Error>>(
+    path: &Path,
+    fill: impl FnOnce(&mut File) -> Result<(), E>,
+) -> Result<(), E> {
     // Through a link, it is the target that is replaced.
     let path = &fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let old = fs::metadata(path).ok();
     if let Some(old) = &old {
         check_regular(old)?;
         if old.permissions().readonly() {
-            return Err(io::Error::other("it is read-only"));
+            return Err(io::Error::other("it is read-only").into());
         }
     }
     // The name differs between calls, threads and processes that write to one folder.
     let scratch = path.with_file_name(format!(".inarow-{}.tmp", RandomState::new().hash_one(path)));
     let mut file = File::create_new(&scratch)?;
     let write = || {
-        file.write_all(bytes)?;
+        fill(&mut file)?;
         if let Some(old) = old {
             file.set_permissions(old.permissions())?;
         }
         file.sync_data()?;
         drop(file);
-        fs::rename(&scratch, path)
+        Ok(fs::rename(&scratch, path)?)
     };
     write().inspect_err(|_| drop(fs::remove_file(&scratch)))
 }

@@ -62,6 +62,11 @@ pub fn vertices(points: impl IntoIterator<Item = Point>) -> String {
     words.join(" ")
 }
 
+/// A GTP vertex, or `pass` for `None`.
+pub(crate) fn move_word(point: Option<Point>) -> String {
+    point.map_or_else(|| "pass".to_owned(), |point| point.to_string())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

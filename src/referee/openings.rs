@@ -6,6 +6,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 
+use crate::notation::OpeningList;
 use crate::rules::{Game, MoveError, Point, Position, Rules, Symmetry, zobrist};
 
 /// How often a random opening is drawn again for having been used.
@@ -14,7 +15,7 @@ const REDRAWS: usize = 20;
 pub(crate) enum Openings {
     EmptyBoard,
     /// Legal, unfinished games; at least one.
-    Book(Vec<Vec<Point>>),
+    Book(OpeningList),
     Random {
         turns: usize,
     },
@@ -44,7 +45,7 @@ impl Openings {
     }
 
     pub(super) fn any_ends_mid_turn(&self, rules: &Rules) -> bool {
-        let is_mid_turn = |stones: &Vec<Point>| {
+        let is_mid_turn = |stones: &[Point]| {
             stones.len() > rules.q() && !(stones.len() - rules.q()).is_multiple_of(rules.p())
                 || (1..rules.q()).contains(&stones.len())
         };
@@ -80,12 +81,18 @@ impl Openings {
         match self {
             Openings::EmptyBoard => Box::new(std::iter::repeat((None, Vec::new()))),
             Openings::Book(book) => {
-                let mut order: Vec<usize> = (0..book.len()).collect();
+                let mut order: Vec<u32> = (0..book.len() as u32).collect();
                 if seed.is_some() {
                     order.shuffle(&mut rng);
                 }
-                let opening = |index: usize| (Some(index as u64 + 1), book[index].clone());
-                Box::new(order.into_iter().cycle().map(opening))
+                let opening = |index: u32| {
+                    (
+                        Some(u64::from(index) + 1),
+                        book.get(index as usize).to_vec(),
+                    )
+                };
+                let places = (0..order.len()).cycle();
+                Box::new(places.map(move |place| opening(order[place])))
             }
             &Openings::Random { turns } => {
                 let mut used = HashSet::new();

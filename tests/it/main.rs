@@ -1,6 +1,8 @@
 //! Tests of the executable and the public API, in one binary.
 
 mod bench;
+mod convert;
+mod formats;
 mod layout;
 mod play;
 mod protocol;

@@ -9,17 +9,17 @@ use inarow::notation::{
 };
 use inarow::rules::{Color, Game, Rules};
 
-fn read(text: &str, current: Rules) -> Record {
+pub fn read(text: &str, current: Rules) -> Record {
     read_record(text.as_bytes(), &current).unwrap_or_else(|error| panic!("{error}\n{text}"))
 }
 
-fn refusal(text: &str, current: Rules) -> String {
+pub fn refusal(text: &str, current: Rules) -> String {
     read_record(text.as_bytes(), &current)
         .expect_err(text)
         .to_string()
 }
 
-fn stones(game: &Game) -> String {
+pub fn stones(game: &Game) -> String {
     vertices(game.moves().filter_map(|played| played.point))
 }
 
@@ -35,7 +35,7 @@ fn openings(text: impl AsRef<[u8]>, rules: Rules) -> Result<Vec<String>, RecordE
 }
 
 /// One text as editors on different systems save it.
-fn saved_forms(text: &str) -> Vec<Vec<u8>> {
+pub fn saved_forms(text: &str) -> Vec<Vec<u8>> {
     let crlf = text.replace('\n', "\r\n");
     let marked = format!("\u{feff}{crlf}");
     vec![
@@ -236,7 +236,7 @@ fn a_refusal_gives_the_place_and_the_cause() {
         ("(;SZ[9];B[jj])", "'jj' is off the 9x9 board"),
         ("(;SZ[99999999999999999999])", "each side must be 3 to 25"),
         ("(;B[h])", "'h' is not a point"),
-        ("(;B[hh];AB[aa])", "after the first move"),
+        ("(;SZ[9];B[hh];AB[jj])", "'jj' is off the 9x9 board"),
         ("(;INAROW[2])", "a newer inarow"),
         (
             "Piskvorky 15x15\n8,8,0\n9,x,0\n7,7,0",
@@ -258,7 +258,7 @@ fn a_refusal_gives_the_place_and_the_cause() {
         let error = refusal(text, Rules::GOMOKU);
         assert!(error.contains(expected), "{text}: {error}");
     }
-    let foul = "(;RU[renju];B[gh];W[aa];B[ih];W[ac];B[hg];W[ae];B[hi];W[ag];B[hh])";
+    let foul = "(;RU[renju];B[gh];W[aa];B[ih];W[ac];B[hg];W[ae];B[hi];W[ag];B[hh];W[ai])";
     assert!(refusal(foul, Rules::GOMOKU).contains("H8 is forbidden (double three)"));
 }
 
@@ -281,9 +281,9 @@ fn depth_is_free_and_size_is_limited() {
     let passes = format!("(;B[jj];W[aa]{})", ";B[]".repeat(10_000));
     assert!(refusal(&passes, Rules::CONNECT6).contains("at most 10000 moves"));
     let file = tempfile::NamedTempFile::new().unwrap();
-    file.as_file().set_len(17 << 20).unwrap();
+    file.as_file().set_len(129 << 20).unwrap();
     let error = read_record_file(file.path(), &Rules::GOMOKU).unwrap_err();
-    assert!(error.to_string().contains("limit of 16 MiB"), "{error}");
+    assert!(error.to_string().contains("limit of 128 MiB"), "{error}");
 }
 
 #[test]

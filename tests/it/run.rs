@@ -1,5 +1,6 @@
 //! Running a subcommand to its end.
 
+use std::io::{Seek, Write};
 use std::path::Path;
 use std::process::Command;
 
@@ -17,4 +18,25 @@ pub fn inarow(folder: &Path, args: &str) -> Result<String, String> {
     } else {
         Err(text(&output.stdout) + &text(&output.stderr))
     }
+}
+
+/// Whether `inarow ARGS` succeeds on this input, and its stdout and stderr.
+pub fn piped(args: &str, input: &[u8]) -> (bool, String, String) {
+    let mut stdin = tempfile::tempfile().unwrap();
+    stdin
+        .write_all(input)
+        .and_then(|()| stdin.rewind())
+        .unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_inarow"));
+    let output = command
+        .args(args.split_whitespace())
+        .stdin(stdin)
+        .output()
+        .unwrap();
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    (
+        output.status.success(),
+        text(&output.stdout),
+        text(&output.stderr),
+    )
 }

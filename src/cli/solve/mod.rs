@@ -12,7 +12,7 @@ use anyhow::Context;
 
 use super::interrupt;
 use crate::engine::{OptionSpec, Options, seconds};
-use crate::notation::{parse_vertex, read_record_file};
+use crate::notation::{Collection, parse_vertex};
 use crate::rules::Position;
 use crate::search::{Limits, TimeBudget};
 use crate::solve::{Progress, Solver};
@@ -36,6 +36,9 @@ pub(super) struct Args {
     /// Start from the end of this game record. If it names its game, that one is used
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// The game of the record's file, from 1 [default: the first]
+    #[arg(long, value_name = "N", requires = "record")]
+    number: Option<usize>,
     /// Stop the record before move N, counting each stone and each pass from 1
     #[arg(long, value_name = "N", requires = "record", value_parser = clap::value_parser!(u64).range(1..))]
     before: Option<u64>,
@@ -82,7 +85,7 @@ impl Args {
     fn position(&self, options: &Options) -> anyhow::Result<Position> {
         let mut position = Position::new(*options.rules());
         if let Some(path) = &self.record {
-            let mut record = read_record_file(path, options.rules())?;
+            let mut record = Collection::open(path)?.record(self.number, options.rules())?;
             record.stop_before(self.before.unwrap_or(u64::MAX));
             position = record.game.position().clone();
         }

@@ -1,19 +1,19 @@
-//! A game as it was written, and its replay under given rules.
-
-use std::collections::BTreeMap;
+//! A game as it was written, and the tree that it makes under given rules.
 
 use nom::character::complete::{satisfy, u16 as number};
 use nom::{IResult, Parser};
 
-use super::{Fault, Parsed, RecordInfo};
-use crate::notation::quoted;
-use crate::rules::{Color, Game, Point, Rules};
+use super::{Fault, Parsed, RecordInfo, sgf};
+use crate::notation::{GameTree, NodeId, Note, Replay, quoted};
+use crate::rules::{Color, Move, Point, Rules};
 
 /// Far more than a full board with a filler pass after every stone.
 const MAX_MOVES: usize = 10_000;
+/// The most nodes and notes in a tree, which bounds the memory that a record can ask for.
+pub(super) const MAX_TREE: usize = 32_000_000;
 
 /// A place on a board whose size may not be known yet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Cell {
     /// Column and row from 0 at the top left.
     FromTop(i32, i32),
@@ -57,11 +57,36 @@ pub(super) struct Entry<'a> {
     pub(super) cell: Cell,
 }
 
+/// What a format says of a game that its record does not name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Family {
+    Any,
+    /// One stone a turn, unless the turns show otherwise.
+    LikelyFive,
+    /// Five in a row.
+    Five,
+    /// Five in a row, with a pass in some line.
+    FiveWithPasses,
+}
+
+/// What a draft's tree is made from.
+#[derive(Debug)]
+pub(super) enum Body<'a> {
+    /// Its moves, which are the only line.
+    Line,
+    /// This text, whose points can be read only once the board is known.
+    Sgf(&'a str),
+    /// A tree that lacks only its rules.
+    Tree(Box<GameTree>),
+}
+
 /// One game of a file, parsed but not judged.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Draft<'a> {
     start: &'a str,
+    pub(super) body: Body<'a>,
     pub(super) named: Option<Rules>,
+    pub(super) family: Family,
     /// The board's width and height, if stated.
     pub(super) size: Option<(usize, usize)>,
     /// The side to assume for a one-stone game that states neither its name nor its size.
@@ -69,28 +94,47 @@ pub(super) struct Draft<'a> {
     /// The rows from which [`Cell::FromTop`] counts, when a rectangle is padded to a square.
     pub(super) padded_height: Option<usize>,
     pub(super) free_order: bool,
-    pub(super) setup: BTreeMap<Cell, (Color, &'a str)>,
-    /// Who is to play after the set-up.
-    pub(super) first: Option<Color>,
+    /// The main line's set-up stones, and how many of its moves come before the last of them.
+    pub(super) setup: Vec<Cell>,
+    pub(super) moves_before_setup: usize,
+    /// The main line.
     pub(super) moves: Vec<Entry<'a>>,
+    /// SGF properties for what a [`Body::Line`] says beyond `info`: the number of the
+    /// move, or 0 for the root, in order; the name; and the plain text.
+    pub(super) properties: Vec<(usize, &'static str, String)>,
     pub(super) info: RecordInfo,
-    pub(super) warning: Option<String>,
+    pub(super) warnings: Vec<String>,
+    /// The last line of the prose that was skipped above the game.
+    pub(super) title: Option<&'a str>,
 }
 
 impl<'a> Draft<'a> {
     pub(super) fn new(start: &'a str) -> Draft<'a> {
         Draft {
             start,
+            body: Body::Line,
             named: None,
+            family: Family::Any,
             size: None,
             usual_side: None,
             padded_height: None,
             free_order: false,
-            setup: BTreeMap::new(),
-            first: None,
+            setup: Vec::new(),
+            moves_before_setup: 0,
             moves: Vec::new(),
+            properties: Vec::new(),
             info: RecordInfo::default(),
-            warning: None,
+            warnings: Vec::new(),
+            title: None,
+        }
+    }
+
+    /// A game of five in a row on a square board.
+    pub(super) fn of_five(start: &'a str, side: usize) -> Draft<'a> {
+        Draft {
+            family: Family::Five,
+            size: Some((side, side)),
+            ..Draft::new(start)
         }
     }
 
@@ -115,16 +159,24 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    /// The point of an entry, or `None` for a pass.
-    fn point(&self, entry: &Entry<'a>, rules: &Rules) -> Parsed<'a, Option<Point>> {
+    /// Adds a move of a format in which colours alternate from Black.
+    pub(super) fn alternate(&mut self, text: &'a str, cell: Cell) -> Parsed<'a, ()> {
+        self.push(text, Some(Color::BOTH[self.moves.len() % 2]), cell)
+    }
+
+    /// The point of a cell that was written as `text`, or `None` for a pass.
+    pub(super) fn point(
+        &self,
+        text: &'a str,
+        cell: Cell,
+        rules: &Rules,
+    ) -> Parsed<'a, Option<Point>> {
         let (width, height) = (rules.width() as i32, rules.height() as i32);
         let top = self.padded_height.map_or(height, |rows| rows as i32) - 1;
-        let (x, y) = match entry.cell {
+        let (x, y) = match cell {
             Cell::Pass => return Ok(None),
             // SGF's older spelling of a pass.
-            Cell::FromTop(19, 19) if width.max(height) <= 19 && entry.text == "tt" => {
-                return Ok(None);
-            }
+            Cell::FromTop(19, 19) if width.max(height) <= 19 && text == "tt" => return Ok(None),
             Cell::FromTop(x, y) => (x, top - y),
             Cell::FromBottom(x, y) => (x, y),
             Cell::FromCentre(x, y) => (width / 2 + x, top - (height / 2 + y)),
@@ -132,96 +184,56 @@ impl<'a> Draft<'a> {
         let point = usize::try_from(x).ok().zip(usize::try_from(y).ok());
         let point = point.and_then(|(x, y)| rules.point(x, y));
         point.map(Some).ok_or_else(|| {
-            let is_offset = matches!(entry.cell, Cell::FromCentre(..));
-            let kind = if is_offset {
-                "the offset from the centre "
-            } else {
-                ""
+            let kind = match cell {
+                Cell::FromCentre(..) => "the offset from the centre ",
+                _ => "",
             };
-            let cause = format!(
-                "{kind}{} is off the {width}x{height} board",
-                quoted(entry.text)
-            );
-            Fault::new(entry.text, cause)
+            let cause = format!("{kind}{} is off the {width}x{height} board", quoted(text));
+            Fault::new(text, cause)
         })
     }
 
-    fn starting_game(&self, rules: &Rules) -> Parsed<'a, Game> {
-        let mut stones = Vec::new();
-        for (&cell, &(color, text)) in &self.setup {
-            let entry = Entry {
-                text,
-                color: None,
-                cell,
-            };
-            stones.extend(self.point(&entry, rules)?.map(|point| (color, point)));
+    /// Makes the tree, once.
+    pub(super) fn tree(&mut self, rules: &Rules) -> Parsed<'a, GameTree> {
+        // A first game can be damaged beyond telling it from prose.
+        if let Some(title) = self.title {
+            log::warn!("the text up to {} was skipped as a title", quoted(title));
         }
-        let game = Game::setup(*rules, &stones);
-        let game = game.map_err(|error| self.fault(format!("in the set-up, {error}")))?;
-        let mut position = game.position().clone();
-        // Puzzles give either side the move, whatever the counts.
-        let first_mover = self.moves.first().and_then(|entry| entry.color);
-        let implied = first_mover.filter(|_| !stones.is_empty() && !position.is_open_turn());
-        let is_filler =
-            position.is_mid_turn() && self.moves.first().is_some_and(|e| e.cell == Cell::Pass);
-        if let Some(color) = self.first.or(implied.filter(|_| !is_filler))
-            && color != position.to_move()
-        {
-            position.start_turn(color);
-        }
-        Ok(position.into())
+        let mut tree = match std::mem::replace(&mut self.body, Body::Line) {
+            Body::Line => self.line(rules)?,
+            Body::Sgf(text) => sgf::build(text, self, rules)?,
+            Body::Tree(tree) => *tree,
+        };
+        (tree.rules, tree.free_order) = (*rules, self.free_order);
+        tree.info = std::mem::take(&mut self.info);
+        Ok(tree)
     }
 
-    pub(super) fn replay(&self, rules: &Rules) -> Parsed<'a, Game> {
-        let mut game = self.starting_game(rules)?;
-        game.set_free_order(self.free_order);
-        let mut spare_stones = 0;
+    fn line(&self, rules: &Rules) -> Parsed<'a, GameTree> {
+        let (mut tree, mut nodes) = (GameTree::new(*rules), vec![NodeId::ROOT]);
+        let mut turn_slots = 0;
         for (index, entry) in self.moves.iter().enumerate() {
-            let position = game.position();
-            let color = entry.color.unwrap_or(position.to_move());
-            // Some records fill up the turn in which the line was made.
-            let is_spare = position
-                .outcome()
-                .is_some_and(|end| end.winner() == Some(color))
-                && position.is_mid_turn()
-                && spare_stones < position.stones_left();
-            let played = match self.point(entry, rules)? {
-                None => game.pass(color).map(drop),
-                Some(_) if is_spare => {
-                    spare_stones += 1;
-                    Ok(())
-                }
-                Some(point) => game.play(color, &[point]).map(drop),
+            let played = Move {
+                color: entry.color.unwrap_or(rules.turn_at(turn_slots).0),
+                point: self.point(entry.text, entry.cell, rules)?,
             };
-            played.map_err(|error| {
-                let what = if entry.cell == Cell::Pass {
-                    "pass"
-                } else {
-                    entry.text
-                };
-                let (number, what) = (index + 1, quoted(what));
-                Fault::new(
-                    entry.text,
-                    format!("move {number} ({color} {what}) is illegal: {error}"),
-                )
-            })?;
+            turn_slots += usize::from(played.point.is_some() || rules.allows_pass());
+            nodes.push(tree.add_child(nodes[index], Some(played)));
         }
-        game.set_free_order(false);
-        Ok(game)
+        for (number, name, text) in &self.properties {
+            tree.add_note(nodes[*number], Note::Other(name, &sgf::escape(text)));
+        }
+        Ok(tree)
     }
 
-    /// The game under exactly these rules, when its moves alone must describe it.
-    pub(super) fn replay_from_empty(&self, rules: &Rules) -> Parsed<'a, Game> {
-        let (width, height) = (rules.width(), rules.height());
-        let stated = self
-            .size
-            .or(self.named.map(|named| (named.width(), named.height())));
-        if let Some((w, h)) = stated.filter(|&size| size != (width, height)) {
-            return Err(self.fault(format!("its board is {w}x{h}, not {width}x{height}")));
-        }
-        if !self.setup.is_empty() || self.free_order || self.first == Some(Color::White) {
-            return Err(self.fault("set-up stones and moves out of turn cannot be used here"));
-        }
-        self.replay(rules)
+    /// Plays the main line of the draft's tree, and points at the text of an illegal move.
+    pub(super) fn replay(&self, tree: &GameTree) -> Parsed<'a, Replay> {
+        tree.replay(tree.line_end(NodeId::ROOT)).map_err(|error| {
+            let entry = error.at.and_then(|(number, _)| self.moves.get(number - 1));
+            match entry.filter(|entry| entry.cell == Cell::Pass || !entry.text.is_empty()) {
+                Some(entry) => Fault::new(entry.text, error.spelled(|_| quoted(entry.text))),
+                None => self.fault(error),
+            }
+        })
     }
 }

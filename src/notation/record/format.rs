@@ -1,45 +1,69 @@
-//! Recognising a file's format by its content.
+//! Recognising a text's format by its content.
 
 use std::iter;
 
 use super::draft::Draft;
 use super::move_list::{self, Lines};
-use super::{Parsed, c6, psq, sgf, table};
+use super::{Parsed, bdt, contest, playok, psq, rec, rif, sav, sgf, table};
 use crate::rules::Rules;
 
+/// The games of a file. A fault that spoils the file is the last item.
 pub(super) type Drafts<'a> = Box<dyn Iterator<Item = Parsed<'a, Draft<'a>>> + 'a>;
+/// The game at the start of a text, sound or not, and the text after it; or why it has no end.
+pub(super) type Next<'a> = Parsed<'a, (Parsed<'a, Draft<'a>>, &'a str)>;
 
-/// Reads one game from the start of a text, and returns the text after it.
-type Reader = for<'a> fn(&'a str) -> Parsed<'a, (Draft<'a>, &'a str)>;
 /// Finds the offset at which a game starts.
 type Finder = fn(&str) -> Option<usize>;
+/// Reads the games of a text that starts with one.
+type Reader = fn(&str) -> Drafts<'_>;
 
-const MARKED: [(Finder, Reader); 4] = [
-    (sgf::find, sgf::read),
-    (sgf::find_bare, sgf::read),
-    (c6::find, c6::read),
-    (psq::find, psq::read),
+/// The formats that have a mark to know them by.
+const MARKED: [(Finder, Reader); 7] = [
+    (sgf::find, |text| each(text, sgf::find, sgf::read)),
+    (sgf::find_bare, |text| each(text, sgf::find_bare, sgf::read)),
+    (contest::find, |text| {
+        each(text, contest::find, contest::read)
+    }),
+    (psq::find, |text| each(text, psq::find, psq::read)),
+    (playok::find, |text| each(text, playok::find, playok::read)),
+    (rif::find, rif::drafts),
+    (bdt::find, bdt::drafts),
 ];
+
+/// How far down a format without a mark may start, below titles and comments.
+pub(super) const TITLE_LINES: usize = 32;
+
+/// The lines that are not blank, trimmed.
+pub(super) fn filled_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.lines().map(str::trim).filter(|line| !line.is_empty())
+}
+
+fn each<'a>(text: &'a str, find: Finder, read: fn(&str) -> Next<'_>) -> Drafts<'a> {
+    let mut rest = Some(text);
+    Box::new(iter::from_fn(move || {
+        let text = rest.take()?;
+        Some(match read(&text[find(text)?..]) {
+            Ok((draft, after)) => {
+                rest = Some(after);
+                draft
+            }
+            Err(fault) => Err(fault.spoiling()),
+        })
+    }))
+}
 
 /// The games of a text, each parsed only when it is asked for.
 pub(super) fn drafts<'a>(text: &'a str, rules: &Rules, lines: Lines) -> Drafts<'a> {
     // The earliest mark decides, since a record's comments may quote any other.
     let marked = MARKED
         .into_iter()
-        .filter_map(|(find, read)| Some((find(text)?, find, read)))
-        .min_by_key(|&(start, ..)| start);
-    if let Some(drafts) = table::drafts(text, marked.map(|(start, ..)| start), rules) {
-        return drafts;
-    }
-    let Some((_, find, read)) = marked else {
-        return move_list::drafts(text, rules, lines);
-    };
-    let mut rest = Some(text);
-    Box::new(iter::from_fn(move || {
-        let text = rest.take()?;
-        Some(read(&text[find(text)?..]).map(|(draft, after)| {
-            rest = Some(after);
-            draft
-        }))
-    }))
+        .filter_map(|(find, read)| Some((find(text)?, read)))
+        .min_by_key(|&(start, _)| start);
+    let single = |draft| -> Drafts<'a> { Box::new(iter::once(draft)) };
+    table::drafts(text, marked.map(|(start, _)| start), rules)
+        .or_else(|| marked.map(|(start, read)| read(&text[start..])))
+        .or_else(|| playok::links(text))
+        .or_else(|| sav::read(text).map(single))
+        .or_else(|| rec::read(text).map(single))
+        .unwrap_or_else(|| move_list::drafts(text, rules, lines))
 }

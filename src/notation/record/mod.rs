@@ -1,17 +1,26 @@
-//! Game records and lists of games or openings.
+//! Record files: reading every format into a game tree, and writing some.
 //!
-//! Reading has two steps. One parser for each format turns text into a `Draft`,
-//! which holds what was written and knows no rules. The draft is then given a
-//! game and replayed through the rules core.
+//! Reading has two steps. One parser for each format makes a `Draft`, which holds what
+//! was written and knows no rules. The draft is then given a game and becomes a tree,
+//! whose main line is replayed through the rules core.
 
-mod c6;
+mod bdt;
+mod collection;
+mod contest;
 mod draft;
 mod error;
+mod export;
 mod format;
 mod identify;
-mod info;
+mod list;
 mod move_list;
+mod playok;
+mod pos;
 mod psq;
+mod rec;
+mod renlib;
+mod rif;
+mod sav;
 mod sgf;
 mod table;
 #[cfg(test)]
@@ -19,27 +28,25 @@ mod tests;
 
 use std::path::Path;
 
-use super::{decode_text, game_name};
+use super::{GameResult, GameTree, NodeId, RecordInfo, Replay, WinBy};
 use crate::files;
-use crate::rules::{Game, Move, Point, Rules};
-use draft::Draft;
+use crate::rules::{Color, Foul, Game, Point, Rules};
+pub use collection::{Collection, TreeRecord};
 pub use error::RecordError;
 use error::{Fault, Parsed};
+pub use export::{Format, TreeWriter};
 pub use identify::GameSource;
-pub use info::{GameResult, RecordInfo, WinBy};
-use move_list::Lines;
-pub use sgf::write_sgf;
+pub(crate) use list::OpeningList;
+pub use list::{ListedGame, read_games_file, read_openings_file};
 
-/// The size limit of a file from which one record is read, in MiB.
-const RECORD_MIB: usize = 16;
-/// The size limit of a file of games or openings, in MiB.
-const LIST_MIB: usize = 128;
+const LOST_BY_FOUL: GameResult = GameResult::Win(Color::White, WinBy::Forfeit);
 
-/// A game that was read, with what its record says about it.
+/// The main line of a game that was read, with what its record says about it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Record {
-    /// The game at the end of the record's main line. It refuses moves out of turn.
+    /// The game at the end of the main line, from its last set-up on.
+    /// It refuses moves out of turn.
     pub game: Game,
     /// Names, result and notes.
     pub info: RecordInfo,
@@ -47,30 +54,54 @@ pub struct Record {
     pub source: GameSource,
     /// A guess that the user should hear of. It has also been logged as a warning.
     pub warning: Option<String>,
+    /// The Renju foul by which Black's last stone lost. That stone is not in `game`.
+    pub foul: Option<(Point, Foul)>,
+    /// How many games the file holds.
+    pub games: usize,
+    /// The games that set-ups broke off, in order.
+    earlier: Vec<Game>,
 }
 
 impl Record {
+    fn new(read: TreeRecord, replay: Replay, games: usize) -> Record {
+        let on_root = read.tree.comment(NodeId::ROOT);
+        let mut info = read.tree.info;
+        if !on_root.is_empty() {
+            info.comment = on_root;
+        }
+        info.result = replay.foul.map(|_| LOST_BY_FOUL).or(info.result);
+        Record {
+            game: replay.game,
+            info,
+            source: read.source,
+            warning: Some(read.warnings.join("; ")).filter(|text| !text.is_empty()),
+            foul: replay.foul,
+            games,
+            earlier: replay.earlier,
+        }
+    }
+
     /// Takes back move `number`, counted from 1, and all that follow it.
     /// Each stone and each pass, filler or real, is one move.
     pub fn stop_before(&mut self, number: u64) {
-        for _ in number.saturating_sub(1)..self.game.undoable() {
+        let kept = number.saturating_sub(1);
+        let mut earlier: u64 = self.earlier.iter().map(Game::undoable).sum();
+        if kept >= earlier + self.game.undoable() + u64::from(self.foul.is_some()) {
+            return;
+        }
+        (self.info.result, self.foul) = (None, None);
+        while let Some(game) = self.earlier.pop_if(|_| kept < earlier) {
+            earlier -= game.undoable();
+            self.game = game;
+        }
+        for _ in kept - earlier..self.game.undoable() {
             self.game.undo();
-            self.info.result = None;
         }
     }
 }
 
-/// One game of a many-game file, in a form that is cheap to hold by the thousand.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ListedGame {
-    /// The legal moves from the empty board, without filler passes.
-    pub moves: Vec<Move>,
-    /// The result that the file states, which the moves need not show.
-    pub result: Option<GameResult>,
-}
-
 /// Reads the first game of a record in any known format, recognised by content.
+/// A [`Collection`] gives the other games, and the variations.
 ///
 /// A record that neither names nor shows its game is read under `current`.
 ///
@@ -84,82 +115,23 @@ pub struct ListedGame {
 /// # Ok::<(), inarow::notation::RecordError>(())
 /// ```
 pub fn read_record(bytes: &[u8], current: &Rules) -> Result<Record, RecordError> {
-    files::check_size(bytes.len() as u64, RECORD_MIB).map_err(RecordError::new)?;
-    let text = decode_text(bytes);
-    let first = format::drafts(&text, current, Lines::OneGame).next();
-    first
-        .ok_or_else(RecordError::no_game)?
-        .and_then(|draft| identify::record(draft, current))
-        .inspect(|record| record.warning.iter().for_each(|text| log::warn!("{text}")))
-        .map_err(|fault| fault.locate(&text))
+    Collection::from_bytes(bytes)?.record(None, current)
 }
 
-/// As [`read_record`], from a regular file of at most 16 MiB.
+/// As [`read_record`], from a regular file of at most 128 MiB.
 pub fn read_record_file(path: &Path, current: &Rules) -> Result<Record, RecordError> {
-    files::read(path, RECORD_MIB)
-        .map_err(RecordError::new)
-        .and_then(|bytes| read_record(&bytes, current))
-        .map_err(|error| error.in_file(path))
+    Collection::open(path)?.record(None, current)
+}
+
+/// The game as SGF, in the form of [`GameTree::to_sgf`].
+///
+/// [`read_record`] gives the same game back, less its filler passes.
+pub fn write_sgf(game: &Game, info: &RecordInfo) -> String {
+    GameTree::from_game(game, info).to_sgf()
 }
 
 /// Saves [`write_sgf`]'s text. A file already there is replaced whole or not at all.
 pub fn write_sgf_file(path: &Path, game: &Game, info: &RecordInfo) -> Result<(), RecordError> {
     files::replace(path, (write_sgf(game, info) + "\n").as_bytes())
-        .map_err(|error| RecordError::new(error).in_file(path))
-}
-
-/// Reads every game of an SGF collection, a table or a file with one move list a line.
-///
-/// There is at least one, and each is a legal game of `rules` from the empty board.
-pub fn read_games_file(path: &Path, rules: &Rules) -> Result<Vec<ListedGame>, RecordError> {
-    read_list(path, rules, |draft, game| match draft.named {
-        Some(named) if !named.same_game(rules) => {
-            let (named, wanted) = (game_name(&named), game_name(rules));
-            Err(draft.fault(format!("this is a game of {named}, not of {wanted}")))
-        }
-        _ => Ok(ListedGame {
-            moves: game.moves().collect(),
-            result: draft.info.result,
-        }),
-    })
-}
-
-/// Reads the openings of a file in any form that [`read_games_file`] knows.
-///
-/// There is at least one. Each is the stones, in order, of a legal unfinished game of `rules`.
-pub fn read_openings_file(path: &Path, rules: &Rules) -> Result<Vec<Vec<Point>>, RecordError> {
-    read_list(path, rules, |draft, game| {
-        if game.position().outcome().is_some() {
-            return Err(draft.fault("this opening ends the game"));
-        }
-        let stones: Option<Vec<Point>> = game.moves().map(|played| played.point).collect();
-        stones.ok_or_else(|| draft.fault("an opening cannot hold a pass"))
-    })
-}
-
-fn read_list<T>(
-    path: &Path,
-    rules: &Rules,
-    keep: impl for<'a> Fn(&Draft<'a>, Game) -> Parsed<'a, T>,
-) -> Result<Vec<T>, RecordError> {
-    let read = || {
-        let text = decode_text(&files::read(path, LIST_MIB).map_err(RecordError::new)?);
-        let mut warning = None;
-        let items: Vec<T> = format::drafts(&text, rules, Lines::GameEach)
-            .map(|draft| {
-                let mut draft = draft?;
-                warning = draft.warning.take().or(warning.take());
-                keep(&draft, draft.replay_from_empty(rules)?)
-            })
-            .collect::<Result<_, Fault<'_>>>()
-            .map_err(|fault| fault.locate(&text))?;
-        if items.is_empty() {
-            return Err(RecordError::no_game());
-        }
-        if let Some(warning) = warning {
-            log::warn!("{}: {warning}", path.display());
-        }
-        Ok(items)
-    };
-    read().map_err(|error| error.in_file(path))
+        .map_err(|error| RecordError::new(error).in_file(Some(path)))
 }

@@ -38,7 +38,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
 }
 
 /// A word without the move number (`12.` or `12)`) that may lead it.
-fn unnumbered(word: &str) -> &str {
+pub(super) fn unnumbered(word: &str) -> &str {
     let after = word.trim_start_matches(|c: char| c.is_ascii_digit());
     let rest = after
         .strip_prefix(['.', ')', ':'])
@@ -164,7 +164,7 @@ impl Columns {
         } else if is_letter_pairs(list) {
             read_turns(list, &mut draft)?;
         } else {
-            draft.warning.clone_from(&self.warning);
+            draft.warnings.extend(self.warning.clone());
             self.read_vertices(list, &mut draft)?;
         }
         Ok(draft)
@@ -227,6 +227,14 @@ fn read_offsets<'a>(list: &'a str, draft: &mut Draft<'a>) -> Parsed<'a, ()> {
         let text = &list[list.offset(x)..list.offset(y) + y.len()];
         draft.push(text, None, Cell::FromCentre(value(x)?, value(y)?))?;
     }
+    // Gomocup's lists set each pair apart. Other numbers may be any table.
+    let is_pair = |word: &str| word.trim_end_matches(',').matches(',').count() == 1;
+    let first_line = list.lines().next().unwrap_or_default();
+    let mut spaced = first_line.split_whitespace();
+    if !(spaced.next().is_some_and(is_pair) && spaced.next().is_some_and(is_pair)) {
+        let warning = "the numbers were read as stones, each a pair of offsets from the centre";
+        draft.warnings.push(warning.to_owned());
+    }
     Ok(())
 }
 
@@ -261,10 +269,15 @@ fn is_game_a_line<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
             .is_some_and(|cells| cells.len() > 2);
         is_run || (is_offsets(line) && words(line).count() > 2)
     };
-    let first_stone =
-        |line| words(line).find(|word| lettered(word).is_some() || is_letter_pairs(word));
-    let start_alike = first_stone(first).is_some() && first_stone(first) == first_stone(second);
-    start_alike || is_whole(first) || is_whole(second)
+    let stones = |line| {
+        let stones = words(line).filter(|word| lettered(word).is_some() || is_letter_pairs(word));
+        stones.map(unnumbered).take(WORD_STONES).collect::<Vec<_>>()
+    };
+    // One game has no point twice, though a slip may repeat one.
+    let (upper, lower) = (stones(first), stones(second));
+    let start_alike = !upper.is_empty() && upper.first() == lower.first();
+    let shared = upper.iter().filter(|stone| lower.contains(stone)).count();
+    start_alike || shared > 1 || is_whole(first) || is_whole(second)
 }
 
 pub(super) fn drafts<'a>(text: &'a str, rules: &Rules, mode: Lines) -> Drafts<'a> {
@@ -272,15 +285,18 @@ pub(super) fn drafts<'a>(text: &'a str, rules: &Rules, mode: Lines) -> Drafts<'a
         return Box::new(iter::empty());
     };
     let (titles, body) = text.split_at(text.offset(first));
-    // A first game can be damaged beyond telling it from prose.
-    if let Some(title) = titles.lines().rfind(|line| words(line).next().is_some()) {
-        log::warn!("the text up to {} was skipped as a title", quoted(title));
-    }
+    let mut title = titles.lines().rfind(|line| words(line).next().is_some());
     let columns = Columns::of(text, iter::once(body), rules);
     let lines = body.lines().filter(|line| words(line).next().is_some());
-    if mode == Lines::GameEach || is_game_a_line(lines.clone()) {
-        Box::new(lines.map(move |line| columns.draft(line)))
-    } else {
-        Box::new(iter::once(columns.draft(body)))
-    }
+    let lists: Box<dyn Iterator<Item = &str>> =
+        if mode == Lines::GameEach || is_game_a_line(lines.clone()) {
+            Box::new(lines)
+        } else {
+            Box::new(iter::once(body))
+        };
+    Box::new(lists.map(move |list| {
+        let mut draft = columns.draft(list)?;
+        draft.title = title.take();
+        Ok(draft)
+    }))
 }

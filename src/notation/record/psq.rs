@@ -6,29 +6,48 @@ use nom::combinator::{all_consuming, opt};
 use nom::sequence::preceded;
 use nom::{IResult, Offset, Parser};
 
-use super::draft::{Cell, Draft};
+use super::draft::{Cell, Draft, Family};
+use super::format::{Next, filled_lines};
 use super::{Fault, Parsed};
-use crate::notation::quoted;
-use crate::rules::{Color, Rules};
+use crate::notation::{GameTree, printable, quoted};
+use crate::rules::{Color, Point, Rules};
+
+/// Gomocup names its tournaments after their rules.
+const TOURNAMENTS: [(&str, Rules); 4] = [
+    ("Renju", Rules::RENJU),
+    ("Standard", Rules::GOMOKU_STANDARD),
+    ("Freestyle", Rules::GOMOKU),
+    ("Fastgame", Rules::GOMOKU),
+];
 
 fn header(input: &str) -> IResult<&str, (usize, usize), ()> {
-    (
-        space0,
-        tag_no_case("Piskvorky"),
-        space0,
-        number,
-        one_of("xX"),
-        number,
-    )
-        .map(|(.., width, _, height)| (width.into(), height.into()))
+    let size = (number, preceded(one_of("xX"), number));
+    preceded((space0, tag_no_case("Piskvorky"), space0), size)
+        .map(|(width, height)| (width.into(), height.into()))
         .parse(input)
 }
 
-fn stone(line: &str) -> Option<Cell> {
+/// The column and row of a stone's line, and whether it has a time.
+pub(super) fn stone(line: &str) -> Option<(i32, i32, bool)> {
     let comma = || (space0::<_, ()>, char(','), space0);
     let stone = (number, preceded(comma(), number), opt((comma(), integer)));
-    let (_, (x, y, _)) = all_consuming(stone).parse(line).ok()?;
-    Some(Cell::FromTop(i32::from(x) - 1, i32::from(y) - 1))
+    let (_, (x, y, time)) = all_consuming(stone).parse(line).ok()?;
+    Some((x.into(), y.into(), time.is_some()))
+}
+
+pub(super) fn not_a_stone(line: &str) -> Fault<'_> {
+    let cause = format!("{} is not a move: expected x,y,time", quoted(line));
+    Fault::new(line, cause)
+}
+
+fn is_numeric(text: &str) -> bool {
+    text.chars().all(|c| c.is_ascii_digit() || c == ',')
+}
+
+/// The tournament in a last line such as `1,Renju`.
+fn tournament(line: &str) -> Option<&str> {
+    let (code, name) = line.split_once(',')?;
+    is_numeric(code).then_some(name)
 }
 
 pub(super) fn find(text: &str) -> Option<usize> {
@@ -36,51 +55,90 @@ pub(super) fn find(text: &str) -> Option<usize> {
     Some(text.offset(line))
 }
 
-pub(super) fn read(text: &str) -> Parsed<'_, (Draft<'_>, &str)> {
-    let mut draft = Draft::new(text);
-    draft.size = header(text).ok().map(|(_, size)| size);
-    let body = &text[text.find('\n').unwrap_or(text.len())..];
+pub(super) fn read(text: &str) -> Next<'_> {
+    let (first_line, body) = text.split_at(text.find('\n').unwrap_or(text.len()));
     let (body, rest) = body.split_at(find(body).unwrap_or(body.len()));
-    let mut lines = body
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty())
-        .peekable();
-    while let Some(cell) = lines.peek().and_then(|line| stone(line)) {
-        let color = Color::BOTH[draft.moves.len() % 2];
-        draft.push(lines.next().unwrap_or(body), Some(color), cell)?;
+    Ok((draft(first_line, body), rest))
+}
+
+fn draft<'a>(first_line: &'a str, body: &'a str) -> Parsed<'a, Draft<'a>> {
+    let mut draft = Draft::new(first_line);
+    draft.size = header(first_line).ok().map(|(_, size)| size);
+    draft.family = Family::LikelyFive;
+    let mut lines = filled_lines(body).peekable();
+    while let Some((x, y, _)) = lines.peek().and_then(|line| stone(line)) {
+        draft.alternate(lines.next().unwrap_or(body), Cell::FromTop(x - 1, y - 1))?;
     }
-    let mut names = Vec::new();
-    let mut previous = None;
+    let (mut names, mut previous, mut is_closed) = (Vec::new(), None, false);
     for line in lines {
-        let is_numeric = |text: &str| text.chars().all(|c| c.is_ascii_digit() || c == ',');
         // A damaged stone must not pass for a name and cut the game short.
         if stone(line).is_some() || (previous.is_none() && line.contains(',') && is_numeric(line)) {
-            let line = previous.unwrap_or(line);
-            return Err(Fault::new(
-                line,
-                format!("{} is not a move: expected x,y,time", quoted(line)),
-            ));
+            return Err(not_a_stone(previous.unwrap_or(line)));
+        }
+        if let Some(event) = tournament(line) {
+            (draft.info.event, is_closed) = (event.to_owned(), true);
+        } else if let Ok(code) = line.parse::<i64>() {
+            // A cut can leave a stone's column, which looks like the closing error code.
+            is_closed |= code <= 0 || previous.is_some() || !body.ends_with(line);
+        } else if names.len() < 2 {
+            names.push(line);
         }
         previous = Some(line);
-        match line.split_once(',') {
-            Some((code, event)) if is_numeric(code) => draft.info.event = event.to_owned(),
-            _ if line.parse::<i64>().is_ok() => {}
-            _ if names.len() < 2 => names.push(line),
-            _ => {}
-        }
+    }
+    if !is_closed {
+        let warning = "the .psq record stops before its closing lines, so it may be cut short";
+        draft.warnings.push(warning.to_owned());
+    }
+    // Names are in the order of the seats, and the header ends with the seat that began.
+    if first_line.split(',').nth(2).map(str::trim) == Some("1") {
+        names.reverse();
     }
     if let [black, white] = names[..] {
         (draft.info.black, draft.info.white) = (black.to_owned(), white.to_owned());
     }
-    // Gomocup names its tournaments after their rules.
-    let event = draft.info.event.to_ascii_lowercase();
-    draft.named = match event.trim_end_matches(|c: char| !c.is_alphabetic()) {
-        "renju" => Some(Rules::RENJU),
-        "standard" => Some(Rules::GOMOKU_STANDARD),
-        "freestyle" | "fastgame" => Some(Rules::GOMOKU),
-        "caro" => return Err(draft.fault("Caro is not a game that inarow plays")),
-        _ => None,
-    };
-    Ok((draft, rest))
+    let event = draft
+        .info
+        .event
+        .trim_end_matches(|c: char| !c.is_alphabetic());
+    if event.eq_ignore_ascii_case("caro") {
+        return Err(draft.fault("Caro is not a game that inarow plays"));
+    }
+    let mut known = TOURNAMENTS.into_iter();
+    let named = known.find(|(name, _)| event.eq_ignore_ascii_case(name));
+    draft.named = named.map(|(_, rules)| rules);
+    Ok(draft)
+}
+
+/// The tournament by which a `.psq` can name these rules.
+pub(super) fn tournament_of(rules: &Rules) -> Option<&'static str> {
+    let known = TOURNAMENTS.iter().find(|(_, known)| known.same_game(rules));
+    known.map(|&(name, _)| name)
+}
+
+/// The text of `stones`, which alternate from Black, with the tree's names.
+pub(super) fn write(tree: &GameTree, stones: &[Point]) -> String {
+    let (rules, info) = (tree.rules(), &tree.info);
+    let mut text = format!("Piskvorky {}x{}, 11:11, 0\n", rules.width(), rules.height());
+    for point in stones {
+        text += &format!("{},{},0\n", point.x() + 1, rules.height() - point.y());
+    }
+    if !(info.black.is_empty() && info.white.is_empty()) {
+        for name in [&info.black, &info.white].map(|name| printable(name)) {
+            let name = name.trim();
+            let is_misread =
+                name.parse::<i64>().is_ok() || tournament(name).is_some() || header(name).is_ok();
+            text += &match name {
+                "" => "?\n".to_owned(),
+                _ if is_misread || stone(name).is_some() => format!("'{name}'\n"),
+                _ => format!("{name}\n"),
+            };
+        }
+    }
+    text += "-1\n";
+    if let Some(name) = tournament_of(rules) {
+        let winner = info.result.and_then(|result| result.winner());
+        let seat = winner.map_or(0, |color: Color| [1, 2][color]);
+        text += &format!("{seat},{name}\n");
+    }
+    text
 }

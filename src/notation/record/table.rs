@@ -9,14 +9,12 @@ use nom::sequence::delimited;
 use nom::{Offset, Parser};
 
 use super::draft::Draft;
-use super::format::Drafts;
+use super::format::{Drafts, TITLE_LINES};
 use super::move_list::Columns;
 use super::{Fault, GameResult, Parsed, sgf};
 use crate::notation::quoted;
 use crate::rules::Rules;
 
-/// How far down a header may stand, below titles and comments.
-const HEADER_LINES: usize = 32;
 /// In bytes.
 const MAX_ROW: usize = 1 << 20;
 
@@ -92,7 +90,7 @@ impl Layout {
             return Err(Fault::new(moves, "this row has no moves"));
         }
         let mut draft = match sgf::find(moves) {
-            Some(start) => sgf::read(&moves[start..])?.0,
+            Some(start) => sgf::read(&moves[start..])?.0?,
             None => columns.draft(moves)?,
         };
         let result = self.result.map(|index| fields[index]);
@@ -118,7 +116,7 @@ pub(super) fn drafts<'a>(
     first_record: Option<usize>,
     rules: &Rules,
 ) -> Option<Drafts<'a>> {
-    let mut heads = text.lines().take(HEADER_LINES).filter(|line| {
+    let mut heads = text.lines().take(TITLE_LINES).filter(|line| {
         line.len() < 4096
             && first_record.is_none_or(|start| text.offset(line) + line.len() <= start)
     });

@@ -86,16 +86,17 @@ impl<'a> Args<'a> {
         Ok((self.color()?, self.vertex()?))
     }
 
-    fn takes_pass(&mut self) -> bool {
+    /// Reads the next word if it is this one.
+    fn takes(&mut self, keyword: &str) -> bool {
         self.peek()
-            .is_some_and(|word| word.eq_ignore_ascii_case("pass"))
+            .is_some_and(|word| word.eq_ignore_ascii_case(keyword))
             && self.word().is_ok()
     }
 
     /// A colour and its stones; none for `pass`.
     pub(super) fn turn(&mut self) -> Parsed<(Color, Vec<Point>)> {
         let color = self.color()?;
-        let points = match self.takes_pass() {
+        let points = match self.takes("pass") {
             true => Vec::new(),
             false => self.several(Args::vertex)?,
         };
@@ -105,12 +106,26 @@ impl<'a> Args<'a> {
     /// A colour and one stone or `pass`.
     pub(super) fn single_move(&mut self) -> Parsed<(Color, Option<Point>)> {
         let color = self.color()?;
-        let point = (!self.takes_pass()).then(|| self.vertex()).transpose()?;
+        let point = (!self.takes("pass")).then(|| self.vertex()).transpose()?;
         Ok((color, point))
     }
 
     pub(super) fn count(&mut self) -> Parsed<u32> {
         Ok(whole(self.word()?, 0..=MAX_NUMBER)? as u32)
+    }
+
+    /// The count that may stand before `game G`.
+    pub(super) fn move_number(&mut self) -> Parsed<Option<u32>> {
+        let is_count = self
+            .peek()
+            .is_some_and(|word| !word.eq_ignore_ascii_case("game"));
+        is_count.then(|| self.count()).transpose()
+    }
+
+    /// `game G`, if it is there.
+    pub(super) fn game_number(&mut self) -> Parsed<Option<usize>> {
+        let number = self.takes("game").then(|| self.count()).transpose()?;
+        Ok(number.map(|number| number as usize))
     }
 
     pub(super) fn seconds(&mut self) -> Parsed<Duration> {

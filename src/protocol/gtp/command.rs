@@ -34,9 +34,9 @@ pub(super) enum Command {
     Threats(Color),
     TimeSettings(TimeControl),
     TimeLeft(Color, Duration, u32),
-    /// A file, and the move before which to stop.
-    LoadFile(String, Option<u32>),
-    LoadBytes(Vec<u8>),
+    /// A file, the move before which to stop, and which of its games.
+    LoadFile(String, Option<u32>, Option<usize>),
+    LoadBytes(Vec<u8>, Option<usize>),
     RecordInfo(String),
     PrintSgf(Option<String>),
     /// The question by which GoGui shows that it is the controller.

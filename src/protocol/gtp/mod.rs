@@ -137,6 +137,7 @@ impl Session<'_, '_> {
             Command::Generate(color, order) => self.generate(color, order)?,
             Command::Explain => self.explain()?,
             Command::Solve(time) => self.solve(time),
+            Command::FinalScore if self.ended_by_foul() => "W+F".to_owned(),
             Command::FinalScore => queries::score(self.engine.game())?,
             Command::TimeSettings(control) => {
                 self.engine.set_time_control(control);
@@ -146,8 +147,8 @@ impl Session<'_, '_> {
                 self.engine.set_time_left(color, left, stones);
                 String::new()
             }
-            Command::LoadFile(path, stop) => self.load_file(&path, stop)?,
-            Command::LoadBytes(bytes) => self.load_bytes(&bytes)?,
+            Command::LoadFile(path, stop, game) => self.load_file(&path, stop, game)?,
+            Command::LoadBytes(bytes, game) => self.load_bytes(&bytes, game)?,
             Command::RecordInfo(field) => self.record_info(&field)?,
             Command::PrintSgf(path) => self.print_sgf(path.as_deref())?,
             Command::GoguiGameId => {

@@ -1,7 +1,7 @@
 //! Replies that describe the game.
 
 use super::{Reply, lines};
-use crate::notation::{Diagram, star_points, status_line, vertices};
+use crate::notation::{Diagram, move_word, star_points, status_line, vertices};
 use crate::rules::{Color, Game, Outcome, Point, Position};
 use crate::threat::Threats;
 
@@ -56,9 +56,7 @@ pub(super) fn moves(game: &Game) -> String {
     let mut turns: Vec<String> = Vec::new();
     for played in game.moves() {
         let (color, position) = (played.color, replay.position());
-        let word = played
-            .point
-            .map_or("pass".to_owned(), |point| point.to_string());
+        let word = move_word(played.point);
         match turns.last_mut() {
             Some(turn) if position.is_mid_turn() && position.to_move() == color => {
                 *turn += &format!(" {word}");

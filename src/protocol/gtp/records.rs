@@ -7,7 +7,7 @@ use base64::prelude::BASE64_STANDARD;
 
 use super::{Reply, Session};
 use crate::notation::{
-    Record, RecordInfo, quoted, read_record, read_record_file, write_sgf, write_sgf_file,
+    Collection, Record, RecordError, RecordInfo, quoted, write_sgf, write_sgf_file,
 };
 use crate::protocol::Failure;
 
@@ -21,18 +21,49 @@ pub(super) fn decode(text: &str) -> Result<Vec<u8>, Failure> {
 }
 
 impl Session<'_, '_> {
-    pub(super) fn load_file(&mut self, path: &str, stop: Option<u32>) -> Reply {
-        let record = read_record_file(Path::new(path), self.engine.game().rules());
-        let mut record = record.map_err(unloadable)?;
+    pub(super) fn load_file(
+        &mut self,
+        path: &str,
+        stop: Option<u32>,
+        game: Option<usize>,
+    ) -> Reply {
+        let mut record = self.read(Collection::open(Path::new(path)), game)?;
         if let Some(number) = stop {
             record.stop_before(number.into());
         }
         Ok(self.adopt(record))
     }
 
-    pub(super) fn load_bytes(&mut self, bytes: &[u8]) -> Reply {
-        let record = read_record(bytes, self.engine.game().rules());
-        Ok(self.adopt(record.map_err(unloadable)?))
+    pub(super) fn load_bytes(&mut self, bytes: &[u8], game: Option<usize>) -> Reply {
+        let record = self.read(Collection::from_bytes(bytes), game)?;
+        Ok(self.adopt(record))
+    }
+
+    fn read(
+        &self,
+        file: Result<Collection, RecordError>,
+        game: Option<usize>,
+    ) -> Result<Record, Failure> {
+        let record = file.and_then(|file| file.record(game, self.engine.game().rules()));
+        let mut record = record.map_err(unloadable)?;
+        if game.is_none() && record.games > 1 {
+            let count = format!(
+                "the file holds {} games, and this is the first",
+                record.games
+            );
+            let warnings: Vec<String> = record.warning.into_iter().chain([count]).collect();
+            record.warning = Some(warnings.join("; "));
+        }
+        Ok(record)
+    }
+
+    /// Whether the board is that of a loaded game whose next stone was Black's foul.
+    pub(super) fn ended_by_foul(&self) -> bool {
+        let has_foul = self
+            .record
+            .as_ref()
+            .is_some_and(|record| record.foul.is_some());
+        has_foul && self.info().result.is_some()
     }
 
     /// Returns the colour to play, as GNU Go does.
@@ -66,6 +97,11 @@ impl Session<'_, '_> {
                 .result
                 .map(|result| result.to_string())
                 .unwrap_or_default(),
+            "games" => self
+                .record
+                .iter()
+                .map(|record| record.games.to_string())
+                .collect(),
             "warning" => self
                 .record
                 .iter()

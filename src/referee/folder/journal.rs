@@ -42,12 +42,12 @@ pub(crate) fn read(
     let path = folder.join(FILE);
     let failed = |error: io::Error| FolderError::at(&path, error);
     let mut ending = Ending::default();
-    let mut file = match File::open(&path) {
+    let mut file = match files::open(&path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(ending),
         file => BufReader::with_capacity(1 << 16, file.map_err(failed)?),
     };
     if was_recoded(file.fill_buf().map_err(failed)?) {
-        let bytes = super::read_limited(&path)?.unwrap_or_default();
+        let bytes = super::read_if_present(&path)?.unwrap_or_default();
         ending.recoded = Some(decode_text(&bytes));
     }
     let mut reader: Box<dyn BufRead> = match ending.recoded.clone() {

@@ -74,7 +74,7 @@ impl Manifest {
             version: u64,
         }
         let path = folder.join(FILE);
-        let Some(bytes) = super::read_limited(&path)? else {
+        let Some(bytes) = super::read_if_present(&path)? else {
             return Ok(None);
         };
         let text = decode_text(&bytes);

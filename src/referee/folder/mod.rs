@@ -6,16 +6,17 @@ mod manifest;
 use std::collections::HashSet;
 use std::fmt::Display;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use self::journal::{Ending, Journal};
 pub(crate) use self::manifest::Manifest;
 use super::process::Log;
 use super::record::GameRecord;
+use crate::files;
 
 /// The most that is read into memory at once.
-const MAX_FILE: u64 = 256 << 20;
+const LIMIT_MIB: usize = 256;
 
 /// Why a folder or a file in it cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -35,11 +36,9 @@ impl FolderError {
 }
 
 /// A file's bytes, or `None` if there is no such file.
-fn read_limited(path: &Path) -> Result<Option<Vec<u8>>, FolderError> {
-    let mut bytes = Vec::new();
-    match File::open(path).and_then(|file| file.take(MAX_FILE).read_to_end(&mut bytes)) {
-        Ok(length) if length as u64 == MAX_FILE => Err(FolderError::at(path, "it is over 256 MiB")),
-        Ok(_) => Ok(Some(bytes)),
+fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>, FolderError> {
+    match files::read(path, LIMIT_MIB) {
+        Ok(bytes) => Ok(Some(bytes)),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         Err(error) => Err(FolderError::at(path, error)),
     }

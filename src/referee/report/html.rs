@@ -1,25 +1,14 @@
 //! A report as one web page, with no script and nothing from the network.
 
-use std::fmt::{self, Display, Formatter, Write};
+use std::fmt::{self, Display, Formatter};
 
 use super::plot::Plot;
 use super::summary::{Score, Summary};
 use super::text::{Table, percent};
+use crate::notation::Escaped;
 
 /// Displays a summary as a whole HTML document.
 pub(crate) struct Html<'a>(pub(crate) &'a Summary);
-
-/// Displays text so that it stays text.
-struct Escaped<'a>(&'a str);
-
-impl Display for Escaped<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| match c {
-            '&' | '<' | '>' | '"' | '\'' => write!(f, "&#{};", u32::from(c)),
-            _ => f.write_char(c),
-        })
-    }
-}
 
 impl Display for Html<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
 use super::summary::{Pairing, Score, Standing, Summary, TestState};
+use crate::notation::printable;
 use crate::referee::record::Reason;
 use crate::referee::stats::{Estimate, Verdict};
 
@@ -196,11 +197,6 @@ pub(crate) fn progress_line(summary: &Summary) -> String {
         )),
         _ => String::new(),
     }
-}
-
-/// Names come from files, and must not drive the terminal.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }
 
 /// Displays a summary as text, without its warnings.

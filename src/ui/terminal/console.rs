@@ -8,6 +8,8 @@ use std::io::{self, BufRead, IsTerminal, Read, Write};
 use rustyline::error::ReadlineError;
 use rustyline::{Config, DefaultEditor};
 
+use crate::notation::printable;
+
 /// The most of one line that is kept, in bytes: room for any path.
 const MAX_LINE: usize = 8192;
 
@@ -106,11 +108,6 @@ impl Console {
         };
         Ok(line.map(|line| line.trim().to_owned()))
     }
-}
-
-/// Others' text, unable to move the cursor or change the terminal.
-pub(super) fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }
 
 /// An overlong line is replaced, so that no part of it is obeyed.

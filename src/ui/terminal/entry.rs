@@ -15,7 +15,8 @@ pub(super) enum Entry {
     Hint,
     Board,
     Save(PathBuf),
-    Load(PathBuf),
+    /// A file, and which of its games.
+    Load(PathBuf, Option<usize>),
     New,
     Help,
     Quit,
@@ -61,7 +62,13 @@ pub(super) fn parse(line: &str, rules: &Rules) -> Result<Entry, EntryError> {
         ("save", "") => return Err(EntryError::NoFile("save")),
         ("load", "") => return Err(EntryError::NoFile("load")),
         ("save", name) => Entry::Save(path(name)),
-        ("load", name) => Entry::Load(path(name)),
+        ("load", name) => match name
+            .rsplit_once(" game ")
+            .map(|(file, n)| (file, n.parse()))
+        {
+            Some((file, Ok(number))) => Entry::Load(path(file.trim_end()), Some(number)),
+            _ => Entry::Load(path(name), None),
+        },
         _ => Entry::Stones(stones(line, rules)?),
     })
 }

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::console::{Console, printable};
+use super::console::Console;
 use super::entry::{self, Entry, yes_or_no};
 use super::view::{self, View};
 use super::{First, Preferences};
 use crate::engine::{Decision, Engine, Options};
-use crate::notation::{RecordInfo, read_record_file, vertices, write_sgf_file};
+use crate::notation::{Collection, RecordInfo, printable, vertices, write_sgf_file};
 use crate::rules::{Color, MoveError};
 use crate::search::MAX_LEVEL;
 use crate::strategy::StrategyKind;
@@ -209,7 +209,7 @@ impl Session {
             Ok(Entry::Hint) => self.hint(),
             Ok(Entry::Board) => Ok(Next::Show),
             Ok(Entry::Save(path)) => self.save(path),
-            Ok(Entry::Load(path)) => self.load(&path),
+            Ok(Entry::Load(path, number)) => self.load(&path, number),
             Ok(Entry::New) => self.new_game(),
             Ok(Entry::Help) => self.tell(view::help(&rules)),
             Ok(Entry::Quit) => Ok(Next::Leave),
@@ -289,14 +289,20 @@ impl Session {
         }
     }
 
-    fn load(&mut self, path: &Path) -> io::Result<Next> {
+    fn load(&mut self, path: &Path, number: Option<usize>) -> io::Result<Next> {
         let before = *self.engine.game().rules();
-        let record = match read_record_file(path, &before) {
+        let record = match Collection::open(path).and_then(|file| file.record(number, &before)) {
             Ok(record) => record,
             Err(error) => return self.tell(format!("Not loaded: {error}")),
         };
         self.console
             .say(format!("Loaded {}.", printable(&path.to_string_lossy())))?;
+        if number.is_none() && record.games > 1 {
+            let last = record.games;
+            self.console.say(format!(
+                "For another of its {last} games, type: load FILE game {last}"
+            ))?;
+        }
         let position = record.game.position();
         if *position.rules() != before {
             self.console.say(view::summary(position.rules()))?;

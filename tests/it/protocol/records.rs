@@ -62,3 +62,19 @@ fn an_empty_line_in_a_comment_does_not_end_the_reply() {
     client.ask("undo");
     assert_eq!(client.ask("record_info result"), "");
 }
+
+#[test]
+fn a_file_of_several_games_says_how_many_and_gives_any() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games.sgf");
+    let foul = "(;RU[renju];B[gh];W[aa];B[ih];W[ac];B[hg];W[ae];B[hi];W[ag];B[hh])";
+    fs::write(&path, format!("(;GM[4];B[aa]){foul}")).unwrap();
+    let mut client = Client::start("");
+    client.ask(&format!("loadsgf \"{}\"", path.display()));
+    assert_eq!(client.ask("record_info games"), "2");
+    assert!(client.ask("record_info warning").contains("holds 2 games"));
+    client.ask(&format!("loadsgf \"{}\" game 2", path.display()));
+    assert_eq!(client.ask("final_score"), "W+F");
+    client.ask(&format!("loadsgf \"{}\" 2 game 2", path.display()));
+    assert_eq!(client.ask("list_moves"), "black G8");
+}

@@ -1,56 +1,84 @@
-//! What SGF's properties mean, in every dialect that k-in-a-row programs write.
+//! What the main line of an SGF record says of its game, in every dialect that programs write.
 
-use nom::Parser;
-use nom::character::complete::char;
-use nom::combinator::{all_consuming, opt};
-use nom::sequence::preceded;
-
-use super::syntax::{Property, main_line, unescape};
-use super::{EXACT, FREE_ORDER, VERSION, VERSION_PROPERTY};
-use crate::notation::record::draft::{Cell, Draft};
-use crate::notation::record::move_list::cells;
+use super::syntax::{Property, Token, Tokens, unescape};
+use super::values::{MoveReader, is_resignation, point_list};
+use super::{EXACT, FREE_ORDER, SETUPS, VERSION, VERSION_PROPERTY, named};
+use crate::notation::record::draft::{Body, Draft, Family};
+use crate::notation::record::format::Next;
 use crate::notation::record::{Fault, GameResult, Parsed, WinBy};
 use crate::notation::{GameNameError, parse_color, parse_game, parse_size, quoted};
-use crate::rules::{Color, Rules, WinRule};
+use crate::rules::{Rules, WinRule};
 
+/// The most values on a main line.
+const MAX_VALUES: usize = 100_000;
 /// Each may be a range as large as the board, so their number bounds the work.
 const MAX_SETUP_VALUES: usize = 2000;
 
-/// Reads the tree at the start of `text`, and returns the text after it.
-pub(in crate::notation::record) fn read(text: &str) -> Parsed<'_, (Draft<'_>, &str)> {
-    let (properties, rest) = main_line(text)?;
+const OPENING_RULES: [&str; 7] = [
+    "rif",
+    "sakata",
+    "yamaguchi",
+    "tarannikov",
+    "taraguchi",
+    "jonsson",
+    "soosyrv",
+];
+
+/// Reads the tree at the start of `text`.
+pub(in crate::notation::record) fn read(text: &str) -> Next<'_> {
+    // The main line takes the first variation at each fork, so it is all before the first `)`.
+    let (mut tokens, mut properties, mut on_main_line) = (Tokens::new(text), Vec::new(), true);
+    while let Some(token) = tokens.next()? {
+        match token {
+            Token::Property(excess) if on_main_line && properties.len() == MAX_VALUES => {
+                let cause = format!("a main line may have at most {MAX_VALUES} values");
+                return Err(Fault::new(excess.value, cause));
+            }
+            Token::Property(property) if on_main_line => properties.push(property),
+            Token::Close => on_main_line = false,
+            _ => {}
+        }
+    }
+    Ok((draft(text, &properties), tokens.rest))
+}
+
+fn draft<'a>(text: &'a str, properties: &[Property<'a>]) -> Parsed<'a, Draft<'a>> {
     let mut draft = Draft::new(text);
-    read_game(&properties, &mut draft)?;
-    let is_setup = |property: &&Property<'_>| matches!(&property.name[..], "AB" | "AW" | "AE");
+    draft.body = Body::Sgf(text);
+    read_game(properties, &mut draft)?;
+    let is_setup = |property: &&Property<'_>| named(&SETUPS, &property.name).is_some();
     if let Some(excess) = properties.iter().filter(is_setup).nth(MAX_SETUP_VALUES) {
-        let cause = format!("a set-up may have at most {MAX_SETUP_VALUES} values");
+        let cause = format!("a main line may have at most {MAX_SETUP_VALUES} set-up values");
         return Err(Fault::new(excess.value, cause));
     }
-    for &Property {
-        node,
-        ref name,
-        value,
-    } in &properties
-    {
+    let mut moves = MoveReader::default();
+    for property @ &Property { ref name, value } in properties {
         let line = || unescape(value).replace('\n', " ");
         let info = &mut draft.info;
-        match name.as_str() {
-            "B" => read_move(value, Color::Black, &mut draft)?,
-            "W" => read_move(value, Color::White, &mut draft)?,
-            "AB" => read_setup(value, Some(Color::Black), &mut draft)?,
-            "AW" => read_setup(value, Some(Color::White), &mut draft)?,
-            "AE" => read_setup(value, None, &mut draft)?,
-            "PL" if draft.moves.is_empty() => draft.first = parse_color(value.trim()),
+        match &name[..] {
             "PB" => info.black = line(),
             "PW" => info.white = line(),
             "EV" => info.event = line(),
             "DT" => info.date = line(),
             "RE" => info.result = GameResult::parse(value),
-            "C" | "GC" if node <= 1 && info.comment.is_empty() => info.comment = unescape(value),
-            _ => {}
+            "GC" if info.comment.is_empty() => info.comment = unescape(value),
+            "GC" => info.comment += &format!("\n{}", unescape(value)),
+            "B" | "W" if is_resignation(value) => {
+                let by = WinBy::Resignation;
+                info.result = parse_color(name).map(|loser| GameResult::Win(!loser, by));
+            }
+            "AB" | "AW" if !value.trim().is_empty() => {
+                draft.setup.extend(point_list(value)?);
+                draft.moves_before_setup = draft.moves.len();
+            }
+            _ => {
+                for entry in moves.read(property)?.unwrap_or_default() {
+                    draft.push(entry.text, entry.color, entry.cell)?;
+                }
+            }
         }
     }
-    Ok((draft, rest))
+    Ok(draft)
 }
 
 /// Reads what the record says of its game and board.
@@ -83,7 +111,13 @@ fn read_game<'a>(properties: &[Property<'a>], draft: &mut Draft<'a>) -> Parsed<'
         draft.size = Some(parsed.map_err(not_a_size)?);
     }
     // GM says little: Gomoku is found under 1, 4 and 5, and Connect6 under 1, 4 and 511.
-    draft.usual_side = Some(if get("GM") == Some("1") { 19 } else { 15 });
+    if matches!(get("GM"), Some("4" | "5")) {
+        draft.family = Family::LikelyFive;
+    }
+    // GoGui leaves out whatever is SGF's default: `GM[1]` and `SZ[19]`.
+    let is_gogui = get("AP").is_some_and(|name| name.to_ascii_lowercase().starts_with("gogui"));
+    let is_go = get("GM").map_or(is_gogui, |game| game == "1");
+    draft.usual_side = Some(if is_go { 19 } else { 15 });
     let is_little_golem = get("EV").is_some_and(|event| event.starts_with("connect6."));
     if get("GM") == Some("511") || is_little_golem {
         draft.named = Some(Rules::CONNECT6);
@@ -92,6 +126,18 @@ fn read_game<'a>(properties: &[Property<'a>], draft: &mut Draft<'a>) -> Parsed<'
         Some(rules) => read_rules(rules, draft),
         None => Ok(()),
     }
+}
+
+/// The word of a text that names one of Renju's opening rules, as `Soosyrv-8` does.
+pub(in crate::notation::record) fn opening_rule(text: &str) -> Option<&str> {
+    let is_rule = |word: &&str| {
+        let name = word.trim_end_matches(|c: char| !c.is_alphabetic());
+        OPENING_RULES
+            .iter()
+            .any(|rule| rule.eq_ignore_ascii_case(name))
+    };
+    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-')
+        .find(is_rule)
 }
 
 /// Reads `RU`. Rules of other games, such as the `Japanese` that Go editors add, say nothing.
@@ -105,7 +151,8 @@ fn read_rules<'a>(value: &'a str, draft: &mut Draft<'a>) -> Parsed<'a, ()> {
         // The numbers are Gomocup's rule codes.
         ("0" | "freestyle", _) => Rules::GOMOKU,
         ("1" | "standard", _) => Rules::GOMOKU_STANDARD,
-        ("4" | "rif", _) => Rules::RENJU,
+        ("4", _) => Rules::RENJU,
+        _ if opening_rule(&text).is_some() || name.starts_with("renju") => Rules::RENJU,
         ("8" | "9" | "caro", _) => {
             return Err(Fault::new(value, "Caro is not a game that inarow plays"));
         }
@@ -144,71 +191,4 @@ fn read_rules<'a>(value: &'a str, draft: &mut Draft<'a>) -> Parsed<'a, ()> {
     }
     draft.named = Some(rules);
     Ok(())
-}
-
-fn read_move<'a>(value: &'a str, color: Color, draft: &mut Draft<'a>) -> Parsed<'a, ()> {
-    let value = value.trim();
-    if value.is_empty() || value.eq_ignore_ascii_case("pass") {
-        return draft.push(value, Some(color), Cell::Pass);
-    }
-    if value.eq_ignore_ascii_case("resign") {
-        draft.info.result = Some(GameResult::Win(!color, WinBy::Resignation));
-        return Ok(());
-    }
-    for word in value.split([' ', ',']).filter(|word| !word.is_empty()) {
-        // Little Golem's swap would otherwise pass for two points.
-        let pairs = || cells(word, Cell::letter_pair).filter(|_| word != "swap");
-        let cells = cells(word, Cell::lettered).or_else(pairs);
-        for (text, cell) in cells.ok_or_else(|| not_a_point(value))? {
-            draft.push(text, Some(color), cell)?;
-        }
-    }
-    Ok(())
-}
-
-/// Adds stones of `color` to the set-up or, with `None`, clears points.
-fn read_setup<'a>(value: &'a str, color: Option<Color>, draft: &mut Draft<'a>) -> Parsed<'a, ()> {
-    let text = value.trim();
-    if text.is_empty() {
-        return Ok(());
-    }
-    if !draft.moves.is_empty() {
-        return Err(Fault::new(
-            value,
-            "stones are added or removed after the first move",
-        ));
-    }
-    let range = (
-        Cell::letter_pair,
-        opt(preceded(char(':'), Cell::letter_pair)),
-    );
-    let cells = match all_consuming(range).parse(text) {
-        Ok((_, (Cell::FromTop(x0, y0), Some(Cell::FromTop(x1, y1))))) => (y0.min(y1)..=y0.max(y1))
-            .flat_map(|y| (x0.min(x1)..=x0.max(x1)).map(move |x| Cell::FromTop(x, y)))
-            .collect(),
-        Ok((_, (cell, _))) => vec![cell],
-        Err(_) => vec![
-            all_consuming(Cell::lettered)
-                .parse(text)
-                .map_err(|_| not_a_point(text))?
-                .1,
-        ],
-    };
-    for cell in cells {
-        match color {
-            Some(color) => draft.setup.insert(cell, (color, text)),
-            None => draft.setup.remove(&cell),
-        };
-    }
-    Ok(())
-}
-
-fn not_a_point(value: &str) -> Fault<'_> {
-    Fault::new(
-        value,
-        format!(
-            "{} is not a point: expected two letters, as in hh",
-            quoted(value)
-        ),
-    )
 }

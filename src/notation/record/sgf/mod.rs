@@ -1,12 +1,21 @@
 //! SGF and its dialects.
+//!
+//! A record is read twice: its main line first, to learn the game and the board, and then
+//! the whole tree, whose points need that board.
 
+mod build;
 mod meaning;
 mod syntax;
+mod values;
 mod write;
 
-pub(super) use meaning::read;
-pub(super) use syntax::{find, find_bare};
-pub use write::write_sgf;
+pub(super) use build::build;
+pub(super) use meaning::{opening_rule, read};
+pub(super) use syntax::{declared_charset, escape, find, find_bare};
+pub(super) use write::write;
+
+use crate::notation::Shape;
+use crate::rules::Color;
 
 /// The private property that gives the version of inarow's own conventions, and that version.
 const VERSION_PROPERTY: &str = "INAROW";
@@ -15,3 +24,22 @@ const VERSION: u32 = 1;
 /// Words that may follow the game's name in `RU`.
 const EXACT: &str = "exact";
 const FREE_ORDER: &str = "free-order";
+
+const MARKS: [(&str, Shape); 4] = [
+    ("CR", Shape::Circle),
+    ("MA", Shape::Cross),
+    ("SQ", Shape::Square),
+    ("TR", Shape::Triangle),
+];
+
+const SETUPS: [(&str, Option<Color>); 3] = [
+    ("AB", Some(Color::Black)),
+    ("AW", Some(Color::White)),
+    ("AE", None),
+];
+
+/// What a table gives for a property's name.
+fn named<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
+    let row = table.iter().find(|(known, _)| *known == name);
+    row.map(|&(_, meaning)| meaning)
+}

@@ -1,26 +1,41 @@
-//! SGF's trees, as the raw properties of the main line.
+//! SGF's grammar: where a tree starts, its tokens, and the escapes in its values.
 
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8};
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, take_while};
-use nom::character::complete::{alpha1, anychar, char, one_of};
+use nom::character::complete::{alpha1, alphanumeric1, anychar, char, one_of};
 use nom::combinator::{eof, peek, recognize};
 use nom::multi::many0_count;
 use nom::sequence::{delimited, terminated};
 use nom::{IResult, Offset, Parser};
 
-use crate::notation::quoted;
 use crate::notation::record::{Fault, Parsed};
-
-/// The most values on a main line, which bounds the memory that a record can ask for.
-const MAX_VALUES: usize = 100_000;
+use crate::notation::{printable, quoted};
 
 /// One value of a property. A property with several values gives one of these for each.
+#[derive(Clone)]
 pub(super) struct Property<'a> {
-    /// The node's place on the main line; the root is 1.
-    pub(super) node: usize,
-    pub(super) name: String,
+    pub(super) name: Cow<'a, str>,
     /// Still escaped.
     pub(super) value: &'a str,
+}
+
+pub(super) enum Token<'a> {
+    Open,
+    Close,
+    Node,
+    Property(Property<'a>),
+}
+
+/// The character set that `CA` names.
+pub(in crate::notation::record) fn declared_charset(bytes: &[u8]) -> Option<&'static Encoding> {
+    let start = bytes.windows(3).position(|window| window == b"CA[")? + 3;
+    let label = bytes[start..].split(|&byte| byte == b']').next()?;
+    // A label that can be read as ASCII is not in UTF-16, and valid UTF-8 needs none.
+    Encoding::for_label_no_replacement(label)
+        .filter(|&encoding| encoding.is_ascii_compatible() && encoding != UTF_8)
 }
 
 fn blank(input: &str) -> IResult<&str, &str, ()> {
@@ -32,20 +47,25 @@ fn value(input: &str) -> IResult<&str, &str, ()> {
     delimited((blank, char('[')), recognize(many0_count(piece)), char(']')).parse(input)
 }
 
+/// Renju programs write `5A`, so a name may have digits.
 fn name(input: &str) -> IResult<&str, &str, ()> {
-    terminated(alpha1, peek((blank, char('[')))).parse(input)
+    terminated(alphanumeric1, peek((blank, char('[')))).parse(input)
 }
 
 /// Old files pad names with small letters (`AddBlack`), and a few have no capitals at all.
-fn normal_name(name: &str) -> String {
-    let capitals: String = name
-        .chars()
-        .filter(char::is_ascii_uppercase)
-        .take(16)
-        .collect();
-    match capitals.is_empty() {
-        true => name[..name.len().min(16)].to_ascii_uppercase(),
-        false => capitals,
+fn normal_name(name: &str) -> Cow<'_, str> {
+    // Each value carries a copy, so a long name would multiply.
+    const LONGEST: usize = 32;
+    let is_small = |c: &char| c.is_ascii_lowercase();
+    if !name.chars().any(|c| is_small(&c)) {
+        name[..name.len().min(LONGEST)].into()
+    } else if name.contains(|c: char| c.is_ascii_uppercase()) {
+        name.chars()
+            .filter(|c| !is_small(c))
+            .take(LONGEST)
+            .collect()
+    } else {
+        name[..name.len().min(LONGEST)].to_ascii_uppercase().into()
     }
 }
 
@@ -80,56 +100,99 @@ pub(in crate::notation::record) fn find_bare(text: &str) -> Option<usize> {
     Some(text.offset(line))
 }
 
-/// Reads one tree, and returns its main line and the text after it.
-///
-/// The main line takes the first variation at each fork, so it is all that comes
-/// before the first `)`. A count therefore replaces recursion, and any depth is safe.
-pub(super) fn main_line(text: &str) -> Parsed<'_, (Vec<Property<'_>>, &str)> {
-    let is_bare = !text.starts_with('(');
-    let (mut properties, mut rest) = (Vec::new(), text);
-    let (mut depth, mut node, mut on_main_line) = (0_usize, 0, true);
-    loop {
-        rest = rest.trim_start();
-        if let Ok((after, written)) = name(rest) {
-            let name = normal_name(written);
-            rest = after;
-            while rest.trim_start().starts_with('[') {
-                let unclosed =
-                    |_| Fault::new(written, format!("the file ends inside the value of {name}"));
-                let (after, value) = value(rest).map_err(unclosed)?;
-                rest = after;
-                if properties.len() == MAX_VALUES {
-                    return Err(Fault::new(
-                        value,
-                        format!("a game may have at most {MAX_VALUES} values"),
-                    ));
-                }
-                if on_main_line {
-                    let name = name.clone();
-                    properties.push(Property { node, name, value });
-                }
-            }
-            continue;
+/// The tokens of the tree at the start of a text. A count replaces recursion, so any depth is safe.
+pub(super) struct Tokens<'a> {
+    /// What is still unread; at the end, the text after the tree.
+    pub(super) rest: &'a str,
+    depth: usize,
+    is_bare: bool,
+    is_over: bool,
+    /// The property whose values are being read, as written and in its normal form.
+    name: Option<(&'a str, Cow<'a, str>)>,
+}
+
+impl<'a> Tokens<'a> {
+    pub(super) fn new(text: &'a str) -> Tokens<'a> {
+        Tokens {
+            rest: text,
+            depth: 0,
+            is_bare: !text.starts_with('('),
+            is_over: false,
+            name: None,
         }
-        match rest.chars().next() {
-            Some(';') => node += 1,
-            Some('(') => depth += 1,
-            Some(')') if depth == 1 && !is_bare => return Ok((properties, &rest[1..])),
-            Some(')') if depth > 0 => (depth, on_main_line) = (depth - 1, false),
-            None if is_bare && depth == 0 => return Ok((properties, rest)),
-            None => {
-                return Err(Fault::new(
-                    rest,
-                    "the file ends before the record's closing ')'",
-                ));
-            }
-            Some(_) => {
-                let cause = format!("expected a property such as B[hh], found {}", quoted(rest));
-                return Err(Fault::new(rest, cause));
-            }
-        }
-        rest = &rest[1..];
     }
+
+    pub(super) fn next(&mut self) -> Parsed<'a, Option<Token<'a>>> {
+        if self.is_over {
+            return Ok(None);
+        }
+        self.rest = self.rest.trim_start();
+        let token = match self.rest.bytes().next() {
+            Some(b';') => Token::Node,
+            Some(b'(') => {
+                self.depth += 1;
+                Token::Open
+            }
+            Some(b')') if self.depth > 0 => {
+                self.depth -= 1;
+                self.is_over = self.depth == 0 && !self.is_bare;
+                Token::Close
+            }
+            Some(_) => return self.property().map(|found| Some(Token::Property(found))),
+            None if self.is_bare && self.depth == 0 => return Ok(None),
+            None => {
+                let cause = "the file ends before the record's closing ')'";
+                return Err(Fault::new(self.rest, cause));
+            }
+        };
+        (self.rest, self.name) = (&self.rest[1..], None);
+        Ok(Some(token))
+    }
+
+    fn property(&mut self) -> Parsed<'a, Property<'a>> {
+        if let Ok((after, written)) = name(self.rest) {
+            (self.rest, self.name) = (after.trim_start(), Some((written, normal_name(written))));
+        }
+        let Some((written, name)) = self.name.clone().filter(|_| self.rest.starts_with('[')) else {
+            let found = quoted(self.rest);
+            let cause = format!("expected a property such as B[hh], found {found}");
+            return Err(Fault::new(self.rest, cause));
+        };
+        let unclosed = |_| Fault::new(written, format!("the file ends inside the value of {name}"));
+        let (after, value) = value(self.rest).map_err(unclosed)?;
+        self.rest = after;
+        Ok(Property { name, value })
+    }
+}
+
+/// Text as a value that has no empty line, which would end a GTP reply.
+pub(in crate::notation::record) fn escape(text: &str) -> String {
+    let escape = |line: &str| match printable(line) {
+        line if line.trim().is_empty() => "\\ ".to_owned(),
+        line => line.trim_end().replace('\\', "\\\\").replace(']', "\\]"),
+    };
+    // A control character becomes a space, which the next reading would drop from either end.
+    let text = text.trim_matches(|c: char| c.is_whitespace() || c.is_control());
+    let lines: Vec<String> = text.lines().map(escape).collect();
+    lines.join("\n")
+}
+
+/// A value that is said to be escaped already, with only what would break the file changed.
+pub(super) fn mend(value: &str) -> String {
+    let mut mended = String::with_capacity(value.len());
+    let (mut is_escaped, mut is_blank_line) = (false, false);
+    for c in value.chars() {
+        match c {
+            ']' if !is_escaped => mended.push('\\'),
+            '\n' if is_blank_line => mended += "\\ ",
+            _ => {}
+        }
+        mended.push(if c.is_control() && c != '\n' { ' ' } else { c });
+        is_escaped = c == '\\' && !is_escaped;
+        is_blank_line = c == '\n' || (is_blank_line && (c.is_whitespace() || c.is_control()));
+    }
+    mended.extend(is_escaped.then_some('\\'));
+    mended
 }
 
 /// A value's text: escapes and soft line breaks removed, and no space at the ends of lines.

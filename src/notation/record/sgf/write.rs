@@ -1,78 +1,101 @@
 //! Writing SGF that Go programs open: `GM[1]`, a square board and one stone a node.
 
-use super::{EXACT, FREE_ORDER, VERSION, VERSION_PROPERTY};
-use crate::notation::record::{GameResult, RecordInfo};
-use crate::notation::{game_name, parse_game};
-use crate::rules::{Color, Game, Point};
+use std::collections::HashMap;
+use std::io::{self, Write};
 
-const MOVES_A_LINE: usize = 12;
+use super::syntax::{escape, mend};
+use super::{EXACT, FREE_ORDER, MARKS, SETUPS, VERSION, VERSION_PROPERTY, opening_rule};
+use crate::notation::{GameTree, NodeId, Note, game_name, parse_game};
+use crate::rules::{Color, Point, Rules};
 
-/// The game as SGF, with no final newline and no blank line, so that it fits a GTP reply.
-///
-/// [`read_record`](crate::notation::read_record) gives the same game back, less its
-/// filler passes. A rectangle is padded to a square, at the top or the right,
-/// since GoGui opens no other board; `RU` holds its true size.
-pub fn write_sgf(game: &Game, info: &RecordInfo) -> String {
-    let (rules, start) = (game.rules(), game.start());
-    let side = rules.width().max(rules.height());
-    let letters = |point: Point| -> String {
-        let letter = |index: usize| char::from(b'a' + index as u8);
-        [point.x(), side - 1 - point.y()]
-            .map(letter)
-            .iter()
-            .collect()
-    };
-    let mut sgf = format!(
-        "(;FF[4]GM[1]CA[UTF-8]AP[inarow:{}]{VERSION_PROPERTY}[{VERSION}]SZ[{side}]RU[{}]",
+const NODES_A_LINE: usize = 12;
+
+impl GameTree {
+    /// The tree as SGF, with no final newline and no blank line, so that it fits a GTP reply.
+    ///
+    /// A rectangle is padded to a square, at the top or the right, since GoGui opens no
+    /// other board; `RU` holds its true size.
+    pub fn to_sgf(&self) -> String {
+        let mut bytes = Vec::new();
+        write(self, &mut bytes).expect("memory takes any write");
+        String::from_utf8(bytes).expect("only text was written")
+    }
+}
+
+/// Writes [`GameTree::to_sgf`].
+pub(in crate::notation::record) fn write(tree: &GameTree, out: &mut impl Write) -> io::Result<()> {
+    write!(
+        out,
+        "(;FF[4]GM[1]CA[UTF-8]AP[inarow:{}]{VERSION_PROPERTY}[{VERSION}]SZ[{}]RU[{}]",
         env!("CARGO_PKG_VERSION"),
-        rules_text(game),
-    );
-    let result = info
-        .result
-        .or(game.position().outcome().map(GameResult::from));
-    let result = result.map(|result| result.to_string()).unwrap_or_default();
-    let lines = [
-        ("PB", &info.black),
-        ("PW", &info.white),
-        ("RE", &result),
-        ("EV", &info.event),
-        ("DT", &info.date),
-    ];
-    let mut notes: String = lines
-        .iter()
-        .map(|(name, text)| property(name, &text.replace('\n', " ")))
-        .collect();
-    notes += &property("C", &info.comment);
-    let mut setup = String::new();
-    for color in Color::BOTH {
-        let stones: Vec<String> = start.stones(color).iter().map(letters).collect();
-        if !stones.is_empty() {
-            setup += &format!("A{}[{}]", initial(color), stones.join("]["));
+        side(tree.rules()),
+        rules_text(tree),
+    )?;
+    let root = NodeId::ROOT;
+    for line in [info(tree) + &notes(tree, root), setup(tree, root)] {
+        if !line.is_empty() {
+            write!(out, "\n{line}")?;
         }
     }
-    if !setup.is_empty() || start.to_move() == Color::White {
-        setup += &format!("PL[{}]", initial(start.to_move()));
+    // Whether a node has siblings, and so is in brackets.
+    let is_variation = |node| {
+        let first = tree
+            .parent(node)
+            .and_then(|parent| tree.first_child(parent));
+        first.is_some_and(|first| tree.next_sibling(first).is_some())
+    };
+    let mut on_line = 0;
+    for node in tree.nodes().skip(1) {
+        if is_variation(node) {
+            out.write_all(b"\n(")?;
+            on_line = 0;
+        } else if on_line % NODES_A_LINE == 0 {
+            out.write_all(b"\n")?;
+        }
+        on_line += 1;
+        write_node(tree, node, out)?;
+        let mut finished = tree.first_child(node).is_none().then_some(node);
+        while let Some(node) = finished {
+            if is_variation(node) {
+                out.write_all(b")")?;
+            }
+            finished = tree
+                .parent(node)
+                .filter(|_| tree.next_sibling(node).is_none());
+        }
     }
-    let nodes: Vec<String> = game
-        .moves()
-        .map(|played| {
-            format!(
-                ";{}[{}]",
-                initial(played.color),
-                played.point.map(letters).unwrap_or_default()
-            )
-        })
-        .collect();
-    let moves = nodes.chunks(MOVES_A_LINE).map(<[String]>::concat);
-    for line in [notes, setup]
-        .into_iter()
-        .chain(moves)
-        .filter(|line| !line.is_empty())
-    {
-        sgf.push('\n');
-        sgf += &line;
+    out.write_all(b")")
+}
+
+fn write_node(tree: &GameTree, node: NodeId, out: &mut impl Write) -> io::Result<()> {
+    let is_plain = tree.notes(node).next().is_none() && !tree.is_bookmarked(node);
+    out.write_all(b";")?;
+    if !is_plain {
+        out.write_all(setup(tree, node).as_bytes())?;
     }
-    sgf + ")"
+    if let Some(played) = tree.played(node) {
+        out.write_all(&[initial(played.color) as u8, b'['])?;
+        if let Some(point) = played.point {
+            out.write_all(&letters(tree.rules(), point))?;
+        }
+        out.write_all(b"]")?;
+    }
+    if !is_plain {
+        out.write_all(notes(tree, node).as_bytes())?;
+    }
+    Ok(())
+}
+
+fn side(rules: &Rules) -> usize {
+    rules.width().max(rules.height())
+}
+
+fn letters(rules: &Rules, point: Point) -> [u8; 2] {
+    [point.x(), side(rules) - 1 - point.y()].map(|index| b'a' + index as u8)
+}
+
+fn point_text(rules: &Rules, point: Point) -> String {
+    letters(rules, point).map(char::from).iter().collect()
 }
 
 fn initial(color: Color) -> char {
@@ -80,8 +103,8 @@ fn initial(color: Color) -> char {
 }
 
 /// The game's name, then whatever the name and `SZ` leave unsaid.
-fn rules_text(game: &Game) -> String {
-    let rules = game.rules();
+fn rules_text(tree: &GameTree) -> String {
+    let rules = tree.rules();
     let mut words = vec![game_name(rules)];
     let carries_size = words[0].contains(':');
     if parse_game(&words[0]).is_ok_and(|named| !named.same_game(rules)) {
@@ -90,34 +113,76 @@ fn rules_text(game: &Game) -> String {
     if rules.width() != rules.height() && !carries_size {
         words.push(format!("{}x{}", rules.width(), rules.height()));
     }
-    let mut strict = Game::from(game.start().clone());
-    let is_in_turn = game.moves().all(|played| match played.point {
-        Some(point) => strict.play(played.color, &[point]).is_ok(),
-        None => strict.pass(played.color).is_ok(),
-    });
-    if !is_in_turn {
+    if tree.free_order {
         words.push(FREE_ORDER.to_owned());
     }
+    // An opening rule that the record named. After the game's name, older readers skip it.
+    words.extend(tree.notes(NodeId::ROOT).find_map(|note| match note {
+        Note::Other("RU", text) => opening_rule(text).map(str::to_owned),
+        _ => None,
+    }));
     words.join(" ")
 }
 
-/// A text property, or nothing for an empty text.
-fn property(name: &str, text: &str) -> String {
-    let escape = |line: &str| {
-        let line = line
-            .replace(char::is_control, " ")
-            .replace('\\', "\\\\")
-            .replace(']', "\\]");
-        // An empty line would end a GTP reply, so it is written as an escaped space.
-        if line.trim().is_empty() {
-            "\\ ".to_owned()
-        } else {
-            line
-        }
-    };
-    let lines: Vec<String> = text.trim().lines().map(escape).collect();
-    match lines.is_empty() {
-        true => String::new(),
-        false => format!("{name}[{}]", lines.join("\n")),
+/// Properties from escaped values. Those of one name go together, where the first stood.
+fn properties(mut values: Vec<(&str, String)>) -> String {
+    let mut places = HashMap::new();
+    for (place, &(name, _)) in values.iter().enumerate() {
+        places.entry(name).or_insert(place);
     }
+    values.sort_by_key(|(name, _)| places[name]);
+    let mut text = String::new();
+    for group in values.chunk_by(|a, b| a.0 == b.0) {
+        text += group[0].0;
+        text.extend(group.iter().flat_map(|(_, value)| ["[", value, "]"]));
+    }
+    text
+}
+
+fn info(tree: &GameTree) -> String {
+    let info = &tree.info;
+    let result = info.result.map(|result| result.to_string());
+    let lines = [
+        ("PB", &info.black),
+        ("PW", &info.white),
+        ("RE", &result.unwrap_or_default()),
+        ("EV", &info.event),
+        ("DT", &info.date),
+    ];
+    let lines = lines.map(|(name, text)| (name, escape(&text.replace('\n', " "))));
+    let values = lines.into_iter().chain([("GC", escape(&info.comment))]);
+    properties(values.filter(|(_, value)| !value.is_empty()).collect())
+}
+
+fn setup(tree: &GameTree, node: NodeId) -> String {
+    let (setup, mut values) = (tree.setup(node), Vec::new());
+    for (name, color) in SETUPS {
+        let changes = setup.changes.iter().filter(|change| change.1 == color);
+        values.extend(changes.map(|&(point, _)| (name, point_text(tree.rules(), point))));
+    }
+    values.extend(setup.to_play.map(|color| ("PL", initial(color).into())));
+    properties(values)
+}
+
+fn notes(tree: &GameTree, node: NodeId) -> String {
+    let point = |point| point_text(tree.rules(), point);
+    let comment = Some(escape(&tree.comment(node))).filter(|text| !text.is_empty());
+    let mut values = Vec::from_iter(comment.map(|text| ("C", text)));
+    values.extend(tree.is_bookmarked(node).then(|| ("HO", "1".to_owned())));
+    let is_root = node == NodeId::ROOT;
+    values.extend(tree.notes(node).filter_map(|note| match note {
+        Note::Label(at, text) => {
+            let text = escape(&text.replace('\n', " ")).replace(':', "\\:");
+            Some(("LB", format!("{}:{text}", point(at))))
+        }
+        Note::Mark(at, shape) => {
+            let (name, _) = MARKS.iter().find(|(_, known)| *known == shape)?;
+            Some((*name, point(at)))
+        }
+        Note::Other("RU" | "", _) => None,
+        Note::Other("RE", _) if is_root && tree.info.result.is_some() => None,
+        Note::Other(name, value) => Some((name, mend(value))),
+        Note::Comment(_) | Note::Setup(..) | Note::ToPlay(_) => None,
+    }));
+    properties(values)
 }

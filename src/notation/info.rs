@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::notation::parse_color;
+use super::parse_color;
 use crate::rules::{Color, Outcome};
 
 /// Names, result and notes. An empty text is one that the record does not give.

@@ -1,0 +1,139 @@
+//! Going through the games of a record file, for the commands that take any.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::iter;
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+use anyhow::{bail, ensure};
+
+use crate::notation::{Collection, GameSource, GameTree, TreeRecord, game_name, printable};
+use crate::rules::Rules;
+
+/// Warnings about single games, past which the rest are only counted.
+const MOST_WARNINGS: usize = 20;
+
+/// Tells the user on stderr, each thing once.
+#[derive(Default)]
+pub(super) struct Warnings {
+    told: HashSet<String>,
+    untold: usize,
+}
+
+impl Warnings {
+    pub(super) fn tell(&self, text: &str) {
+        let _ = writeln!(io::stderr(), "warning: {}", printable(text));
+    }
+
+    fn about_game(&mut self, place: &str, text: String) {
+        if self.told.contains(&text) {
+            return;
+        }
+        if self.told.len() < MOST_WARNINGS {
+            self.tell(&format!("{place}{text}"));
+            self.told.insert(text);
+        } else {
+            self.untold += 1;
+        }
+    }
+}
+
+/// A file, and which of its games are wanted.
+pub(super) struct Source<'a> {
+    path: &'a Path,
+    file: Collection,
+    number: Option<usize>,
+    rules: Rules,
+    /// Whether the user has named `rules`.
+    is_chosen: bool,
+}
+
+impl<'a> Source<'a> {
+    /// The path `-` is stdin.
+    pub(super) fn open(
+        path: &'a Path,
+        number: Option<NonZeroUsize>,
+        rules: Rules,
+        is_chosen: bool,
+    ) -> anyhow::Result<Source<'a>> {
+        let file = match path.to_str() {
+            Some("-") => Collection::from_stream(io::stdin().lock())?,
+            _ => Collection::open(path)?,
+        };
+        Ok(Source {
+            path,
+            file,
+            number: number.map(NonZeroUsize::get),
+            rules,
+            is_chosen,
+        })
+    }
+
+    /// Hands `visit` each wanted game with its number, and returns how many were skipped.
+    ///
+    /// One of several that is damaged, or that `visit` refuses with a cause, is skipped with a
+    /// warning. It is an error if none is left, or if the file itself is damaged.
+    pub(super) fn each_tree(
+        &self,
+        warnings: &mut Warnings,
+        mut visit: impl FnMut(usize, &GameTree) -> anyhow::Result<Result<(), String>>,
+    ) -> anyhow::Result<usize> {
+        let trees: Box<dyn Iterator<Item = _>> = match self.number {
+            Some(number) => Box::new(iter::once((number, self.file.tree(number, &self.rules)))),
+            None => Box::new((1..).zip(self.file.trees(&self.rules))),
+        };
+        let (mut trees, path) = (trees.peekable(), self.path.display());
+        let (mut seen, mut skipped) = (0, 0);
+        while let Some((number, read)) = trees.next() {
+            seen += 1;
+            let is_alone = seen == 1 && trees.peek().is_none();
+            let place = match is_alone {
+                true => format!("{path}: "),
+                false => format!("{path}: game {number}: "),
+            };
+            let refusal = match read {
+                Err(error) if error.spoils_file() => bail!(error),
+                Err(error) => error.to_string(),
+                Ok(read) => {
+                    let notes = read.warnings.iter().cloned().chain(self.guess(&read));
+                    notes.for_each(|text| warnings.about_game(&place, text));
+                    match visit(number, &read.tree)? {
+                        Ok(()) => continue,
+                        Err(cause) => format!("{path}: {cause}"),
+                    }
+                }
+            };
+            ensure!(!is_alone, refusal);
+            warnings.about_game("", format!("game {number} was skipped: {refusal}"));
+            skipped += 1;
+        }
+        if warnings.untold > 0 {
+            let untold = std::mem::take(&mut warnings.untold);
+            warnings.tell(&format!("{untold} more warnings are not shown"));
+        }
+        ensure!(
+            skipped < seen,
+            "{path}: none of its {seen} games can be used"
+        );
+        if skipped > 0 {
+            warnings.tell(&format!("{path}: {skipped} of {seen} games were skipped"));
+        } else if seen > 1 {
+            let _ = writeln!(io::stderr(), "{path}: {seen} games; --number N picks one");
+        }
+        Ok(skipped)
+    }
+
+    /// Says so if the rules were neither named by the record nor chosen by the user.
+    fn guess(&self, read: &TreeRecord) -> Option<String> {
+        let advice = match (read.source, self.is_chosen) {
+            (GameSource::Named, _) | (GameSource::Current, true) => return None,
+            (GameSource::Shown, true) => ", since it does not fit --game",
+            (_, false) => "; --game chooses another",
+        };
+        let name = game_name(read.tree.rules());
+        Some(format!(
+            "no game is named, so it was read as {name}{advice}"
+        ))
+    }
+}
