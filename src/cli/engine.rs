@@ -23,6 +23,11 @@ impl EngineArgs {
         self.applied_to(Options::default())
     }
 
+    /// Whether the flag of this name was given.
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.given.iter().any(|(given, _)| *given == name)
+    }
+
     fn applied_to(&self, base: Options) -> Result<Options, OptionError> {
         let mut given = self.given.iter();
         given.try_fold(base, |options, (name, value)| options.with(name, value))
@@ -122,7 +127,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     if protocol == Protocol::Gomocup {
         base.set("game", "gomoku")?;
     }
-    let engine = Engine::new(args.engine.applied_to(base)?);
+    serve(protocol, Engine::new(args.engine.applied_to(base)?), hint)
+}
+
+/// Speaks `protocol` on stdin and stdout. `hint` is for a person who has come here by mistake.
+pub(super) fn serve(protocol: Protocol, engine: Engine, hint: &str) -> anyhow::Result<ExitCode> {
     if io::stdin().is_terminal() {
         // Only a courtesy, so a closed stderr does not matter.
         let _ = writeln!(

@@ -1,5 +1,6 @@
 //! The command line: one file for each subcommand.
 
+mod analyze;
 mod bench;
 mod check;
 mod convert;
@@ -40,6 +41,8 @@ enum Command {
     /// Play and analyse on a board in the browser
     #[cfg(feature = "web")]
     Web(web::Args),
+    /// Answer JSON queries about positions, for programs
+    Analyze(analyze::Args),
     /// Convert game records between formats
     Convert(convert::Args),
     /// Prove the result of a position or of a whole small game
@@ -80,6 +83,7 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::Play(args)) => play::run(args),
         #[cfg(feature = "web")]
         Some(Command::Web(args)) => web::run(args),
+        Some(Command::Analyze(args)) => analyze::run(args),
         Some(Command::Convert(args)) => convert::run(args),
         Some(Command::Solve(args)) => solve::run(args),
         Some(Command::Match(args)) => matches::run(args),

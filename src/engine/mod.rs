@@ -20,6 +20,7 @@
 
 mod clock;
 mod options;
+mod outlook;
 mod query;
 mod thinker;
 mod turns;

@@ -24,4 +24,4 @@ pub(crate) use text::{Escaped, printable, quoted};
 pub use tree::{GameTree, LineError, NodeId, Note, Replay, Shape};
 pub(crate) use tree::{Ply, PlyKind};
 pub use vertex::{VertexError, parse_color, parse_vertex, vertices};
-pub(crate) use vertex::{move_word, parse_lettered};
+pub(crate) use vertex::{move_word, parse_lettered, parse_move};

@@ -62,6 +62,12 @@ pub fn vertices(points: impl IntoIterator<Item = Point>) -> String {
     words.join(" ")
 }
 
+/// Reads a GTP vertex, or `pass` as `None`.
+pub(crate) fn parse_move(word: &str) -> Result<Option<Point>, VertexError> {
+    let is_pass = word.eq_ignore_ascii_case("pass");
+    (!is_pass).then(|| parse_vertex(word)).transpose()
+}
+
 /// A GTP vertex, or `pass` for `None`.
 pub(crate) fn move_word(point: Option<Point>) -> String {
     point.map_or_else(|| "pass".to_owned(), |point| point.to_string())

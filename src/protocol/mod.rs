@@ -1,8 +1,9 @@
-//! The engine's side of three line protocols, each a thin layer on [`Engine`].
+//! The engine's side of four line protocols, each a thin layer on [`Engine`].
 //!
 //! A session runs on the calling thread. It takes lines from an [`Inbox`], which another
 //! thread or task fills through its [`Feed`], and writes replies to any writer.
 
+mod analysis;
 mod cloudict;
 mod gomocup;
 mod gtp;
@@ -11,8 +12,8 @@ mod link;
 
 use std::io::{self, Write};
 
-use crate::engine::Engine;
-use crate::rules::{Point, Position};
+use crate::engine::{Engine, Verdict};
+use crate::rules::{Color, Point, Position};
 pub(crate) use gtp::Sandbox;
 use inbox::Urgency;
 pub(crate) use inbox::{Feed, Inbox};
@@ -40,6 +41,15 @@ fn forbidden_points(position: &Position) -> Vec<Point> {
         .collect()
 }
 
+/// `draw`, or the winner and the most turns that it needs: `black:3`.
+fn proof_word(verdict: Verdict, mover: Color) -> String {
+    match verdict {
+        Verdict::Draw => "draw".to_owned(),
+        Verdict::Win(turns) => format!("{}:{turns}", mover.name()),
+        Verdict::Loss(turns) => format!("{}:{turns}", (!mover).name()),
+    }
+}
+
 /// A protocol, with the settings of one session.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Protocol {
@@ -49,6 +59,8 @@ pub(crate) enum Protocol {
     SandboxedGtp(Sandbox),
     Gomocup,
     Cloudict,
+    /// JSON queries, with the board size that a flag gave.
+    Analysis(Option<(usize, usize)>),
 }
 
 impl Protocol {
@@ -57,7 +69,7 @@ impl Protocol {
         inbox::channel(match self {
             Protocol::Gtp | Protocol::SandboxedGtp(_) => gtp::urgency,
             Protocol::Gomocup => gomocup::urgency,
-            Protocol::Cloudict => |_| Urgency::Waits,
+            Protocol::Cloudict | Protocol::Analysis(_) => |_| Urgency::Waits,
         })
     }
 
@@ -75,6 +87,7 @@ impl Protocol {
             Protocol::SandboxedGtp(sandbox) => gtp::serve(engine, &mut link, Some(sandbox)),
             Protocol::Gomocup => gomocup::serve(engine, &mut link),
             Protocol::Cloudict => cloudict::serve(engine, &mut link),
+            Protocol::Analysis(size) => analysis::serve(engine, &mut link, size),
         };
         ran.map_err(|Failure(cause)| io::Error::other(cause))?;
         link.close()

@@ -271,6 +271,14 @@ impl Position {
         Ok(())
     }
 
+    /// Places a stone or, with `None`, passes.
+    pub(crate) fn apply(&mut self, point: Option<Point>) -> Result<(), MoveError> {
+        match point {
+            Some(point) => self.place(point),
+            None => self.pass(),
+        }
+    }
+
     /// Whether the last move was a real pass, so that another would draw.
     pub(crate) fn just_passed(&self) -> bool {
         self.passed

@@ -1,5 +1,6 @@
 //! Tests of the executable and the public API, in one binary.
 
+mod analyze;
 mod bench;
 mod convert;
 mod formats;

@@ -12,7 +12,7 @@ use anyhow::Context;
 
 use super::interrupt;
 use crate::engine::{OptionSpec, Options, seconds};
-use crate::notation::{Collection, parse_vertex};
+use crate::notation::{Collection, parse_move};
 use crate::rules::Position;
 use crate::search::{Limits, TimeBudget};
 use crate::solve::{Progress, Solver};
@@ -101,11 +101,7 @@ impl Args {
 }
 
 fn play(position: &mut Position, word: &str) -> anyhow::Result<()> {
-    if word.eq_ignore_ascii_case("pass") {
-        Ok(position.pass()?)
-    } else {
-        Ok(position.place(parse_vertex(word)?)?)
-    }
+    Ok(position.apply(parse_move(word)?)?)
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {

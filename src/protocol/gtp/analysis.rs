@@ -1,43 +1,60 @@
 //! Streamed analysis, in the forms of Leela Zero and KataGo.
 
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Session;
 use super::command::{Dialect, Order, Stream};
 use super::moves::{search, turn_text};
-use crate::engine::{Analysis, Candidate, EngineError, Verdict, Watch};
-use crate::protocol::Failure;
+use crate::engine::{Analysis, Candidate, EngineError, Query, Watch};
 use crate::protocol::inbox::StopOn;
 use crate::protocol::link::Link;
-use crate::rules::Color;
+use crate::protocol::{Failure, proof_word};
+use crate::rules::{Color, MoveError, Rules};
 
 impl Session<'_, '_> {
-    /// Streams until the next line or the end of input, even if the search ends earlier.
-    pub(super) fn analyze(&mut self, id: &str, stream: Stream) {
+    /// Streams until the next line or the end of input, even if a proof ends the search earlier.
+    /// With a node limit, the reply ends when the search does.
+    pub(super) fn analyze(&mut self, id: &str, stream: &Stream) -> Result<(), Failure> {
         let game = self.engine.game();
         let to_move = game.position().to_move();
         let named = stream.color.unwrap_or(to_move);
         // Go GUIs name the colour that would move if colours alternated.
         let may_move = !game.is_filler(named) && game.position_for(named).is_ok();
         let mover = if may_move { named } else { to_move };
+        let query = query(stream, mover, game.rules())?;
+        if !stream.restrictions.is_empty() {
+            // A failure cannot follow the `=`, so a search that is stopped at once looks for it.
+            let trial = self
+                .engine
+                .query(mover, &query, Watch::until(&AtomicBool::new(true)));
+            if let Err(error @ EngineError::NothingAllowed) = trial {
+                return Err(error.into());
+            }
+        }
         self.link.send(format_args!("={id} "));
         let stop = self.link.before_search(StopOn::AnyInput);
         let mut report = |found: &Analysis| send_info(self.link, stream, mover, found);
         let watch = Watch::until(&stop).reporting(stream.interval, &mut report);
         match self
             .engine
-            .analyze(mover, None, watch)
+            .query(mover, &query, watch)
             .map(|end| end.analysis)
         {
             Ok(Some(last)) if !stop.load(Ordering::Relaxed) => report(&last),
             Ok(_) | Err(EngineError::Move(_)) => {}
             Err(error) => log::error!("{error}"),
         }
-        self.link.wait_for_input();
+        if stream.nodes.is_none() {
+            self.link.wait_for_input();
+        }
         self.link.send("");
+        Ok(())
     }
 
-    pub(super) fn generate_analyze(&mut self, id: &str, stream: Stream) -> Result<(), Failure> {
+    pub(super) fn generate_analyze(&mut self, id: &str, stream: &Stream) -> Result<(), Failure> {
+        if stream.nodes.is_some() || !stream.restrictions.is_empty() {
+            return Err("allow, avoid and nodes are for lz-analyze and kata-analyze".into());
+        }
         let to_move = self.engine.game().position().to_move();
         let color = stream.color.unwrap_or(to_move);
         if let Some(word) = self.answer_without_search(color, Order::PlayStone)? {
@@ -67,7 +84,27 @@ impl Session<'_, '_> {
     }
 }
 
-fn send_info(link: &mut Link, stream: Stream, mover: Color, analysis: &Analysis) {
+fn query(stream: &Stream, mover: Color, rules: &Rules) -> Result<Query, MoveError> {
+    let mut query = Query::default();
+    for restriction in &stream.restrictions {
+        if let Some(&point) = restriction.points.iter().find(|&&p| !rules.contains(p)) {
+            return Err(MoveError::OffBoard(point));
+        }
+        match (restriction.color == mover, restriction.allows) {
+            (false, _) => {}
+            (true, true) => query
+                .allow
+                .get_or_insert_default()
+                .extend(&restriction.points),
+            (true, false) => query.avoid.extend(&restriction.points),
+        }
+    }
+    let allowed = query.allow.as_ref().map_or(0, Vec::len).min(stream.most);
+    (query.nodes, query.candidates) = (stream.nodes, stream.asked.max(allowed).min(rules.area()));
+    Ok(query)
+}
+
+fn send_info(link: &mut Link, stream: &Stream, mover: Color, analysis: &Analysis) {
     let candidates = analysis.candidates.iter().take(stream.most).enumerate();
     let entries: Vec<String> = candidates
         .map(|(order, candidate)| info(stream, mover, order, candidate))
@@ -78,7 +115,7 @@ fn send_info(link: &mut Link, stream: Stream, mover: Color, analysis: &Analysis)
     }
 }
 
-fn info(stream: Stream, mover: Color, order: usize, candidate: &Candidate) -> String {
+fn info(stream: &Stream, mover: Color, order: usize, candidate: &Candidate) -> String {
     let is_own = stream.color.is_none_or(|named| named == mover);
     let own_rate = candidate.win_rate;
     let win_rate = if is_own { own_rate } else { 1.0 - own_rate };
@@ -88,9 +125,7 @@ fn info(stream: Stream, mover: Color, order: usize, candidate: &Candidate) -> St
     });
     let proof = match (stream.dialect, candidate.verdict) {
         (Dialect::Leela, _) | (_, None) => String::new(),
-        (_, Some(Verdict::Draw)) => " proof draw".to_owned(),
-        (_, Some(Verdict::Win(turns))) => format!(" proof {}:{turns}", mover.name()),
-        (_, Some(Verdict::Loss(turns))) => format!(" proof {}:{turns}", (!mover).name()),
+        (Dialect::Kata, Some(verdict)) => format!(" proof {}", proof_word(verdict, mover)),
     };
     let mut text = format!(
         "info move {} visits {} winrate {win_rate} prior {prior}{proof} order {order} pv",

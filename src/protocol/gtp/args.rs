@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::command::{Command, Dialect, Overlay, Stream};
+use super::command::{Command, Dialect, Overlay, Restriction, Stream};
 use super::framing::{MAX_NUMBER, first_word};
 use crate::engine::{TimeControl, seconds, whole};
-use crate::notation::{parse_color, parse_vertex, quoted};
+use crate::notation::{parse_color, parse_move, parse_vertex, quoted};
 use crate::protocol::Failure;
 use crate::rules::{Color, Point};
 
@@ -180,6 +180,21 @@ impl<'a> Args<'a> {
         })
     }
 
+    /// `COLOR V,V,... DEPTH`. The depth is read and not used: only the next stone can be barred.
+    fn restriction(&mut self, allows: bool) -> Parsed<Restriction> {
+        let (color, mut points) = (self.color()?, Vec::new());
+        let is_stone = |word: &&str| !word.is_empty() && !word.eq_ignore_ascii_case("resign");
+        for word in self.word()?.split(',').filter(is_stone) {
+            points.extend(parse_move(word)?);
+        }
+        whole(self.word()?, 1..=MAX_NUMBER)?;
+        Ok(Restriction {
+            allows,
+            color,
+            points,
+        })
+    }
+
     /// `[COLOR] [INTERVAL] [KEY VALUE]...`, as Leela Zero and KataGo take them.
     pub(super) fn stream(&mut self, dialect: Dialect) -> Parsed<Stream> {
         let mut stream = Stream {
@@ -187,6 +202,9 @@ impl<'a> Args<'a> {
             color: self.peek().and_then(parse_color),
             interval: Duration::from_secs(1),
             most: 20,
+            asked: 0,
+            nodes: None,
+            restrictions: Vec::new(),
         };
         if stream.color.is_some() {
             self.word()?;
@@ -201,8 +219,16 @@ impl<'a> Args<'a> {
         while let Some(key) = self.optional(Args::word)? {
             match key {
                 "interval" => stream.interval = centiseconds(self.count()?),
-                "maxmoves" => stream.most = self.count()?.max(1) as usize,
-                "minmoves" => stream.most = stream.most.max(self.count()? as usize),
+                "maxmoves" => {
+                    stream.most = self.count()?.max(1) as usize;
+                    stream.asked = stream.most;
+                }
+                "minmoves" => {
+                    stream.asked = stream.asked.max(self.count()? as usize);
+                    stream.most = stream.most.max(stream.asked);
+                }
+                "nodes" => stream.nodes = Some(whole(self.word()?, 1..=u64::MAX)?),
+                "allow" | "avoid" => stream.restrictions.push(self.restriction(key == "allow")?),
                 // Go GUIs ask for these by default, and work without them.
                 "ownership" | "movesOwnership" | "pvVisits" | "rootInfo" => {
                     let value = self.word()?.parse::<bool>();

@@ -72,7 +72,6 @@ pub(super) enum Dialect {
 }
 
 /// How to stream analysis.
-#[derive(Clone, Copy)]
 pub(super) struct Stream {
     pub(super) dialect: Dialect,
     /// Whose win rate to give; by default that of the colour to play.
@@ -80,4 +79,16 @@ pub(super) struct Stream {
     pub(super) interval: Duration,
     /// The most candidates in a line.
     pub(super) most: usize,
+    /// How many of them were asked for, and so must be searched.
+    pub(super) asked: usize,
+    pub(super) nodes: Option<u64>,
+    pub(super) restrictions: Vec<Restriction>,
+}
+
+/// An `allow` or an `avoid`.
+pub(super) struct Restriction {
+    pub(super) allows: bool,
+    /// Whose next stone it is about.
+    pub(super) color: Color,
+    pub(super) points: Vec<Point>,
 }

@@ -156,12 +156,9 @@ impl Session<'_, '_> {
                 gogui::title(self.engine.game().rules())
             }
             Command::Draw(overlay) => self.draw(overlay)?,
-            Command::Analyze(stream) => {
-                self.analyze(id, stream);
-                return Ok(None);
-            }
+            Command::Analyze(stream) => return self.analyze(id, &stream).map(|()| None),
             Command::GenerateAnalyze(stream) => {
-                return self.generate_analyze(id, stream).map(|()| None);
+                return self.generate_analyze(id, &stream).map(|()| None);
             }
         }))
     }

@@ -39,7 +39,7 @@ const fn entry(
 
 const TIME_SYSTEMS: &str = "none | absolute MAIN | byoyomi MAIN PERIOD PERIODS | \
                             canadian MAIN PERIOD STONES | fischer MAIN INCREMENT";
-const STREAM: &str = "[COLOR] [CENTISECS] [maxmoves N]";
+const STREAM: &str = "[COLOR] [CENTISECS] [KEY VALUE...]";
 
 // Two lines an entry read as a table; rustfmt would give each up to six.
 #[rustfmt::skip]

@@ -136,3 +136,34 @@ fn explain_gives_the_reason_for_the_last_answer() {
     let (turn, reason) = (client.ask("reg_genturn w"), client.ask("explain"));
     assert!(reason.contains(&turn), "{turn}: {reason}");
 }
+
+#[test]
+fn analysis_takes_allow_avoid_a_node_limit_and_many_candidates() {
+    let mut client = Client::start("--game gomoku");
+    client.ask("gogui-play_sequence b H8 w J10");
+    let mut searched = |keys: &str| {
+        // No line follows, so only the node limit can end the reply.
+        let reply = client.ask(&format!("kata-analyze 10000 nodes 60000 {keys}"));
+        let entries = reply.lines().last().unwrap().split("info move ").skip(1);
+        let mut moves: Vec<_> = entries
+            .map(|entry| entry.split(' ').next().unwrap())
+            .collect();
+        moves.sort_unstable();
+        moves.join(" ")
+    };
+    assert_eq!(
+        searched("allow b A1,B2,pass 1 allow b C3 1 avoid b B2 1"),
+        "A1 C3"
+    );
+    assert_eq!(searched("allow w A1 1 minmoves 40").split(' ').count(), 40);
+    for (command, cause) in [
+        ("lz-analyze allow b H8 1", "no legal point"),
+        ("lz-analyze avoid b T19 1", "T19 is off the board"),
+        ("lz-analyze avoid b A1", "missing argument"),
+        ("lz-genmove_analyze b avoid b A1 1", "are for lz-analyze"),
+    ] {
+        client.send(command);
+        let reply = client.reply();
+        assert!(reply.starts_with('?') && reply.contains(cause), "{reply}");
+    }
+}
