@@ -11,6 +11,7 @@ mod matches;
 mod play;
 mod records;
 mod report;
+mod review;
 mod solve;
 mod train;
 mod tune;
@@ -41,6 +42,8 @@ enum Command {
     /// Play and analyse on a board in the browser
     #[cfg(feature = "web")]
     Web(web::Args),
+    /// Find the mistakes in recorded games
+    Review(review::Args),
     /// Answer JSON queries about positions, for programs
     Analyze(analyze::Args),
     /// Convert game records between formats
@@ -83,6 +86,7 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::Play(args)) => play::run(args),
         #[cfg(feature = "web")]
         Some(Command::Web(args)) => web::run(args),
+        Some(Command::Review(args)) => review::run(args),
         Some(Command::Analyze(args)) => analyze::run(args),
         Some(Command::Convert(args)) => convert::run(args),
         Some(Command::Solve(args)) => solve::run(args),

@@ -9,6 +9,7 @@ mod play;
 mod protocol;
 mod records;
 mod referee;
+mod review;
 mod run;
 mod solve;
 mod train;

@@ -1,0 +1,152 @@
+//! The web page's pictures, as inline SVG: the win rate's course, and a turn on its board.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::{TurnReview, for_black, spelled};
+use crate::notation::star_points;
+use crate::rules::{Color, Point};
+
+/// The graph's drawing area, within a picture of 640 by 220.
+const LEFT: f32 = 44.0;
+const RIGHT: f32 = 626.0;
+const TOP: f32 = 10.0;
+const BOTTOM: f32 = 194.0;
+/// The distance between a board's lines.
+const STEP: usize = 20;
+/// The most stones of a better line that a diagram shows.
+const LINE_STONES: usize = 9;
+
+/// Black's win rate after each turn. A marked turn links to its diagram.
+pub(super) struct Graph<'a> {
+    /// At least one.
+    pub(super) turns: &'a [TurnReview],
+    /// The game's index on the page.
+    pub(super) game: usize,
+}
+
+impl Display for Graph<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let end = |turn: &TurnReview| turn.at + turn.played.len();
+        let (first, last) = (&self.turns[0], end(&self.turns[self.turns.len() - 1]));
+        let span = last - first.at;
+        let x = |number: usize| LEFT + (RIGHT - LEFT) * (number - first.at) as f32 / span as f32;
+        let y = |score: f32| BOTTOM - (BOTTOM - TOP) * score;
+        let place = |turn: &TurnReview| (x(end(turn)), y(for_black(turn.color(), turn.after)));
+        writeln!(f, r#"<svg class="graph" viewBox="0 0 640 220">"#)?;
+        for percent in [0_u8, 25, 50, 75, 100] {
+            let y = y(f32::from(percent) / 100.0);
+            writeln!(
+                f,
+                r#"<path class="grid" d="M{LEFT} {y}H{RIGHT}"/><text x="38" y="{y}" text-anchor="end">{percent}%</text>"#
+            )?;
+        }
+        let spacing = [1, 2, 5, 10, 20, 50]
+            .into_iter()
+            .find(|step| span <= step * 12);
+        for number in (first.at + 1..=last).filter(|n| n % spacing.unwrap_or(100) == 0) {
+            writeln!(f, r#"<text x="{:.1}" y="210">{number}</text>"#, x(number))?;
+        }
+        let start = (LEFT, y(for_black(first.color(), first.before)));
+        let places = [start].into_iter().chain(self.turns.iter().map(place));
+        let curve: String = places.map(|(x, y)| format!("{x:.1},{y:.1} ")).collect();
+        let half = y(0.5);
+        writeln!(
+            f,
+            r#"<polygon class="area" points="{LEFT},{half} {curve}{RIGHT},{half}"/>"#
+        )?;
+        writeln!(f, r#"<polyline class="curve" points="{curve}"/>"#)?;
+        for turn in self.turns {
+            let (Some(mark), (x, y)) = (turn.mark, place(turn)) else {
+                continue;
+            };
+            writeln!(
+                f,
+                r##"<a href="#g{}m{}" class="{}"><circle cx="{x:.1}" cy="{y:.1}" r="5"/><title>{} at {}</title></a>"##,
+                self.game,
+                turn.at,
+                mark.name(),
+                mark.words(),
+                turn.title()
+            )?;
+        }
+        write!(f, "</svg>")
+    }
+}
+
+/// The position before a turn, with what was played and the better line.
+pub(super) struct Board<'a>(pub(super) &'a TurnReview);
+
+impl Board<'_> {
+    fn place(&self, point: Point) -> (usize, usize) {
+        let rows = self.0.position.rules().height();
+        ((point.x() + 2) * STEP - 8, (rows - point.y()) * STEP - 4)
+    }
+
+    fn circle(&self, f: &mut Formatter<'_>, point: Point, class: &str, radius: f32) -> fmt::Result {
+        let (x, y) = self.place(point);
+        write!(
+            f,
+            r#"<circle class="{class}" cx="{x}" cy="{y}" r="{radius}"/>"#
+        )
+    }
+
+    fn write_grid(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let rules = self.0.position.rules();
+        let (left, bottom) = self.place(Point::at(0, 0));
+        let (right, top) = self.place(Point::at(rules.width() - 1, rules.height() - 1));
+        let mut lines = String::new();
+        for column in 0..rules.width() {
+            let (x, letter) = (left + column * STEP, char::from(Point::COLUMNS[column]));
+            lines += &format!("M{x} {top}V{bottom}");
+            write!(
+                f,
+                r#"<text x="{x}" y="{}">{letter}</text>"#,
+                bottom + STEP - 1
+            )?;
+        }
+        for row in 0..rules.height() {
+            let y = bottom - row * STEP;
+            lines += &format!("M{left} {y}H{right}");
+            write!(f, r#"<text x="12" y="{y}">{}</text>"#, row + 1)?;
+        }
+        write!(f, r#"<path d="{lines}"/>"#)?;
+        let mut stars = star_points(rules).into_iter();
+        stars.try_for_each(|star| self.circle(f, star, Color::Black.name(), 2.0))
+    }
+}
+
+impl Display for Board<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (turn, rules) = (self.0, self.0.position.rules());
+        write!(
+            f,
+            r#"<svg class="board" viewBox="0 0 {} {}" role="img" aria-label="The board before {}, with the better turn {}">"#,
+            rules.width() * STEP + 28,
+            rules.height() * STEP + 26,
+            turn.title(),
+            spelled(&turn.best)
+        )?;
+        self.write_grid(f)?;
+        for point in rules.points() {
+            if let Some(color) = turn.position.stone_at(point) {
+                self.circle(f, point, color.name(), 9.3)?;
+            }
+        }
+        for (number, played) in (1..=LINE_STONES).zip(&turn.line) {
+            let (Some(point), color) = (played.point, played.color.name()) else {
+                continue;
+            };
+            let (x, y) = self.place(point);
+            self.circle(f, point, color, 8.0)?;
+            write!(
+                f,
+                r#"<text class="on-{color}" x="{x}" y="{y}">{number}</text>"#
+            )?;
+        }
+        for (moves, class, radius) in [(&turn.best, "best", 8.0), (&turn.played, "played", 10.0)] {
+            let mut points = moves.iter().filter_map(|played| played.point);
+            points.try_for_each(|point| self.circle(f, point, class, radius))?;
+        }
+        write!(f, "</svg>")
+    }
+}
