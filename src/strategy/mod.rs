@@ -1,5 +1,6 @@
 //! Ways to choose a turn, each for any rules and each with a true reason.
 
+mod plain;
 mod reason;
 mod searching;
 mod simple;
