@@ -96,6 +96,27 @@ pub fn game_name(rules: &Rules) -> String {
     }
 }
 
+/// The game's name for people: `Standard Gomoku`, or `6 in a row, 3 stones a turn`.
+pub(crate) fn game_title(rules: &Rules) -> String {
+    let named = match game_name(rules).as_str() {
+        "connect6" => "Connect6",
+        "tictactoe" => "Tic-tac-toe",
+        "gomoku" => "Gomoku",
+        "gomoku-standard" => "Standard Gomoku",
+        "renju" => "Renju",
+        _ => {
+            let (k, p, q) = (rules.k(), rules.p(), rules.q());
+            return match (p, q) {
+                (1, 1) => format!("{k} in a row"),
+                (1, _) => format!("{k} in a row, {q} stones to open"),
+                (_, 1) => format!("{k} in a row, {p} stones a turn"),
+                _ => format!("{k} in a row, {p} stones a turn, {q} to open"),
+            };
+        }
+    };
+    named.to_owned()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

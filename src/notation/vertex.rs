@@ -5,7 +5,7 @@ use nom::character::complete::{satisfy, usize as number};
 use nom::combinator::all_consuming;
 
 use super::quoted;
-use crate::rules::{Color, Point};
+use crate::rules::{Color, Move, Point};
 
 /// A word that names no point on any board.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -71,6 +71,12 @@ pub(crate) fn parse_move(word: &str) -> Result<Option<Point>, VertexError> {
 /// A GTP vertex, or `pass` for `None`.
 pub(crate) fn move_word(point: Option<Point>) -> String {
     point.map_or_else(|| "pass".to_owned(), |point| point.to_string())
+}
+
+/// Stones and passes, parted by spaces.
+pub(crate) fn move_words(moves: &[Move]) -> String {
+    let words: Vec<String> = moves.iter().map(|played| move_word(played.point)).collect();
+    words.join(" ")
 }
 
 #[cfg(test)]

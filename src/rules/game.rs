@@ -88,11 +88,17 @@ impl Game {
 
     /// The stones of the latest turn, finished or not, in the order played.
     pub fn last_turn(&self) -> Vec<Point> {
-        let first = self.steps.iter().rposition(|step| {
-            !step.before.is_mid_turn() || step.before.to_move() != step.played.color
-        });
-        let turn = &self.steps[first.unwrap_or(0)..];
-        turn.iter().filter_map(|step| step.played.point).collect()
+        let turn = self.turns().next_back().into_iter().flatten();
+        turn.filter_map(|played| played.point).collect()
+    }
+
+    /// The moves since the start, turn by turn.
+    pub(crate) fn turns(&self) -> impl DoubleEndedIterator<Item = Vec<Move>> + '_ {
+        let goes_on = |_: &Step, step: &Step| {
+            step.before.is_mid_turn() && step.before.to_move() == step.played.color
+        };
+        let turns = self.steps.chunk_by(goes_on);
+        turns.map(|turn| turn.iter().map(|step| step.played).collect())
     }
 
     /// The position in which `color` would move now, if it may.
@@ -154,6 +160,14 @@ impl Game {
         position.pass()?;
         self.advance(color, None, position);
         Ok(Pass::Real)
+    }
+
+    /// Plays one stone, or passes.
+    pub(crate) fn apply(&mut self, Move { color, point }: Move) -> Result<(), MoveError> {
+        match point {
+            None => self.pass(color).map(drop),
+            Some(point) => self.play(color, &[point]).map(drop),
+        }
     }
 
     /// How many times [`Game::undo`] would succeed.

@@ -1,4 +1,5 @@
-//! Studying games with the engine: reviews, which say where a game went wrong.
+//! Studying games with the engine: reviews, which say where a game went wrong, and the
+//! editing of a game tree.
 //!
 //! ```
 //! use std::sync::atomic::AtomicBool;
@@ -17,7 +18,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod cursor;
 mod review;
 
+pub(crate) use cursor::Cursor;
 pub use review::{Mark, Review, ReviewError, Reviewer, TurnReview};
 pub(crate) use review::{Page, Report};

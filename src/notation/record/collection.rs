@@ -16,8 +16,6 @@ use crate::notation::GameTree;
 use crate::notation::encoding::{charset, decode_as};
 use crate::rules::Rules;
 
-/// The size limit of a file, packed and unpacked, in MiB.
-const LIMIT_MIB: usize = 128;
 const GZIP: &[u8] = b"\x1f\x8b\x08";
 
 /// A game tree that was read.
@@ -83,15 +81,18 @@ pub struct Collection {
 }
 
 impl Collection {
+    /// The size limit of a file, packed and unpacked, in MiB.
+    pub(crate) const LIMIT_MIB: usize = 128;
+
     /// Takes the bytes of a file of at most 128 MiB.
     pub fn from_bytes(bytes: &[u8]) -> Result<Collection, RecordError> {
-        files::check_size(bytes.len() as u64, LIMIT_MIB).map_err(RecordError::new)?;
+        files::check_size(bytes.len() as u64, Self::LIMIT_MIB).map_err(RecordError::new)?;
         Collection::new(bytes.into(), None)
     }
 
     /// Reads a regular file of at most 128 MiB.
     pub fn open(path: &Path) -> Result<Collection, RecordError> {
-        files::read(path, LIMIT_MIB)
+        files::read(path, Self::LIMIT_MIB)
             .map_err(RecordError::new)
             .and_then(|bytes| Collection::new(bytes.into(), Some(path.to_owned())))
             .map_err(|error| error.in_file(Some(path)))
@@ -99,13 +100,13 @@ impl Collection {
 
     /// Reads a stream to its end.
     pub(crate) fn from_stream(stream: impl std::io::Read) -> Result<Collection, RecordError> {
-        let bytes = files::read_stream(stream, LIMIT_MIB).map_err(RecordError::new)?;
+        let bytes = files::read_stream(stream, Self::LIMIT_MIB).map_err(RecordError::new)?;
         Collection::new(bytes.into(), None)
     }
 
     fn new(mut bytes: Cow<'_, [u8]>, path: Option<PathBuf>) -> Result<Collection, RecordError> {
         if bytes.starts_with(GZIP) {
-            let unpacked = files::read_stream(MultiGzDecoder::new(&*bytes), LIMIT_MIB);
+            let unpacked = files::read_stream(MultiGzDecoder::new(&*bytes), Self::LIMIT_MIB);
             let failed = |error| RecordError::new(format!("cannot unpack the gzip file: {error}"));
             bytes = unpacked.map_err(failed)?.into();
         }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use super::renlib::Library;
 use super::{RecordError, psq, sgf};
-use crate::notation::{GameTree, NodeId, Note, RecordInfo, game_name, move_word};
+use crate::notation::{GameTree, NodeId, Note, RecordInfo, game_name, move_words};
 use crate::rules::{Move, Point};
 
 /// A format that can be written.
@@ -164,8 +164,7 @@ impl<W: Write> TreeWriter<W> {
         self.lose(Loss::Colors, in_turn < moves.len());
         self.lose(Loss::Names, has_names);
         self.lose(Loss::Rules, true);
-        let words: Vec<String> = moves.iter().map(|played| move_word(played.point)).collect();
-        Ok(words.join(" ") + "\n")
+        Ok(move_words(&moves) + "\n")
     }
 
     fn psq(&mut self, tree: &GameTree) -> Result<String, RecordError> {

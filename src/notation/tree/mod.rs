@@ -126,10 +126,7 @@ impl GameTree {
             tree.add_note(NodeId::ROOT, Note::ToPlay(start.to_move()));
         }
         let mut strict = Game::from(start.clone());
-        tree.free_order = !game.moves().all(|played| match played.point {
-            Some(point) => strict.play(played.color, &[point]).is_ok(),
-            None => strict.pass(played.color).is_ok(),
-        });
+        tree.free_order = !game.moves().all(|played| strict.apply(played).is_ok());
         game.moves().fold(NodeId::ROOT, |parent, played| {
             tree.add_child(parent, Some(played))
         });
@@ -259,11 +256,11 @@ impl GameTree {
     }
 
     /// The nodes and notes held, detached ones included.
-    pub(super) fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         self.nodes.len() + self.notes.len()
     }
 
-    pub(super) fn has_variations(&self) -> bool {
+    pub(crate) fn has_variations(&self) -> bool {
         self.nodes().any(|node| self.next_sibling(node).is_some())
     }
 

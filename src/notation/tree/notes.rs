@@ -19,6 +19,20 @@ pub enum Shape {
     Triangle,
 }
 
+impl Shape {
+    pub(crate) const ALL: [Shape; 4] =
+        [Shape::Circle, Shape::Cross, Shape::Square, Shape::Triangle];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Shape::Circle => "circle",
+            Shape::Cross => "cross",
+            Shape::Square => "square",
+            Shape::Triangle => "triangle",
+        }
+    }
+}
+
 /// One thing that a node says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

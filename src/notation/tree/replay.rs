@@ -163,7 +163,7 @@ impl Replay {
         let implied = implied.map(|next| next.color);
         let has_moves = self.game.undoable() > 0;
         let color = match has_moves {
-            true => implied.or(setup.to_play.filter(|_| next.is_none())),
+            true => implied.or(setup.to_play.filter(|&c| next.is_none_or(|m| m.color == c))),
             false => setup.to_play.or(implied),
         };
         if let Some(color) = color.filter(|&color| color != position.to_move()) {

@@ -2,10 +2,13 @@
 
 use std::time::Duration;
 
-use super::command::{Command, Dialect, Overlay, Restriction, Stream};
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
+
+use super::command::{Command, Dialect, Marking, Overlay, Restriction, Stream};
 use super::framing::{MAX_NUMBER, first_word};
 use crate::engine::{TimeControl, seconds, whole};
-use crate::notation::{parse_color, parse_move, parse_vertex, quoted};
+use crate::notation::{Shape, parse_color, parse_move, parse_vertex, quoted};
 use crate::protocol::Failure;
 use crate::rules::{Color, Point};
 
@@ -63,13 +66,32 @@ impl<'a> Args<'a> {
         self.peek().map(|_| read(self)).transpose()
     }
 
+    /// Reads all the words that are left, which may be none.
+    pub(super) fn any<T>(&mut self, read: fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        std::iter::from_fn(|| self.optional(read).transpose()).collect()
+    }
+
     /// Reads all the words that are left, as one item or more.
     pub(super) fn several<T>(&mut self, read: fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
         let mut items = vec![read(self)?];
-        while let Some(item) = self.optional(read)? {
-            items.push(item);
-        }
+        items.extend(self.any(read)?);
         Ok(items)
+    }
+
+    /// Any text, as its UTF-8 in base64.
+    pub(super) fn encoded_text(&mut self) -> Parsed<String> {
+        let bytes = BASE64_STANDARD.decode(self.word()?).ok();
+        let text = bytes.and_then(|bytes| String::from_utf8(bytes).ok());
+        text.ok_or_else(|| self.misuse("the text is not UTF-8 in base64"))
+    }
+
+    pub(super) fn marking(&mut self) -> Parsed<Marking> {
+        let word = self.word()?;
+        match Shape::ALL.into_iter().find(|shape| shape.name() == word) {
+            Some(shape) => Ok(Marking::Shape(shape)),
+            None if word == "label" => self.encoded_text().map(Marking::Label),
+            None => Err(self.misuse(&format!("unknown mark {}", quoted(word)))),
+        }
     }
 
     pub(super) fn color(&mut self) -> Parsed<Color> {
@@ -78,7 +100,7 @@ impl<'a> Args<'a> {
         parse_color(word).ok_or_else(unknown)
     }
 
-    fn vertex(&mut self) -> Parsed<Point> {
+    pub(super) fn vertex(&mut self) -> Parsed<Point> {
         parse_vertex(self.word()?).map_err(super::illegal)
     }
 
@@ -87,7 +109,7 @@ impl<'a> Args<'a> {
     }
 
     /// Reads the next word if it is this one.
-    fn takes(&mut self, keyword: &str) -> bool {
+    pub(super) fn takes(&mut self, keyword: &str) -> bool {
         self.peek()
             .is_some_and(|word| word.eq_ignore_ascii_case(keyword))
             && self.word().is_ok()
@@ -114,6 +136,14 @@ impl<'a> Args<'a> {
         Ok(whole(self.word()?, 0..=MAX_NUMBER)? as u32)
     }
 
+    pub(super) fn index(&mut self) -> Parsed<usize> {
+        self.count().map(|count| count as usize)
+    }
+
+    pub(super) fn nodes(&mut self) -> Parsed<u64> {
+        Ok(whole(self.word()?, 1..=u64::MAX)?)
+    }
+
     /// The count that may stand before `game G`.
     pub(super) fn move_number(&mut self) -> Parsed<Option<u32>> {
         let is_count = self
@@ -124,8 +154,7 @@ impl<'a> Args<'a> {
 
     /// `game G`, if it is there.
     pub(super) fn game_number(&mut self) -> Parsed<Option<usize>> {
-        let number = self.takes("game").then(|| self.count()).transpose()?;
-        Ok(number.map(|number| number as usize))
+        self.takes("game").then(|| self.index()).transpose()
     }
 
     pub(super) fn seconds(&mut self) -> Parsed<Duration> {
@@ -227,7 +256,7 @@ impl<'a> Args<'a> {
                     stream.asked = stream.asked.max(self.count()? as usize);
                     stream.most = stream.most.max(stream.asked);
                 }
-                "nodes" => stream.nodes = Some(whole(self.word()?, 1..=u64::MAX)?),
+                "nodes" => stream.nodes = Some(self.nodes()?),
                 "allow" | "avoid" => stream.restrictions.push(self.restriction(key == "allow")?),
                 // Go GUIs ask for these by default, and work without them.
                 "ownership" | "movesOwnership" | "pvVisits" | "rootInfo" => {

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use crate::engine::TimeControl;
-use crate::rules::{Color, Game, Point, Rules};
+use crate::notation::Shape;
+use crate::rules::{Color, Game, Move, Point, Rules};
 
 pub(super) enum Command {
     /// Succeeds with no text.
@@ -28,7 +29,7 @@ pub(super) enum Command {
     PlaySequence(Vec<(Color, Option<Point>)>),
     Undo(u32),
     Generate(Color, Order),
-    Explain,
+    Explain(Wording),
     Solve(Option<Duration>),
     FinalScore,
     Threats(Color),
@@ -39,11 +40,50 @@ pub(super) enum Command {
     LoadBytes(Vec<u8>, Option<usize>),
     RecordInfo(String),
     PrintSgf(Option<String>),
+    Tree(TreeCommand),
     /// The question by which GoGui shows that it is the controller.
     GoguiGameId,
     Draw(Overlay),
     Analyze(Stream),
     GenerateAnalyze(Stream),
+}
+
+/// The commands whose names start with `tree_`.
+pub(super) enum TreeCommand {
+    New,
+    Adopt,
+    /// More of a file, or `None` to start another.
+    Upload(Option<Vec<u8>>),
+    Games,
+    Open(usize),
+    Save,
+    View,
+    /// A node, and the places of the children to follow from it.
+    GoTo(usize, Vec<usize>),
+    Play(Move),
+    /// Who is to play, and every stone.
+    SetUp(Color, Vec<(Color, Point)>),
+    Promote,
+    Delete,
+    Restore,
+    Comment(String),
+    Mark(Point, Option<Marking>),
+    /// With the nodes for each position.
+    StartReview(Option<u64>),
+    StepReview,
+}
+
+/// What a node shows on a point.
+pub(super) enum Marking {
+    Shape(Shape),
+    Label(String),
+}
+
+/// Whom a reason is for.
+#[derive(Clone, Copy)]
+pub(super) enum Wording {
+    Expert,
+    Plain,
 }
 
 /// What to do with the turn that the engine chooses.

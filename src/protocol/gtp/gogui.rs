@@ -6,7 +6,7 @@ use super::command::Overlay;
 use super::queries::labelled;
 use super::{Reply, Session, lines};
 use crate::engine::{Analysis, Decision, Verdict, Watch};
-use crate::notation::{game_name, status_line, vertices};
+use crate::notation::{game_name, game_title, status_line, vertices};
 use crate::protocol::inbox::StopOn;
 use crate::protocol::{Failure, forbidden_points};
 use crate::rules::{Color, Game, Outcome, Point, Position, Rules};
@@ -24,17 +24,12 @@ const CANDIDATES_SHOWN: usize = 8;
 /// For a drawing that needs a search, unless `move-time` is set.
 const SEARCH_TIME: Duration = Duration::from_secs(1);
 
+/// A game that has only numbers keeps the name that `game` takes.
 pub(super) fn title(rules: &Rules) -> String {
-    let name = game_name(rules);
-    let title = match name.as_str() {
-        "connect6" => "Connect6",
-        "tictactoe" => "Tic-tac-toe",
-        "gomoku" => "Gomoku",
-        "gomoku-standard" => "Standard Gomoku",
-        "renju" => "Renju",
-        other => other,
-    };
-    title.to_owned()
+    match game_name(rules) {
+        name if name.contains(':') => name,
+        _ => game_title(rules),
+    }
 }
 
 fn longer_side(game: &Game) -> usize {

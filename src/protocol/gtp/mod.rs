@@ -10,6 +10,7 @@ mod queries;
 mod records;
 mod sandbox;
 mod table;
+mod tree;
 
 use std::fmt::Display;
 
@@ -39,6 +40,7 @@ struct Session<'a, 'w> {
     sandbox: Option<Sandbox>,
     /// The record from which the game came, for its names and notes.
     record: Option<Record>,
+    desk: tree::Desk,
     /// The controller is GoGui, which knows only square boards.
     is_gogui: bool,
 }
@@ -56,6 +58,7 @@ pub(super) fn serve(
         link,
         sandbox,
         record: None,
+        desk: tree::Desk::default(),
         is_gogui: false,
     };
     while let Some(line) = session.link.receive() {
@@ -135,7 +138,7 @@ impl Session<'_, '_> {
             Command::PlaySequence(moves) => done(self.play_sequence(&moves)?),
             Command::Undo(count) => done(self.undo(count)?),
             Command::Generate(color, order) => self.generate(color, order)?,
-            Command::Explain => self.explain()?,
+            Command::Explain(wording) => self.explain(wording)?,
             Command::Solve(time) => self.solve(time),
             Command::FinalScore if self.ended_by_foul() => "W+F".to_owned(),
             Command::FinalScore => queries::score(self.engine.game())?,
@@ -151,6 +154,7 @@ impl Session<'_, '_> {
             Command::LoadBytes(bytes, game) => self.load_bytes(&bytes, game)?,
             Command::RecordInfo(field) => self.record_info(&field)?,
             Command::PrintSgf(path) => self.print_sgf(path.as_deref())?,
+            Command::Tree(command) => self.tree(command)?,
             Command::GoguiGameId => {
                 self.is_gogui = true;
                 gogui::title(self.engine.game().rules())

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use super::command::Order;
+use super::command::{Order, Wording};
 use super::{Reply, Session, illegal, unacceptable};
 use crate::engine::{Decision, Engine, EngineError, Value, Watch};
 use crate::notation::vertices;
 use crate::protocol::Failure;
 use crate::protocol::inbox::StopOn;
-use crate::rules::{Color, Game, MoveError, Outcome, Point};
+use crate::rules::{Color, Game, Move, Outcome, Point};
 
 impl Session<'_, '_> {
     pub(super) fn resize(&mut self, width: usize, height: Option<usize>) -> Result<(), Failure> {
@@ -47,7 +47,7 @@ impl Session<'_, '_> {
     ) -> Result<(), Failure> {
         let mut game = self.engine.game().clone();
         for &(color, point) in moves {
-            apply(&mut game, color, point).map_err(illegal)?;
+            game.apply(Move { color, point }).map_err(illegal)?;
         }
         self.engine.load(game);
         Ok(())
@@ -108,18 +108,13 @@ impl Session<'_, '_> {
         }
     }
 
-    pub(super) fn explain(&self) -> Reply {
+    pub(super) fn explain(&self, wording: Wording) -> Reply {
         let decision = self.engine.last_decision();
         let decision = decision.ok_or("nothing to explain: no turn has been generated")?;
-        Ok(decision.reason.to_string())
-    }
-}
-
-/// Plays one stone, or passes.
-pub(super) fn apply(game: &mut Game, color: Color, point: Option<Point>) -> Result<(), MoveError> {
-    match point {
-        None => game.pass(color).map(drop),
-        Some(point) => game.play(color, &[point]).map(drop),
+        Ok(match wording {
+            Wording::Expert => decision.reason.to_string(),
+            Wording::Plain => decision.reason.in_plain_words(),
+        })
     }
 }
 

@@ -1,8 +1,8 @@
 //! Replies that describe the game.
 
 use super::{Reply, lines};
-use crate::notation::{Diagram, move_word, star_points, status_line, vertices};
-use crate::rules::{Color, Game, Outcome, Point, Position};
+use crate::notation::{Diagram, move_words, star_points, status_line, vertices};
+use crate::rules::{Color, Game, Move, Outcome, Point, Position};
 use crate::threat::Threats;
 
 pub(super) fn diagram(game: &Game) -> String {
@@ -51,22 +51,8 @@ pub(super) fn setup(game: &Game) -> String {
 
 /// One line for each turn, in the form that `play` takes.
 pub(super) fn moves(game: &Game) -> String {
-    let mut replay = Game::from(game.start().clone());
-    replay.set_free_order(true);
-    let mut turns: Vec<String> = Vec::new();
-    for played in game.moves() {
-        let (color, position) = (played.color, replay.position());
-        let word = move_word(played.point);
-        match turns.last_mut() {
-            Some(turn) if position.is_mid_turn() && position.to_move() == color => {
-                *turn += &format!(" {word}");
-            }
-            _ => turns.push(format!("{} {word}", color.name())),
-        }
-        let replayed = super::moves::apply(&mut replay, color, played.point);
-        debug_assert!(replayed.is_ok());
-    }
-    lines(turns)
+    let line = |turn: Vec<Move>| format!("{} {}", turn[0].color.name(), move_words(&turn));
+    lines(game.turns().map(line))
 }
 
 pub(super) fn last_turn(game: &Game) -> String {

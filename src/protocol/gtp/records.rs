@@ -11,7 +11,7 @@ use crate::notation::{
 };
 use crate::protocol::Failure;
 
-fn unloadable(cause: impl std::fmt::Display) -> Failure {
+pub(super) fn unloadable(cause: impl std::fmt::Display) -> Failure {
     format!("cannot load file: {cause}").into()
 }
 

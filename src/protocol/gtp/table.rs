@@ -2,10 +2,11 @@
 
 use super::args::{Args, Parsed};
 use super::command::Command::{self, *};
-use super::command::{Dialect, Order};
+use super::command::{Dialect, Order, TreeCommand as T, Wording};
 use super::{gogui, queries, records};
 use crate::notation::parse_game;
 use crate::protocol::{NAME, VERSION};
+use crate::rules::Move;
 
 pub(super) struct Entry {
     pub(super) name: &'static str,
@@ -89,8 +90,8 @@ pub(super) const TABLE: &[Entry] = &[
         |a| Ok(Generate(a.color()?, Order::SuggestStone))),
     entry("reg_genturn", "COLOR", "Suggests the rest of the turn",
         |a| Ok(Generate(a.color()?, Order::SuggestTurn))),
-    entry("explain", "", "Says why the last turn was chosen",
-        |_| Ok(Explain)),
+    entry("explain", "[plain]", "Says why the last turn was chosen",
+        |a| Ok(Explain(if a.takes("plain") { Wording::Plain } else { Wording::Expert }))),
     entry("solve", "[SECS]", "Proves a win, loss or draw for the colour to play",
         |a| a.optional(Args::seconds).map(Solve)),
     entry("undo", "", "Takes back one stone or pass",
@@ -135,6 +136,40 @@ pub(super) const TABLE: &[Entry] = &[
         |a| a.text().map(RecordInfo)),
     entry("printsgf", "[FILE]", "Prints or saves the game as SGF",
         |a| a.optional(Args::path).map(PrintSgf)),
+    entry("tree_new", "", "Starts a game tree from the board",
+        |_| Ok(Tree(T::New))),
+    entry("tree_adopt", "", "Adds the board's moves to the tree",
+        |_| Ok(Tree(T::Adopt))),
+    entry("tree_upload", "[BASE64]", "Takes the next part of a record file, or starts another",
+        |a| Ok(Tree(T::Upload(a.optional(Args::word)?.map(records::decode).transpose()?)))),
+    entry("tree_games", "", "Lists the games of the uploaded file, in JSON",
+        |_| Ok(Tree(T::Games))),
+    entry("tree_open", "[G]", "Makes a game of the uploaded file the tree",
+        |a| Ok(Tree(T::Open(a.optional(Args::index)?.unwrap_or(1))))),
+    entry("tree_save", "", "Prints the tree's SGF in base64",
+        |_| Ok(Tree(T::Save))),
+    entry("tree_view", "", "Describes the current node and those around it, in JSON",
+        |_| Ok(Tree(T::View))),
+    entry("tree_goto", "NODE [PLACE...]", "Goes to a node, and on through its children",
+        |a| Ok(Tree(T::GoTo(a.index()?, a.any(Args::index)?)))),
+    entry("tree_play", "COLOR VERTEX", "Follows a stone or pass, or adds it as a variation",
+        |a| a.single_move().map(|(color, point)| Tree(T::Play(Move { color, point })))),
+    entry("tree_setup", "COLOR [COLOR VERTEX...]", "Adds a position, with the first colour to play",
+        |a| Ok(Tree(T::SetUp(a.color()?, a.any(Args::stone)?)))),
+    entry("tree_promote", "", "Makes the current line the main line",
+        |_| Ok(Tree(T::Promote))),
+    entry("tree_delete", "", "Deletes the current node and what follows it",
+        |_| Ok(Tree(T::Delete))),
+    entry("tree_restore", "", "Brings back the branch that was deleted last",
+        |_| Ok(Tree(T::Restore))),
+    entry("tree_comment", "[BASE64]", "Sets or removes the current node's comment",
+        |a| Ok(Tree(T::Comment(a.optional(Args::encoded_text)?.unwrap_or_default())))),
+    entry("tree_mark", "VERTEX [circle|cross|square|triangle|label BASE64]", "Sets or removes a point's mark",
+        |a| Ok(Tree(T::Mark(a.vertex()?, a.optional(Args::marking)?)))),
+    entry("tree_review", "[NODES]", "Starts a review of the current line, and counts its turns",
+        |a| Ok(Tree(T::StartReview(a.optional(Args::nodes)?)))),
+    entry("tree_review_step", "", "Judges one turn of the review, and counts those left",
+        |_| Ok(Tree(T::StepReview))),
     entry("lz-analyze", STREAM, "Streams analysis until the next line",
         |a| a.stream(Dialect::Leela).map(Analyze)),
     entry("kata-analyze", STREAM, "Streams analysis until the next line",

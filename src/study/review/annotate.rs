@@ -1,12 +1,17 @@
-//! A review written into its game tree.
+//! A review written into its game tree, and read back.
+
+use std::iter;
 
 use super::{Mark, Review, TurnReview, for_black};
-use crate::notation::{GameTree, NodeId, Note};
+use crate::notation::{GameTree, NodeId, Note, move_words, parse_move};
+use crate::rules::Move;
 
 /// Starts each line that a review adds to a comment, so that the next one can replace it.
 const SIGNATURE: &str = "inarow: ";
 /// Black's win rate in percent, from which Sabaki draws its graph.
 const WIN_RATE: &str = "SBKV";
+/// A private property with two values: the mark's name, and the better turn.
+const OWN_MARK: &str = "IRM";
 /// SGF's judgements of a move, of which a node may have one.
 const JUDGEMENTS: [&str; 4] = ["BM", "DO", "IT", "TE"];
 
@@ -24,30 +29,102 @@ impl Review {
     pub fn annotate(&self, tree: &mut GameTree) {
         let last_even = self.last_even().map(|turn| turn.at);
         for turn in &self.turns {
-            let Some(&node) = turn.nodes.last() else {
-                continue;
-            };
-            let mut remark = turn.remark();
-            if Some(turn.at) == last_even {
-                remark += " The game was last even before this turn.";
-            }
-            say(tree, node, &remark);
-            let rate = format!("{:.2}", 100.0 * for_black(turn.color(), turn.after));
-            tree.retain_notes(node, |note| !matches!(note, Note::Other(WIN_RATE, _)));
-            tree.add_note(node, Note::Other(WIN_RATE, &rate));
-            let judgement = match turn.mark {
-                None => continue,
-                Some(Mark::Inaccuracy) => Note::Other("DO", ""),
-                Some(Mark::Mistake) => Note::Other("BM", "1"),
-                Some(Mark::Blunder | Mark::MissedWin) => Note::Other("BM", "2"),
-            };
-            let is_judgement = |note| matches!(note, Note::Other(n, _) if JUDGEMENTS.contains(&n));
-            if !tree.notes(node).any(is_judgement) {
-                tree.add_note(node, judgement);
-            }
-            add_line(tree, turn);
+            turn.annotate(tree, Some(turn.at) == last_even);
         }
     }
+}
+
+impl TurnReview {
+    pub(super) fn annotate(&self, tree: &mut GameTree, is_last_even: bool) {
+        let Some(&node) = self.nodes.last() else {
+            return;
+        };
+        let mut remark = self.remark();
+        if is_last_even {
+            remark += " The game was last even before this turn.";
+        }
+        say(tree, node, &remark);
+        // What an earlier review wrote gives way. A person's judgement stays.
+        let earlier = values(tree, node, OWN_MARK).next().and_then(named);
+        tree.retain_notes(node, |note| {
+            !matches!(note, Note::Other(WIN_RATE | OWN_MARK, _))
+                && Some(note) != earlier.map(judgement)
+        });
+        let rate = format!("{:.2}", 100.0 * for_black(self.color(), self.after));
+        tree.add_note(node, Note::Other(WIN_RATE, &rate));
+        let Some(mark) = self.mark else {
+            return;
+        };
+        tree.add_note(node, Note::Other(OWN_MARK, mark.name()));
+        tree.add_note(node, Note::Other(OWN_MARK, &move_words(&self.best)));
+        let is_judgement = |note| matches!(note, Note::Other(n, _) if JUDGEMENTS.contains(&n));
+        if !tree.notes(node).any(is_judgement) {
+            tree.add_note(node, judgement(mark));
+        }
+        add_line(tree, self);
+    }
+}
+
+/// What a review has left on a node.
+pub(in crate::study) struct Annotation {
+    /// Black's expected score.
+    pub(in crate::study) win_rate: Option<f32>,
+    pub(in crate::study) mark: Option<Mark>,
+    /// The last node of the better turn.
+    pub(in crate::study) better: Option<NodeId>,
+    /// Whether the comment has a line that no review wrote.
+    pub(in crate::study) has_own_comment: bool,
+}
+
+impl Annotation {
+    pub(in crate::study) fn of(tree: &GameTree, node: NodeId) -> Annotation {
+        let percent = values(tree, node, WIN_RATE).find_map(|text| text.parse::<f32>().ok());
+        let mut own = values(tree, node, OWN_MARK);
+        Annotation {
+            win_rate: percent
+                .filter(|p| (0.0..=100.0).contains(p))
+                .map(|p| p / 100.0),
+            mark: own.next().and_then(named),
+            better: own.next().and_then(|turn| find_turn(tree, node, turn)),
+            has_own_comment: tree
+                .comment(node)
+                .lines()
+                .any(|line| !line.starts_with(SIGNATURE)),
+        }
+    }
+}
+
+fn values<'a>(tree: &'a GameTree, node: NodeId, name: &'a str) -> impl Iterator<Item = &'a str> {
+    tree.notes(node).filter_map(move |note| match note {
+        Note::Other(found, value) if found == name => Some(value),
+        _ => None,
+    })
+}
+
+fn named(name: &str) -> Option<Mark> {
+    Mark::ALL.into_iter().find(|mark| mark.name() == name)
+}
+
+fn judgement(mark: Mark) -> Note<'static> {
+    match mark {
+        Mark::Inaccuracy => Note::Other("DO", ""),
+        Mark::Mistake => Note::Other("BM", "1"),
+        Mark::Blunder | Mark::MissedWin => Note::Other("BM", "2"),
+    }
+}
+
+/// The end of the variation that has `turn` in place of the turn that ends at `node`.
+fn find_turn(tree: &GameTree, node: NodeId, turn: &str) -> Option<NodeId> {
+    let color = tree.played(node)?.color;
+    let follow = |from: NodeId, word: &str| {
+        let point = parse_move(word).ok()?;
+        let is_next = |&child: &NodeId| tree.played(child) == Some(Move { color, point });
+        tree.children(from).find(is_next)
+    };
+    let ancestors = iter::successors(tree.parent(node), |&at| tree.parent(at));
+    // Each stone of a turn may have a filler pass before it.
+    let mut starts = ancestors.take(2 * tree.rules().p().max(tree.rules().q()));
+    starts.find_map(|start| turn.split(' ').try_fold(start, follow))
 }
 
 fn add_line(tree: &mut GameTree, turn: &TurnReview) {

@@ -4,8 +4,8 @@ use std::fmt::{self, Display, Formatter};
 
 use super::report::{HEADINGS, row};
 use super::svg::{Board, Graph};
-use super::{Mark, Report, TurnReview, spelled};
-use crate::notation::{Escaped, NodeId};
+use super::{Mark, Report, TurnReview};
+use crate::notation::{Escaped, NodeId, move_words};
 
 /// One game's part of the page. That of the first starts the document.
 pub(crate) struct Page<'a> {
@@ -29,9 +29,9 @@ impl Page<'_> {
             Board(turn),
             turn.at + 1,
             turn.color(),
-            spelled(&turn.played),
+            move_words(&turn.played),
             turn.remark(),
-            spelled(&turn.line),
+            move_words(&turn.line),
         )?;
         for &node in &turn.nodes {
             write_comment(f, &self.report.tree.comment(node))?;

@@ -8,8 +8,9 @@ mod reviewer;
 mod svg;
 
 use crate::engine::Verdict;
-use crate::notation::{NodeId, move_word};
+use crate::notation::{NodeId, move_word, move_words};
 use crate::rules::{Color, Move, Position};
+pub(super) use annotate::Annotation;
 pub(crate) use html::Page;
 pub(crate) use report::Report;
 pub use reviewer::{ReviewError, Reviewer};
@@ -96,19 +97,23 @@ impl TurnReview {
         self.position.to_move()
     }
 
+    fn was_even(&self) -> bool {
+        (self.before - 0.5).abs() <= EVEN
+    }
+
     /// `move 12, White H9`.
     fn title(&self) -> String {
         format!(
             "move {}, {} {}",
             self.at + 1,
             self.color(),
-            spelled(&self.played)
+            move_words(&self.played)
         )
     }
 
     /// What happened, in sentences.
     fn remark(&self) -> String {
-        let (color, best) = (self.color(), spelled(&self.best));
+        let (color, best) = (self.color(), move_words(&self.best));
         let (before, after) = (percent(self.before), percent(self.after));
         let Some(mark) = self.mark else {
             return format!("{color}'s win rate is {after}.");
@@ -137,7 +142,7 @@ impl Review {
     /// The last turn before which the mover's expected score was from 0.35 to 0.65.
     pub fn last_even(&self) -> Option<&TurnReview> {
         let mut turns = self.turns.iter();
-        turns.rfind(|turn| (turn.before - 0.5).abs() <= EVEN)
+        turns.rfind(|turn| turn.was_even())
     }
 
     /// The turns that have this mark.
@@ -149,10 +154,6 @@ impl Review {
 
 fn words(moves: &[Move]) -> Vec<String> {
     moves.iter().map(|played| move_word(played.point)).collect()
-}
-
-fn spelled(moves: &[Move]) -> String {
-    words(moves).join(" ")
 }
 
 fn percent(share: f32) -> String {

@@ -4,8 +4,8 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::Serialize;
 
-use super::{Mark, Review, TurnReview, percent, spelled, words};
-use crate::notation::{GameTree, game_name, printable};
+use super::{Mark, Review, TurnReview, percent, words};
+use crate::notation::{GameTree, game_name, move_words, printable};
 use crate::rules::Color;
 
 /// Of the JSON's format.
@@ -15,6 +15,7 @@ const LINE_MOVES: usize = 8;
 
 /// A game with its review. It displays as text for a terminal.
 pub(crate) struct Report<'a> {
+    /// Empty for a game that is in none.
     pub(crate) file: &'a str,
     /// The game's place in its file, from 1.
     pub(crate) number: usize,
@@ -98,7 +99,10 @@ impl Report<'_> {
             None => "a draw".to_owned(),
         });
         let mut parts = vec![
-            format!("{}, game {}", self.file, self.number),
+            match self.file {
+                "" => String::new(),
+                file => format!("{file}, game {}", self.number),
+            },
             format!(
                 "{} on {}x{}",
                 game_name(rules),
@@ -142,7 +146,7 @@ impl Report<'_> {
             None => "The game was never even.".to_owned(),
         });
         let missed = review.marked(Mark::MissedWin).map(|turn| {
-            let (title, best) = (turn.title(), spelled(&turn.best));
+            let (title, best) = (turn.title(), move_words(&turn.best));
             format!("A forced win was missed at {title}: {best} wins.")
         });
         lines.extend(missed);
@@ -158,16 +162,16 @@ pub(super) const HEADINGS: [&str; 7] = [
 pub(super) fn row(turn: &TurnReview) -> [String; 7] {
     let mut better = String::new();
     if turn.best != turn.played && percent(turn.before) != percent(turn.after) {
-        better = spelled(&turn.best);
+        better = move_words(&turn.best);
         let shown = turn.line.len().min(LINE_MOVES);
         if let Some(rest @ [_, ..]) = turn.line.get(turn.best.len()..shown) {
-            better += &format!(", then {}", spelled(rest));
+            better += &format!(", then {}", move_words(rest));
         }
     }
     [
         (turn.at + 1).to_string(),
         turn.color().to_string(),
-        spelled(&turn.played),
+        move_words(&turn.played),
         percent(turn.before),
         percent(turn.after),
         turn.mark.map(Mark::words).unwrap_or_default(),

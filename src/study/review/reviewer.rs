@@ -114,6 +114,14 @@ impl Reviewer {
         Ok(self.judged.last())
     }
 
+    /// Writes the turn that was judged last into the tree, as [`Review::annotate`] would.
+    pub(crate) fn annotate_latest(&self, tree: &mut GameTree) {
+        if let Some((latest, later)) = self.judged.split_last() {
+            let is_last_even = latest.was_even() && !later.iter().any(TurnReview::was_even);
+            latest.annotate(tree, is_last_even);
+        }
+    }
+
     /// The turns judged so far.
     pub fn finish(mut self) -> Review {
         self.judged.reverse();

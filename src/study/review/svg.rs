@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{TurnReview, for_black, spelled};
-use crate::notation::star_points;
+use super::{TurnReview, for_black};
+use crate::notation::{move_words, star_points};
 use crate::rules::{Color, Point};
 
 /// The graph's drawing area, within a picture of 640 by 220.
@@ -124,7 +124,7 @@ impl Display for Board<'_> {
             rules.width() * STEP + 28,
             rules.height() * STEP + 26,
             turn.title(),
-            spelled(&turn.best)
+            move_words(&turn.best)
         )?;
         self.write_grid(f)?;
         for point in rules.points() {
