@@ -29,11 +29,7 @@ enum Target {
 #[group(id = "convert")]
 #[command(after_help = "\
 It reads SGF, RenLib .lib, RenjuNet .rif, .psq, .pos, .sav, .rec, .bdt, PlayOK, C5, C6,
-tables and move lists, gzipped or not, and knows them by content.
-
-Examples:
-  inarow convert openings.lib --game renju --out openings.sgf
-  inarow convert renjunet.rif.gz --number 120 --to moves")]
+tables and move lists, gzipped or not, and knows them by content.")]
 pub(super) struct Args {
     /// The record, or - for stdin
     file: PathBuf,

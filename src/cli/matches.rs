@@ -24,11 +24,14 @@ const MAX_ANNOUNCED: usize = 20;
 
 #[derive(clap::Args)]
 #[group(id = "match")]
+#[command(
+    override_usage = "inarow match [OPTIONS] --game GAME --engine SPEC... --games N --out DIR"
+)]
 #[command(after_help = "\
 SPEC is [SETTING...] [gtp:|gomocup:|cloudict:]COMMAND LINE, split as a shell would and run without one.
 Settings: name=NAME, dir=FOLDER, init=COMMAND (repeatable), time=SECS|BASE+INC|none.
 
-Example:
+Against another program:
   inarow match --game connect6 --games 100 --move-time 0.1 --openings random --out results \\
     --engine inarow --engine \"name=old time=none init='depth 4' cloudict:engines/cloudict\"
 

@@ -6,6 +6,7 @@ mod check;
 mod convert;
 mod engine;
 mod games;
+mod help;
 mod interrupt;
 mod matches;
 mod play;
@@ -21,11 +22,12 @@ mod web;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// A k-in-a-row engine for Connect6, Gomoku, Renju and tic-tac-toe.
 ///
-/// With no command it is the engine: it reads GTP on stdin and answers on stdout.
+/// For a game, run `inarow play` or `inarow web`. With no command it is the engine: it
+/// reads GTP on stdin and answers on stdout.
 #[derive(Parser)]
 #[command(name = "inarow", version, args_conflicts_with_subcommands = true)]
 struct Cli {
@@ -56,7 +58,7 @@ enum Command {
     Report(report::Args),
     /// Replay golden transcripts against a GTP engine
     Check(check::Args),
-    /// Measure speed and check the rules and the search against known answers
+    /// Measure speed, and check the rules and search against known answers
     Bench(bench::Args),
     /// Make self-play data and train network weights
     Train(train::Args),
@@ -67,7 +69,8 @@ enum Command {
 /// Runs the executable and returns its exit status.
 pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn")).init();
-    match run(Cli::parse()) {
+    let matches = help::arranged(Cli::command()).get_matches();
+    match run(Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())) {
         Ok(status) => status,
         Err(error) => {
             // Whoever closed the pipe has stopped listening.

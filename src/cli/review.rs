@@ -18,11 +18,7 @@ use crate::study::{Page, Report, Review, ReviewError, Reviewer};
 #[group(id = "review")]
 #[command(after_help = "\
 --nodes or --move-time is the effort for each position [default: 50000 nodes].
---game is for a record that neither names nor shows its own.
-
-Examples:
-  inarow review game.sgf
-  inarow review playok.txt --game gomoku-standard --html > review.html")]
+--game is for a record that neither names nor shows its own.")]
 pub(super) struct Args {
     /// Records in any format that `inarow convert` reads, or - for stdin
     #[arg(required = true, value_name = "FILE")]

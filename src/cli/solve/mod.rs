@@ -21,8 +21,7 @@ use ticker::Ticker;
 
 #[derive(clap::Args)]
 #[group(id = "solve")]
-#[command(after_help = "Examples:
-  inarow solve --game mnk:7,7,5
+#[command(after_help = "More examples:
   inarow solve --game mnk:5,5,4 --all c3
   inarow solve --record game.sgf --before 31 --time 60 --json")]
 pub(super) struct Args {

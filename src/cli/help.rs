@@ -1,0 +1,84 @@
+//! Help that starts with what a newcomer needs. `-h` shows only that, and fits 80x24.
+
+use clap::Command;
+
+const TEMPLATE: &str = "\
+{about-with-newline}
+{before-help}{usage-heading} {usage}
+
+{all-args}{after-help}";
+
+/// A command, its example, and the flags that come first. Required ones need no mention.
+#[rustfmt::skip]
+const LEADS: &[(&str, &str, &[&str])] = &[
+    ("inarow", "", &[]),
+    ("play", "inarow play gomoku --level 2", &["level", "first", "two-players", "size"]),
+    ("web", "inarow web --game renju --level 2", &["game", "level", "size", "port"]),
+    ("review", "inarow review game.sgf --html > review.html", &["html", "sgf", "number", "game"]),
+    ("analyze", r#"echo '{"id": "a", "moves": ["K10"]}' | inarow analyze"#, &["game", "nodes", "move-time", "threads"]),
+    ("convert", "inarow convert openings.lib --game renju --out openings.sgf", &["to", "out", "number", "game"]),
+    ("solve", "inarow solve --game mnk:7,7,5", &["game", "record", "time", "all"]),
+    ("match", "inarow match --game gomoku --games 10 --move-time 0.1 --out results \\\n           --engine inarow --engine \"inarow --level 5\"", &["move-time", "openings"]),
+    ("report", "inarow report results", &["json", "html"]),
+    ("check", "inarow check session.gtp", &["engine", "bless", "timeout"]),
+    ("bench", "", &[]),
+];
+
+/// How many flags lead in a command that [`LEADS`] lacks.
+const FIRST_FLAGS: usize = 4;
+
+/// Arranges the help of a command and of those below it.
+pub(super) fn arranged(mut command: Command) -> Command {
+    let lead = LEADS.iter().find(|lead| lead.0 == command.get_name());
+    let flags: Vec<String> = match lead {
+        Some(lead) => lead.2.iter().map(|&flag| flag.to_owned()).collect(),
+        None => {
+            let optional = command.get_arguments().filter(|arg| !arg.is_required_set());
+            let flags = optional.filter_map(|arg| arg.get_long().map(str::to_owned));
+            flags.take(FIRST_FLAGS).collect()
+        }
+    };
+    if let Some(&(_, example, _)) = lead.filter(|lead| !lead.1.is_empty()) {
+        command = command.before_help(format!("Example: {example}"));
+    }
+    if let Some(details) = command.get_after_help().cloned() {
+        command = command.after_help(None::<&str>).after_long_help(details);
+    }
+    let command = command.help_template(TEMPLATE).mut_args(|arg| {
+        let is_named = |flag: &String| arg.get_long() == Some(flag);
+        let order = arg.get_display_order();
+        match flags.iter().position(is_named) {
+            _ if arg.is_positional() => arg,
+            _ if arg.is_required_set() => arg.help_heading(None::<&str>),
+            Some(rank) => arg.help_heading(None::<&str>).display_order(100 + rank),
+            None => arg.hide_short_help(true).display_order(200 + order),
+        }
+    });
+    command.mut_subcommands(arranged)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+    use crate::cli::Cli;
+
+    #[test]
+    fn every_short_help_fits_a_small_terminal_and_every_lead_is_a_flag() {
+        let mut root = arranged(Cli::command()).term_width(80);
+        root.build();
+        let mut commands = vec![root];
+        while let Some(mut command) = commands.pop() {
+            let help = command.render_help().to_string();
+            let fits = help.lines().count() <= 24 && help.lines().all(|line| line.len() <= 80);
+            assert!(fits, "{help}");
+            let leads = LEADS.iter().filter(|lead| lead.0 == command.get_name());
+            for flag in leads.flat_map(|lead| lead.2) {
+                assert!(help.contains(&format!("--{flag}")), "{flag}: {help}");
+            }
+            let below = command.get_subcommands().filter(|c| c.get_name() != "help");
+            commands.extend(below.cloned());
+        }
+    }
+}
