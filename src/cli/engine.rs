@@ -28,7 +28,8 @@ impl EngineArgs {
         self.given.iter().any(|(given, _)| *given == name)
     }
 
-    fn applied_to(&self, base: Options) -> Result<Options, OptionError> {
+    /// As [`EngineArgs::options`], with other defaults.
+    pub(super) fn applied_to(&self, base: Options) -> Result<Options, OptionError> {
         let mut given = self.given.iter();
         given.try_fold(base, |options, (name, value)| options.with(name, value))
     }

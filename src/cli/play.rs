@@ -5,11 +5,15 @@ use std::process::ExitCode;
 
 use super::engine::EngineArgs;
 use super::interrupt;
+use crate::engine::Options;
 use crate::ui::terminal::{self, Console, First, Preferences, Symbol};
 
 #[derive(clap::Args)]
 #[group(id = "play")]
 pub(super) struct Args {
+    /// connect6 (the default), gomoku, renju, tictactoe, or any other value of --game
+    #[arg(value_name = "GAME", conflicts_with = "game")]
+    name: Option<String>,
     /// Who moves first, as Black
     #[arg(long, value_name = "WHO", value_enum, ignore_case = true, default_value_t = First::Me)]
     first: First,
@@ -24,7 +28,11 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let options = args.engine.options()?;
+    let mut named = Options::default();
+    if let Some(name) = &args.name {
+        named.set("game", name)?;
+    }
+    let options = args.engine.applied_to(named)?;
     anyhow::ensure!(
         !(args.two_players && args.first == First::Engine),
         "--first engine needs an engine, and with --two-players none plays"

@@ -200,3 +200,51 @@ fn an_interrupt_ends_it_cleanly() {
         "{output:?}"
     );
 }
+
+#[test]
+fn redo_brings_back_the_engines_reply_until_another_move() {
+    let output = play(
+        "gomoku --size 7 --strategy random",
+        "redo\nd4\nmoves\nundo\nmoves\nredo\nmoves\nundo\na1\nredo\n",
+    );
+    let lists: Vec<&str> = output
+        .lines()
+        .filter(|l| l.starts_with("  1. X D4"))
+        .collect();
+    assert!(
+        lists.len() == 2 && lists[0] == lists[1] && lists[0].contains("2. O "),
+        "{output}"
+    );
+    let count = |text| output.matches(text).count();
+    let counts = ["nothing to redo", "No move has been played", "The engine, "].map(count);
+    assert_eq!(counts, [2, 1, 2], "{output}");
+}
+
+#[test]
+fn a_resigned_game_is_reviewed_and_can_be_taken_up_again() {
+    let output = play(
+        "tictactoe --two-players",
+        "b2\nb3\nresign\na1\nreview\nundo\na1\n",
+    );
+    for text in [
+        "Black (X) resigns, so White (O) wins.",
+        "Please answer y or n.",
+        "tictactoe on 3x3; White won",
+        "White: 1 blunder.",
+        " 1(X). . 1",
+    ] {
+        assert!(output.contains(text), "{text}: {output}");
+    }
+}
+
+#[test]
+fn the_level_is_shown_set_and_checked() {
+    let output = play("--strategy lines", "level\nlevel 7\nlevel\nlevel 2\n");
+    let count = |text| output.matches(text).count();
+    let counts = [
+        "plays the strategy 'lines'",
+        "Not changed: invalid level",
+        "plays at level 2",
+    ];
+    assert_eq!(counts.map(count), [2, 1, 1], "{output}");
+}

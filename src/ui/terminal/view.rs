@@ -2,8 +2,11 @@
 
 use super::Symbol;
 use super::entry::has_cell_numbers;
-use crate::notation::{Diagram, game_name, vertices};
+use crate::notation::{Diagram, game_name, move_words, vertices};
 use crate::rules::{Color, Game, Outcome, Point, Position, Rules, WinRule};
+
+/// Of a terminal.
+const COLUMNS: usize = 80;
 
 #[derive(Clone, Copy)]
 pub(super) struct View {
@@ -53,7 +56,31 @@ impl View {
                 text += &format!("\nForbidden to Black (*): {}.", fouls.join(", "));
             }
         }
+        if position.outcome().is_none() && position.just_passed() {
+            let (next, last) = (position.to_move(), !position.to_move());
+            text += &format!("\n{last} passed. If {next} passes too, the game is a draw.");
+        }
         text
+    }
+
+    /// The turns, in as many columns as fit. Each has the number of its first move, as in a review.
+    pub(super) fn moves(self, game: &Game) -> String {
+        let (mut cells, mut number) = (Vec::new(), game.start().stone_count() + 1);
+        for turn in game.turns() {
+            let symbol = self.symbol(turn[0].color);
+            cells.push(format!("{number:>3}. {symbol} {}", move_words(&turn)));
+            number += turn.len();
+        }
+        let Some(width) = cells.iter().map(|cell| cell.len() + 2).max() else {
+            return "No move has been played.".to_owned();
+        };
+        let row = |cells: &[String]| {
+            let padded = cells.iter().map(|cell| format!("{cell:width$}"));
+            padded.collect::<String>().trim_end().to_owned()
+        };
+        // An even count keeps each colour in its own columns.
+        let rows: Vec<String> = cells.chunks(COLUMNS / width / 2 * 2).map(row).collect();
+        rows.join("\n")
     }
 
     /// Whose stone it is, and the ways to type it.
@@ -163,7 +190,15 @@ pub(super) fn help(rules: &Rules) -> String {
     }
     let commands = [
         ("undo", "take back your last turn"),
+        ("redo", "play again what undo took back"),
         ("hint", "ask the engine what it would play"),
+        (
+            "level N",
+            "set the engine's strength, from 1 (beginner) to 6 (full)",
+        ),
+        ("moves", "list the moves so far"),
+        ("review", "find the mistakes in this game"),
+        ("resign", "give up this game"),
         ("board", "show the board again"),
         ("save FILE", "save the game as SGF"),
         ("load FILE", "go on from a record, as the side to move"),

@@ -1,7 +1,10 @@
 //! The conversation: one game after another, until the person leaves.
 
+mod history;
+mod records;
+
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -11,8 +14,8 @@ use super::entry::{self, Entry, yes_or_no};
 use super::view::{self, View};
 use super::{First, Preferences};
 use crate::engine::{Decision, Engine, Options};
-use crate::notation::{Collection, RecordInfo, printable, vertices, write_sgf_file};
-use crate::rules::{Color, MoveError};
+use crate::notation::vertices;
+use crate::rules::{Color, Move, MoveError};
 use crate::search::MAX_LEVEL;
 use crate::strategy::StrategyKind;
 
@@ -38,6 +41,9 @@ struct Session {
     coin: Xoshiro256PlusPlus,
     /// The file that this game was last saved to, which may be replaced without asking.
     saved: Option<PathBuf>,
+    /// What each undo took back, the latest last.
+    undone: Vec<Vec<Move>>,
+    resigned: Option<Color>,
 }
 
 /// Plays games until the person quits or the input ends.
@@ -54,6 +60,8 @@ pub(crate) fn play(options: Options, preferences: Preferences, console: Console)
         mine: Color::Black,
         coin: Xoshiro256PlusPlus::seed_from_u64(seed.unwrap_or_else(rand::random)),
         saved: None,
+        undone: Vec::new(),
+        resigned: None,
     };
     session
         .console
@@ -107,7 +115,7 @@ impl Session {
             Color::White
         };
         self.engine.clear();
-        self.saved = None;
+        self.forget_history();
         self.say_sides().map(|()| Next::Show)
     }
 
@@ -142,6 +150,10 @@ impl Session {
     fn reply(&mut self) -> io::Result<Next> {
         let position = self.engine.game().position();
         let color = position.to_move();
+        if let Some(loser) = self.resigned {
+            let (loser, winner) = (self.view.side(loser), self.view.side(!loser));
+            return self.tell(format!("{loser} resigns, so {winner} wins."));
+        }
         if position.outcome().is_some() {
             let remark = |winner| match (self.preferences.two_players, winner == self.mine) {
                 (true, true) => "Well played, player 1!",
@@ -161,7 +173,7 @@ impl Session {
                 self.console.say(self.view.board(self.engine.game()))?;
                 self.console.say(format!(
                     "The engine, {side}, plays {turn}. {}",
-                    decision.reason
+                    decision.reason.in_plain_words()
                 ))?;
                 self.reply()
             }
@@ -178,10 +190,10 @@ impl Session {
         let (rules, color, is_over) = (
             *position.rules(),
             position.to_move(),
-            position.outcome().is_some(),
+            position.outcome().is_some() || self.resigned.is_some(),
         );
         let prompt = match is_over {
-            true => "Another game? [y/n, or undo, save FILE]> ".to_owned(),
+            true => "Another game? [y/n, or undo, review, save FILE]> ".to_owned(),
             false => self.view.prompt(position),
         };
         let entry = match self.console.ask(&prompt)? {
@@ -194,7 +206,7 @@ impl Session {
         };
         match entry {
             Err(error) => self.tell(error),
-            Ok(Entry::Stones(_) | Entry::Pass | Entry::Hint) if is_over => {
+            Ok(Entry::Stones(_) | Entry::Pass | Entry::Hint | Entry::Resign) if is_over => {
                 self.tell("Please answer y or n.")
             }
             Ok(Entry::Stones(points)) => {
@@ -206,6 +218,11 @@ impl Session {
                 self.after_move(passed.err())
             }
             Ok(Entry::Undo) => self.undo(),
+            Ok(Entry::Redo) => self.redo(),
+            Ok(Entry::Resign) => self.resign(),
+            Ok(Entry::Level(level)) => self.level(level.as_deref()),
+            Ok(Entry::Moves) => self.tell(self.view.moves(self.engine.game())),
+            Ok(Entry::Review) => self.review(),
             Ok(Entry::Hint) => self.hint(),
             Ok(Entry::Board) => Ok(Next::Show),
             Ok(Entry::Save(path)) => self.save(path),
@@ -217,25 +234,30 @@ impl Session {
     }
 
     fn after_move(&mut self, refusal: Option<MoveError>) -> io::Result<Next> {
-        refusal.map_or(Ok(Next::Show), |error| {
-            self.tell(format!("Not played: {error}."))
-        })
+        if let Some(error) = refusal {
+            return self.tell(format!("Not played: {error}."));
+        }
+        self.undone.clear();
+        Ok(Next::Show)
     }
 
-    /// Goes back to the start of the last turn that a person played or began.
-    fn undo(&mut self) -> io::Result<Next> {
-        let game = self.engine.game();
-        let Some(last) = game
-            .moves()
-            .rposition(|played| self.is_person(played.color))
-        else {
-            return self.tell("There is nothing to undo.");
+    /// Sets the level, which only the search has, or says what it is.
+    fn level(&mut self, level: Option<&str>) -> io::Result<Next> {
+        let search = StrategyKind::Search.name();
+        if let Some(level) = level {
+            let set = self.engine.set("level", level);
+            if let Err(error) = set.and_then(|()| self.engine.set("strategy", search)) {
+                return self.tell(format!("Not changed: {error}."));
+            }
+        }
+        let get = |name| self.engine.options().get(name).map_err(io::Error::other);
+        let player = match get("strategy")? {
+            strategy if strategy == search => format!("at level {}", get("level")?),
+            strategy => format!("the strategy '{strategy}'"),
         };
-        let is_inside_turn = |engine: &Engine| engine.game().position().is_mid_turn();
-        while (self.engine.game().moves().len() > last || is_inside_turn(&self.engine))
-            && self.engine.undo()
-        {}
-        Ok(Next::Show)
+        self.tell(format!(
+            "The engine plays {player}. Levels go from 1 (beginner) to {MAX_LEVEL} (full)."
+        ))
     }
 
     /// Asks an engine of its own, so that a weak opponent does not give weak advice
@@ -251,67 +273,9 @@ impl Session {
             Ok(decision) => self.tell(format!(
                 "Hint: {}. {}",
                 turn_text(&decision),
-                decision.reason
+                decision.reason.in_plain_words()
             )),
             Err(error) => self.tell(format!("No hint: {error}.")),
         }
-    }
-
-    fn save(&mut self, path: PathBuf) -> io::Result<Next> {
-        let shown = printable(&path.to_string_lossy());
-        let holds_data = path
-            .metadata()
-            .is_ok_and(|file| file.is_file() && file.len() > 0);
-        if holds_data && self.saved.as_ref() != Some(&path) {
-            match self.confirm(&format!("{shown} exists. Replace it?"))? {
-                Some(true) => {}
-                Some(false) => return self.tell("Not saved."),
-                None => return Ok(Next::Leave),
-            }
-        }
-        let name = |color| match (self.preferences.two_players, color == self.mine) {
-            (true, true) => "Player 1",
-            (true, false) => "Player 2",
-            (false, true) => "Player",
-            (false, false) => "inarow",
-        };
-        let info = RecordInfo {
-            black: name(Color::Black).to_owned(),
-            white: name(Color::White).to_owned(),
-            ..RecordInfo::default()
-        };
-        match write_sgf_file(&path, self.engine.game(), &info) {
-            Ok(()) => {
-                self.saved = Some(path);
-                self.tell(format!("Saved {shown}."))
-            }
-            Err(error) => self.tell(format!("Not saved: {error}")),
-        }
-    }
-
-    fn load(&mut self, path: &Path, number: Option<usize>) -> io::Result<Next> {
-        let before = *self.engine.game().rules();
-        let record = match Collection::open(path).and_then(|file| file.record(number, &before)) {
-            Ok(record) => record,
-            Err(error) => return self.tell(format!("Not loaded: {error}")),
-        };
-        self.console
-            .say(format!("Loaded {}.", printable(&path.to_string_lossy())))?;
-        if number.is_none() && record.games > 1 {
-            let last = record.games;
-            self.console.say(format!(
-                "For another of its {last} games, type: load FILE game {last}"
-            ))?;
-        }
-        let position = record.game.position();
-        if *position.rules() != before {
-            self.console.say(view::summary(position.rules()))?;
-        }
-        if position.outcome().is_none() && !self.preferences.two_players {
-            self.mine = position.to_move();
-        }
-        self.engine.load(record.game);
-        self.saved = None;
-        self.say_sides().map(|()| Next::Show)
     }
 }
