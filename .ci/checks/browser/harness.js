@@ -1,109 +1,94 @@
-// Starts `inarow web` and Chromium, and uses the page as a person would.
+// Starts `inarow web` and a browser, and runs scenarios on the page.
 //
-// $INAROW names the executable and $CHROMIUM the browser, by default the `chromium` on PATH.
-// With $PAGE_SOURCE set to src/ui/web/page, the page comes from there and needs no rebuild.
+// $INAROW names the executable. $TEST_BROWSER is `chromium` (the default) or `firefox-esr`, found on
+// PATH. With $PAGE_SOURCE set to src/ui/web/page, the page comes from there and needs no rebuild.
 
+import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { extname, join } from "node:path";
 import { createInterface } from "node:readline";
-import { chromium } from "playwright-core";
+import { after, test } from "node:test";
+import puppeteer from "puppeteer-core";
+import { Tab } from "./tab.js";
 
-const COLUMNS = "ABCDEFGHJKLMNOPQRSTUVWXYZ";
+const { TEST_BROWSER = "chromium", INAROW, PAGE_SOURCE } = process.env;
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+export const DESKTOP = { width: 1180, height: 800 };
+export const PHONE = { width: 320, height: 568, hasTouch: true };
 
 export function launch() {
-  return chromium.launch({
-    executablePath: process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
-    args: [
-      "--disable-gpu",
-      "--disable-quic",
-      "--no-first-run",
-      "--disable-background-networking",
-      "--disable-component-update",
-      "--disable-sync",
-    ],
-  });
+  const executablePath = execFileSync("sh", ["-c", 'command -v "$0"', TEST_BROWSER], { encoding: "utf8" }).trim();
+  if (TEST_BROWSER.includes("firefox")) {
+    return puppeteer.launch({ browser: "firefox", executablePath, extraPrefsFirefox: { "ui.prefersReducedMotion": 1 } });
+  }
+  const args = ["--disable-gpu", "--disable-quic", "--disable-component-update", "--force-prefers-reduced-motion"];
+  if (process.getuid?.() === 0) args.push("--no-sandbox");
+  // A page that did not come from loopback would need leave to connect to it.
+  if (PAGE_SOURCE) args.push("--disable-features=LocalNetworkAccessChecks");
+  return puppeteer.launch({ executablePath, args });
 }
 
 export async function serve(flags, port = 0) {
   const args = ["web", "--port", `${port}`, ...flags.split(" ").filter(Boolean)];
-  const child = spawn(process.env.INAROW, args, { stdio: ["ignore", "pipe", "inherit"] });
+  const child = spawn(INAROW, args, { stdio: ["ignore", "pipe", "inherit"] });
   const exited = once(child, "exit");
   const [line] = await Promise.race([once(createInterface({ input: child.stdout }), "line"), exited]);
   const url = new URL(`${line}`.match(/http\S+/)?.[0]);
-  process.once("exit", () => child.kill());
-  return { url, stop: () => (child.kill(), exited) };
+  const kill = () => child.kill("SIGKILL");
+  process.once("exit", kill);
+  return { url, stop: () => (process.off("exit", kill), kill(), exited) };
 }
 
-/** A browser profile of its own with one tab. `problems` gathers errors and outside requests. */
-export async function visit(browser, url, options = {}) {
-  const context = await browser.newContext({ viewport: { width: 1180, height: 800 }, reducedMotion: "reduce", ...options });
+/** A browser profile of its own. `problems` gathers its errors and outside requests. */
+export async function profile(browser, url, viewport = DESKTOP) {
+  const folder = await mkdtemp(join(tmpdir(), "inarow-"));
+  const context = await browser.createBrowserContext({ downloadBehavior: { policy: "allow", downloadPath: folder } });
   const problems = [];
-  context.on("weberror", (error) => problems.push(error.error().stack));
-  context.on("request", (request) => request.url().includes(url.origin) || problems.push(request.url()));
-  context.on("console", (message) => {
-    if (message.type() === "error" && !message.text().startsWith("WebSocket")) problems.push(message.text());
-  });
-  if (process.env.PAGE_SOURCE) {
-    await context.route(`${url}**`, (route) => {
-      const name = new URL(route.request().url()).pathname.slice(1) || "index.html";
-      return route.fulfill({ path: join(process.env.PAGE_SOURCE, name) });
+  /** `prepare` runs in each page before its own scripts. */
+  async function visit(address = url, prepare = undefined) {
+    const page = await context.newPage();
+    await page.setViewport(viewport);
+    page.on("pageerror", (error) => /connection to/.test(error.message) || problems.push(error.stack));
+    page.on("console", (message) => message.type() === "error" && !/WebSocket/.test(message.text()) && problems.push(message.text()));
+    page.on("dialog", (dialog) => dialog.accept().catch(() => {}));
+    page.on("request", (request) => {
+      // Firefox draws its own controls with a font from a data: address.
+      if (!request.url().includes(url.origin) && !request.url().startsWith("data:")) problems.push(request.url());
+      if (!PAGE_SOURCE) return;
+      const path = join(PAGE_SOURCE, new URL(request.url()).pathname.slice(1) || "index.html");
+      if (existsSync(path)) request.respond({ contentType: TYPES[extname(path)], body: readFileSync(path) });
+      else request.continue();
     });
-    // A page that did not come from loopback needs leave to connect to it.
-    await context.grantPermissions(["local-network-access"]);
+    if (PAGE_SOURCE) await page.setRequestInterception(true);
+    if (prepare) await page.evaluateOnNewDocument(prepare);
+    await page.goto(`${address}`);
+    const tab = new Tab(page, folder);
+    await tab.ready();
+    return tab;
   }
-  const tab = new Tab(await context.newPage());
-  await tab.page.goto(`${url}`);
-  await tab.page.locator("#board").waitFor();
-  return { tab, problems, context };
+  return { visit, problems, close: () => context.close().finally(() => rm(folder, { recursive: true })) };
 }
 
-export class Tab {
-  constructor(page) {
-    this.page = page;
-  }
+let shared;
 
-  /** Where a vertex is in the window. */
-  locate(vertex) {
-    return this.page.evaluate(
-      ([column, row]) => {
-        const height = Number(document.getElementById("size").textContent.split("×")[1]);
-        const { x, y } = new DOMPoint(column * 100, (height - row) * 100).matrixTransform(document.getElementById("board").getScreenCTM());
-        return [x, y];
-      },
-      [COLUMNS.indexOf(vertex[0]), Number(vertex.slice(1))],
-    );
-  }
+/** Shuts the browser that the scenarios share, once they have all run. */
+export function closeAtEnd() {
+  after(async () => (await shared)?.close());
+}
 
-  /** Clicks points one after another, without waiting for their stones. */
-  async click(vertices) {
-    for (const vertex of vertices.split(" ")) await this.page.mouse.click(...(await this.locate(vertex)));
-  }
-
-  /** Waits until an element's text is exactly a string, or matches a pattern. */
-  async sees(selector, expected) {
-    const hasText = expected instanceof RegExp ? expected : new RegExp(`^${expected.replace(/\W/g, "\\$&")}$`);
-    await this.page.locator(selector, { hasText }).waitFor().catch(async (cause) => {
-      throw new Error(`${selector} shows '${await this.page.textContent(selector)}', not ${expected}`, { cause });
-    });
-  }
-
-  /** Waits until exactly these points, or this many, have a mark of some class. */
-  async marked(kind, expected) {
-    await this.page.waitForFunction(
-      ([kind, expected]) => {
-        const found = [...document.querySelectorAll(`#board .${kind}`)].map((mark) => mark.dataset.vertex);
-        return typeof expected === "number" ? found.length === expected : `${found.sort()}` === `${expected.split(" ").sort()}`;
-      },
-      [kind, expected],
-    );
-  }
-
-  twoPeople() {
-    return this.page.selectOption("#white-player", "person");
-  }
-
-  open(name, content) {
-    return this.page.setInputFiles("#file", { name, mimeType: "text/plain", buffer: Buffer.from(content) });
-  }
+/** A test with a server and a profile of its own. `play` gets the first tab, and more if it needs it. */
+export function scenario(name, flags, play, { viewport, prepare } = {}) {
+  test(name, async (t) => {
+    let server = await serve(flags);
+    const { url } = server;
+    const { visit, problems, close } = await profile(await (shared ??= launch()), url, viewport);
+    t.after(() => close().finally(() => server.stop()));
+    const restart = async (newFlags = flags) => (server = await serve(newFlags, url.port));
+    await play(await visit(url, prepare), { visit, url, restart, stop: () => server.stop() });
+    assert.deepEqual(problems, []);
+  });
 }

@@ -1,11 +1,13 @@
 // Draws the position, and turns clicks, taps and keys into vertices.
 
+/** @import { Shown } from "./game.js" */
 /** @import { Color, Position } from "./position.js" */
 /** @import { Table } from "./table.js" */
 import { byId, setText, svg } from "./dom.js";
-import { Grid, STEP, cell } from "./grid.js";
-import { sideName } from "./position.js";
+import { Grid, STEP } from "./grid.js";
+import { marks } from "./marks.js";
 import { paintWood } from "./wood.js";
+import { sideName } from "./wording.js";
 
 /** Where points are closer than this many pixels, a finger aims first and places second. */
 const FINGER = 28;
@@ -33,16 +35,22 @@ export class Board {
     element.onpointermove = (event) => event.pointerType !== "touch" && this.#aimAt(this.#vertexAt(event));
     element.onpointerleave = (event) => event.pointerType !== "touch" && this.#aimAt(undefined);
     element.onclick = (event) => this.#click(event);
+    // Without the focus, the arrow keys go on stepping through the game after a click.
+    element.onmousedown = (event) => {
+      event.preventDefault();
+      /** @type {HTMLElement | null} */ (document.activeElement)?.blur();
+    };
     element.onkeydown = (event) => this.#press(event);
     element.onfocus = () => element.matches(":focus-visible") && this.#moveCursor(0, 0);
-    element.onblur = () => this.#aimAt(undefined);
+    element.onblur = () => this.#isTouch || this.#aimAt(undefined);
   }
 
-  /** @param {Position} position */
-  render(position) {
+  /** @param {Shown} shown */
+  render(shown) {
+    const { position } = shown;
     const grid = this.#fit(position);
-    const { pending, isOpen } = this.#table;
-    const stones = new Map(position.stones);
+    const { pending } = this.#table.play;
+    const stones = new Map(this.#table.editor.draft?.stones ?? position.stones);
     if (pending && pending !== "pass" && position.toMove) stones.set(pending, position.toMove);
     const wanted = new Map([...stones].map(([vertex, color]) => [`${color} ${vertex}`, { vertex, color }]));
     for (const [key, stone] of this.#stones) {
@@ -54,9 +62,7 @@ export class Board {
       this.#stones.set(key, stone);
       byId("stones", SVGGElement).append(stone);
     }
-    const advice = pending ? [] : adviceMarks(grid, position, this.#table);
-    byId("marks", SVGGElement).replaceChildren(...positionMarks(grid, position), ...advice);
-    this.#element.classList.toggle("open", isOpen);
+    byId("marks", SVGGElement).replaceChildren(...marks(grid, this.#table, shown));
     this.#drawAim();
   }
 
@@ -90,7 +96,7 @@ export class Board {
     const isFiddly = this.#isTouch && STEP * (this.#element.getScreenCTM()?.a ?? 1) < FINGER;
     if (isFiddly && vertex !== this.#aim) return this.#aimAt(vertex);
     if (this.#isTouch) this.#aimAt(undefined);
-    if (vertex) this.#table.place(vertex);
+    if (vertex) this.#table.editor.use(vertex);
   }
 
   /** @param {KeyboardEvent} event */
@@ -99,7 +105,7 @@ export class Board {
     const places = event.key === "Enter" || event.key === " ";
     if ((!arrow && !places) || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    if (places && this.#aim) this.#table.place(this.#aim);
+    if (places && this.#aim) this.#table.editor.use(this.#aim);
     else this.#moveCursor(...(arrow ?? [0, 0]));
   }
 
@@ -108,7 +114,7 @@ export class Board {
    * @param {number} down
    */
   #moveCursor(right, down) {
-    const [grid, position] = [this.#grid, this.#table.game.position];
+    const [grid, position] = [this.#grid, this.#table.game.shown?.position];
     if (!grid || !position) return;
     const from = this.#aim && grid.place(this.#aim);
     const vertex = from
@@ -116,7 +122,7 @@ export class Board {
       : grid.vertex(grid.width >> 1, grid.height >> 1);
     if (!vertex) return;
     this.#aimAt(vertex);
-    const color = position.stones.get(vertex);
+    const color = (this.#table.editor.draft ?? position).stones.get(vertex);
     setText("spoken", `${vertex}, ${color ? sideName(position, color) : "empty"}`);
   }
 
@@ -128,15 +134,19 @@ export class Board {
   }
 
   #drawAim() {
-    const [grid, vertex, { isOpen, pending, game }] = [this.#grid, this.#aim, this.#table];
-    const marks = [];
+    const [grid, vertex, { editor, game, play }] = [this.#grid, this.#aim, this.#table];
+    const { draft, tool } = editor;
+    const isPlaying = !draft && tool === "stone";
+    const color = isPlaying ? play.isOpen && game.shown?.position.toMove : draft?.brush !== "erase" && draft?.brush;
+    const shapes = [];
     if (grid && vertex) {
-      const color = game.position?.toMove;
-      const isFree = vertex !== pending && !game.position?.stones.has(vertex);
-      if (color && isOpen && isFree) marks.push(grid.at(vertex, `ghost ${color}`, piece(grid, color)));
-      marks.push(grid.at(vertex, "cursor", svg("rect", { x: -49, y: -49, width: 98, height: 98, rx: 11 })));
+      const isFree = vertex !== play.pending && !(draft ?? game.shown?.position)?.stones.has(vertex);
+      if (color && isFree) shapes.push(grid.at(vertex, `ghost ${color}`, piece(grid, color)));
+      shapes.push(grid.at(vertex, "cursor", svg("rect", { x: -49, y: -49, width: 98, height: 98, rx: 11 })));
     }
-    byId("aim", SVGGElement).replaceChildren(...marks);
+    this.#element.classList.toggle("open", !isPlaying || play.isOpen);
+    this.#element.classList.toggle("marking", !isPlaying);
+    byId("aim", SVGGElement).replaceChildren(...shapes);
   }
 }
 
@@ -146,47 +156,4 @@ export class Board {
  */
 function piece(grid, color) {
   return svg("use", { href: `#${color}-${grid.hasCells ? "sign" : "stone"}` });
-}
-
-/**
- * The last turn, the winning line and the forbidden points.
- * @param {Grid} grid
- * @param {Position} position
- */
-function positionMarks(grid, { lastTurn, winningLine, forbidden, toMove, stones }) {
-  const dot = () => (grid.hasCells ? cell() : svg("circle", { r: 17 }));
-  if (winningLine.length > 0) {
-    const [from, to] = [winningLine[0], winningLine[winningLine.length - 1]].map((vertex) => grid.place(vertex));
-    const rings = winningLine.map((vertex) => grid.at(vertex, "winning", grid.hasCells ? cell() : svg("circle", { r: 47 })));
-    return [svg("path", { class: "winning-line", d: `M${from.x} ${from.y}L${to.x} ${to.y}` }), ...rings];
-  }
-  const cross = () => svg("path", { d: "M-20-20 20 20M20-20-20 20" });
-  return [
-    ...lastTurn.map((vertex) => grid.at(vertex, `last ${stones.get(vertex)}`, dot())),
-    ...(toMove === "black" ? forbidden : []).map((vertex) => grid.at(vertex, "forbidden", cross())),
-  ];
-}
-
-/**
- * Threats, candidates and the hint.
- * @param {Grid} grid
- * @param {Position} position
- * @param {Table} table
- */
-function adviceMarks(grid, position, { settings, threats, candidates, hint }) {
-  const scale = grid.hasCells ? 0.45 : 1;
-  const marks = [];
-  if (settings.analysis) {
-    for (const { color, points } of threats) {
-      const diamond = { d: "M0-30 30 0 0 30-30 0z", transform: `scale(${scale})` };
-      marks.push(...points.map((vertex) => grid.at(vertex, `threat ${color}`, svg("path", diamond))));
-    }
-    candidates.forEach(({ vertex, winRate }, rank) => {
-      if (vertex === "pass" || position.stones.has(vertex)) return;
-      const label = svg("text", { "font-size": 38 * scale }, `${Math.round(winRate * 100)}`);
-      marks.push(grid.at(vertex, rank === 0 ? "candidate best" : "candidate", svg("circle", { r: 42 * scale }), label));
-    });
-  }
-  const hinted = hint?.points.filter((vertex) => vertex !== "pass") ?? [];
-  return [...marks, ...hinted.map((vertex) => grid.at(vertex, "hint", grid.hasCells ? cell() : svg("circle", { r: 44 })))];
 }

@@ -1,113 +1,90 @@
-// Connects buttons, lists, files and shortcut keys to the table.
+// Connects the buttons and lists of play and of the menu, and the console's command line.
 
 /** @import { Table } from "./table.js" */
-import { NewGameDialog } from "./dialogs.js";
-import { byId, html, setText } from "./dom.js";
+/** @import { Tree } from "./tree.js" */
+import { byId, onChoice, onClicks, setText } from "./dom.js";
+import { copyLink } from "./link.js";
+import { NewGameDialog } from "./new-game.js";
+import { savePicture } from "./picture.js";
 import { COLORS } from "./position.js";
+import { ROOT } from "./tree.js";
 
 /** @param {Table} table */
 export function connectControls(table) {
-  connectButtons(table);
-  connectLists(table);
-  connectFiles(table);
-  connectCommandLine(table);
-  connectShortcuts();
-}
-
-/** @param {Table} table */
-function connectButtons(table) {
+  const { editor, play } = table;
   const chooser = new NewGameDialog(table);
   const isDark = () => (table.settings.theme ? table.settings.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches);
-  /** @type {Record<string, () => void>} */
-  const actions = {
+  /** @type {(target: (tree: Tree) => number | undefined) => () => void} */
+  const step = (target) => () => editor.step(target);
+  onClicks({
     new: () => chooser.open(),
-    open: () => byId("file").click(),
-    save: () => table.game.position && download(`${table.game.position.game.replace(/\W/g, "-")}.sgf`, table.game.sgf),
+    link: () => copyLink(table),
+    picture: () => savePicture(table),
+    numbers: () => table.configure({ numbers: !table.settings.numbers }),
     sound: () => table.configure({ sound: !table.settings.sound }),
     theme: () => table.configure({ theme: isDark() ? "light" : "dark" }),
-    undo: () => table.undo(),
-    hint: () => table.suggest(),
-    pass: () => table.place("pass"),
+    "show-keys": () => byId("keys", HTMLDialogElement).showModal(),
+    undo: () => play.undo(),
+    hint: () => play.suggest(),
+    pass: () => play.place("pass"),
     analyse: () => table.configure({ analysis: !table.settings.analysis }),
-    pause: () => (table.game.isAtEnd ? table.configure({ paused: !table.settings.paused }) : table.playOn()),
-    first: () => table.step(() => 0),
-    back: () => table.step((shown) => shown - 1),
-    forward: () => table.step((shown) => shown + 1),
-    last: () => table.step(() => Infinity),
-  };
-  for (const [id, action] of Object.entries(actions)) {
-    byId(id).onclick = () => byId(id).ariaDisabled !== "true" && action();
-  }
+    pause: () => play.togglePause(),
+    swap: () => play.swapSides(),
+    first: step(() => ROOT),
+    back: step((tree) => tree.current.parent ?? undefined),
+    forward: step((tree) => tree.line[tree.at + 1]?.id),
+    last: step((tree) => tree.line.at(-1)?.id),
+    "branch-before": step((tree) => tree.branch(-1)?.id),
+    "branch-after": step((tree) => tree.branch(1)?.id),
+  });
+  onChoice("panes", (pane) => table.configure({ pane }));
+  byId("menu").onclick = () => byId("menu").hidePopover();
+  for (const button of document.querySelectorAll("dialog .close")) button.addEventListener("click", () => button.closest("dialog")?.close());
+  connectLists(table);
+  connectCommandLine(table);
 }
 
 /** @param {Table} table */
 function connectLists(table) {
+  for (const list of document.querySelectorAll("select.players")) list.append(byId("players", HTMLTemplateElement).content.cloneNode(true));
   for (const color of COLORS) {
     const list = byId(`${color}-player`, HTMLSelectElement);
-    list.append(byId("players", HTMLTemplateElement).content.cloneNode(true));
-    list.onchange = () => table.configure({ [color]: list.value });
+    list.onchange = () => table.play.seat(color, list.value);
   }
   const time = byId("move-time", HTMLSelectElement);
   time.onchange = () => table.configure({ moveTime: time.value });
-  byId("moves").onclick = ({ target }) => {
-    if (target instanceof HTMLButtonElement) table.step(() => Number(target.dataset.count));
-  };
-}
-
-/** @param {Table} table */
-function connectFiles(table) {
-  const picker = byId("file", HTMLInputElement);
-  picker.onchange = () => {
-    if (picker.files?.[0]) table.open(picker.files[0]);
-    // Otherwise choosing the same file again would be no change.
-    picker.value = "";
-  };
-  addEventListener("dragover", (event) => event.preventDefault());
-  addEventListener("drop", (event) => {
-    const file = event.dataTransfer?.files[0];
-    if (!file) return;
-    event.preventDefault();
-    table.open(file);
-  });
-}
-
-/**
- * @param {string} name
- * @param {string} sgf
- */
-function download(name, sgf) {
-  const href = URL.createObjectURL(new Blob([sgf, "\n"], { type: "application/x-go-sgf" }));
-  html("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** @param {Table} table */
 function connectCommandLine(table) {
   const input = byId("command", HTMLInputElement);
+  // In the log, the page's own traffic would soon bury the reply.
+  const show = (/** @type {string} */ reply) => {
+    setText("answer", reply);
+    byId("answer").scrollIntoView({ block: "nearest" });
+  };
   byId("command-form").onsubmit = (event) => {
     event.preventDefault();
     // The page numbers its commands itself.
     const command = input.value.replace(/^\s*\d+\s/, "").trim();
     input.value = "";
-    if (!command) return;
-    // In the log, the page's own traffic would soon bury the reply.
-    table.command(command, (reply) => {
-      setText("answer", reply);
-      byId("answer").scrollIntoView({ block: "nearest" });
-    });
+    if (command) table.request(() => obey(table, command, show), (refusal) => show(`? ${refusal}`));
   };
 }
 
-/** A button's `aria-keyshortcuts` is the one list of its keys. */
-function connectShortcuts() {
-  const buttons = [...document.querySelectorAll("button")];
-  addEventListener("keydown", (event) => {
-    const isTyping = event.target instanceof Element && event.target.closest("#command, select, #chooser, #traffic");
-    if (isTyping || event.defaultPrevented || event.ctrlKey || event.altKey || event.metaKey) return;
-    const key = event.key.toLowerCase();
-    const button = buttons.find((button) => button.getAttribute("aria-keyshortcuts")?.toLowerCase().split(" ").includes(key));
-    if (!button) return;
-    event.preventDefault();
-    button.click();
-  });
+/**
+ * Sends a command that a person typed, and follows whatever it does to the board or the tree.
+ * @param {Table} table
+ * @param {string} command
+ * @param {(reply: string) => void} show
+ */
+async function obey({ game, gtp, library, play, queue }, command, show) {
+  const before = await gtp.ask("printsgf");
+  game.forgetUpload();
+  show(`= ${await queue.think(command)}`);
+  if ((await gtp.ask("printsgf")) === before && !command.startsWith("tree_")) return;
+  const isNew = command.startsWith("tree_") ? /^tree_(new|open)/.test(command) : (await gtp.ask("tree_adopt")) === "new";
+  await game.capture([]);
+  if (isNew) await library.begin({});
+  play.setLive(true);
 }

@@ -42,3 +42,48 @@ export function setText(id, text) {
   const element = byId(id);
   if (element.textContent !== text) element.textContent = text;
 }
+
+/**
+ * Gives buttons their actions, by id.
+ * @param {Record<string, () => unknown>} actions
+ */
+export function onClicks(actions) {
+  for (const [id, action] of Object.entries(actions)) {
+    byId(id).onclick = () => void (byId(id).ariaDisabled !== "true" && action());
+  }
+}
+
+/**
+ * A button that is really disabled would drop the keyboard's focus.
+ * @param {Record<string, unknown>} buttons whether each can be used, by id
+ */
+export function enable(buttons) {
+  for (const [id, isEnabled] of Object.entries(buttons)) byId(id).ariaDisabled = `${!isEnabled}`;
+}
+
+/**
+ * A row of buttons of which one is pressed. Each has its choice as its `value`.
+ * @param {string} id
+ * @param {(value: any) => void} choose
+ */
+export function onChoice(id, choose) {
+  for (const button of byId(id).querySelectorAll("button")) button.onclick = () => choose(button.value);
+}
+
+/**
+ * @param {string} id
+ * @param {string} value
+ */
+export function showChoice(id, value) {
+  for (const button of byId(id).querySelectorAll("button")) button.ariaPressed = `${button.value === value}`;
+}
+
+/**
+ * @param {string} name
+ * @param {Blob} content
+ */
+export function download(name, content) {
+  const href = URL.createObjectURL(content);
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

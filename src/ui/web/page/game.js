@@ -1,35 +1,47 @@
-// The game on the board: its whole record, and the point in it that is shown.
+// The open game: the engine's tree, and the page's copy, from which any engine can make it again.
 //
-// The record is the engine's own SGF, kept unread. Loading it and undoing some stones puts any
-// engine at any point of the game, which serves for stepping, for undo and for a new connection.
+// The copy is a record file and the commands that have changed it since. After each edit a small
+// tree is fetched whole as a new file. For a large one that takes too long, so its commands add up.
 
 /** @import { Gtp } from "./gtp.js" */
-/** @import { Move, Position } from "./position.js" */
+/** @import { Position } from "./position.js" */
+import { fromBase64, toBase64 } from "./base64.js";
 import { Refusal } from "./gtp.js";
 import { readPosition } from "./position.js";
+import { ROOT, Tree } from "./tree.js";
 
+/** The nodes and notes from which a tree is large. */
+const LARGE = 30_000;
 /** What fits one GTP line in base64. */
-const MAX_RECORD_BYTES = 47 * 1024;
-/** Leaves room for the moves that fill the largest board. */
-const MAX_KEPT_BYTES = MAX_RECORD_BYTES - 5 * 1024;
-const FIELDS = ["black", "white", "result", "event", "date", "comment", "warning"];
+const PART_BYTES = 45 * 1024;
+/** As many parts as may wait for the engine at once. */
+const PARTS_A_TRIP = 8;
 
-/** @param {Uint8Array} bytes */
-const loadCommand = (bytes) => `load_record ${btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""))}`;
+/**
+ * @typedef {object} Copy
+ * @property {Uint8Array<ArrayBuffer>} source a record file
+ * @property {string[]} opening the commands that make a tree of it
+ * @property {string[]} edits the commands that have changed the tree since
+ */
 
-/** @param {string} text */
-const utf8 = (text) => new TextEncoder().encode(text);
+/**
+ * @typedef {object} Shown the current node
+ * @property {Position} position
+ * @property {Tree} tree
+ */
+
+/** @param {number[]} path */
+const goTo = (path) => ["tree_goto", ROOT, ...path].join(" ");
 
 export class Game {
-  sgf = "";
-  /** @type {Move[]} Every move, also those after the one shown. */
-  moves = [];
-  /** @type {Position | undefined} The one shown, which is also the engine's. */
-  position;
-  /** @type {Record<string, string>} What a loaded record says, by field. */
-  info = {};
-  /** @type {string[]} The engine's reasons, by the index of the move. */
-  reasons = [];
+  /** @type {Shown | undefined} */
+  shown;
+  /** @type {Copy | undefined} It is replaced, never changed. */
+  copy;
+  /** Whether the tree has something that the copy lacks. */
+  #isAhead = false;
+  /** @type {Uint8Array | undefined} */
+  #uploaded;
   #gtp;
 
   /** @param {Gtp} gtp */
@@ -37,66 +49,136 @@ export class Game {
     this.#gtp = gtp;
   }
 
-  /** How many moves are on the board. */
-  get shown() {
-    return this.position?.moves.length ?? 0;
+  /** The copy as SGF, if that needs no engine. */
+  get sgf() {
+    return this.copy?.opening.length === 1 && this.copy.edits.length === 0 && !this.#isAhead ? this.copy.source : undefined;
   }
 
-  get isAtEnd() {
-    return this.shown === this.moves.length;
+  /** For a new engine, which has no file. */
+  forgetUpload() {
+    this.#uploaded = undefined;
   }
 
-  /** Takes the engine's game as the whole game. */
-  async adopt() {
-    const [position, [sgf, ...values]] = await Promise.all([
-      readPosition(this.#gtp),
-      this.#gtp.askAll(["printsgf", ...FIELDS.map((field) => `record_info ${field}`)]),
-    ]);
-    const fork = position.moves.findIndex((move, i) => move.vertex !== this.moves[i]?.vertex);
-    this.reasons = this.reasons.slice(0, fork < 0 ? position.moves.length : fork);
-    this.info = Object.fromEntries(FIELDS.map((field, i) => [field, values[i]]));
-    this.sgf = sgf;
-    this.moves = position.moves;
-    this.position = position;
-  }
-
-  /**
-   * Puts the engine at a point of the record, whatever it held.
-   * @param {number} count of moves
-   */
-  async show(count) {
-    const back = this.moves.length - Math.max(0, Math.min(count, this.moves.length));
-    const sent = this.#gtp.askAll([loadCommand(utf8(this.sgf)), `gg-undo ${back}`]);
-    [this.position] = await Promise.all([readPosition(this.#gtp), sent]);
-  }
-
-  /**
-   * Replaces the game with a record in any format that the engine reads.
-   * @param {Blob} record
-   */
-  async load(record) {
-    if (record.size === 0) throw new Refusal("the file is empty");
-    if (record.size > MAX_RECORD_BYTES) {
-      throw new Refusal("the file is over 47 KiB, the most that the page takes; 'inarow play' can load it and save its first game");
+  /** @param {Uint8Array} bytes */
+  async upload(bytes) {
+    if (bytes === this.#uploaded) return;
+    this.#uploaded = undefined;
+    let commands = ["tree_upload"];
+    for (let at = 0; at < bytes.length; at += PART_BYTES) {
+      commands.push(`tree_upload ${toBase64(bytes.subarray(at, at + PART_BYTES))}`);
+      if (commands.length < PARTS_A_TRIP) continue;
+      await this.#gtp.askAll(commands);
+      commands = [];
     }
-    const bytes = await record.arrayBuffer().catch(() => Promise.reject(new Refusal("the file cannot be read")));
-    await this.#gtp.ask(loadCommand(new Uint8Array(bytes)));
-    // Text can grow on its way to UTF-8, and the game must stay small enough to load again.
-    if (utf8(await this.#gtp.ask("printsgf")).length > MAX_KEPT_BYTES) {
-      throw new Refusal("the record's names and comment are too long for the page");
-    }
-    await this.adopt();
-    this.reasons = [];
+    await this.#gtp.askAll(commands);
+    this.#uploaded = bytes;
   }
 
   /**
-   * Plays for the colour to move. Any later moves are dropped, unless this is the next of them.
-   * @param {string} vertex or "pass"
+   * Replaces the tree with a game of a file.
+   * @param {Uint8Array<ArrayBuffer>} source
+   * @param {number} [number] which, if the file has several
+   * @returns {Promise<string>} the engine's warnings
    */
-  async play(vertex) {
-    const isNext = this.moves[this.shown]?.vertex === vertex;
-    await this.#gtp.ask(`play ${this.position?.toMove} ${vertex}`);
-    if (isNext) this.position = await readPosition(this.#gtp);
-    else await this.adopt();
+  async open(source, number) {
+    await this.upload(source);
+    const warnings = await this.#gtp.ask(`tree_open ${number ?? 1}`);
+    const shown = await this.#read([]);
+    const { game, width, height } = shown.position;
+    const opening = [`game ${game}`, `boardsize ${width} ${height}`, "tree_open"];
+    this.#take(shown, number || shown.tree.view.size < LARGE ? await this.#fetch() : { source, opening, edits: [] });
+    return warnings;
   }
+
+  /**
+   * Makes the tree from a copy.
+   * @param {Copy} copy
+   * @param {number[]} path
+   */
+  async restore(copy, path) {
+    try {
+      await this.upload(copy.source);
+      for (const command of [...copy.opening, ...copy.edits]) await this.#gtp.ask(command);
+    } catch (error) {
+      // Half of another tree must not pass for the open game.
+      if (error instanceof Refusal && this.copy && this.copy !== copy) await this.restore(this.copy, this.shown?.tree.view.path ?? []);
+      throw error;
+    }
+    this.#take(await this.#readAt(path), copy);
+  }
+
+  /**
+   * Puts the engine at a node, by default the one shown, whatever its board held.
+   * @param {number[]} [path]
+   */
+  async show(path = this.shown?.tree.view.path ?? []) {
+    this.shown = await this.#readAt(path);
+  }
+
+  /** @param {number} id */
+  async visit(id) {
+    this.shown = await this.#read([`tree_goto ${id}`]);
+  }
+
+  /**
+   * Changes the tree at the current node.
+   * @param {string[]} commands
+   */
+  async edit(commands) {
+    const { copy, shown } = this;
+    if (!copy || !shown || this.#isAhead || shown.tree.view.size < LARGE) return this.capture(commands);
+    const edits = [...copy.edits, goTo(shown.tree.view.path), ...commands];
+    this.#take(await this.#read(commands), { ...copy, edits });
+  }
+
+  /**
+   * Changes the tree in a way that another engine could not repeat.
+   * @param {string[]} commands
+   */
+  async capture(commands) {
+    this.#take(...(await Promise.all([this.#read(commands), this.#fetch()])));
+  }
+
+  /** Takes in a change that more will soon follow. The copy of a large tree waits for a `capture`. */
+  async glimpse() {
+    if ((this.shown?.tree.view.size ?? 0) < LARGE) return this.capture([]);
+    this.#isAhead = true;
+    this.shown = await this.#read([]);
+  }
+
+  /** @param {string[]} commands to send first */
+  async #read(commands) {
+    const [, position, tree] = await Promise.all([this.#gtp.askAll(commands), readPosition(this.#gtp), Tree.read(this.#gtp)]);
+    return { position: tree.view.foul ? lostByFoul(position, tree) : position, tree };
+  }
+
+  /** @param {number[]} path the root will do if it leads nowhere */
+  #readAt(path) {
+    return this.#read([goTo(path)]).catch((error) => (error instanceof Refusal ? this.#read([goTo([])]) : Promise.reject(error)));
+  }
+
+  /** @returns {Promise<Copy>} */
+  async #fetch() {
+    return { source: fromBase64(await this.#gtp.ask("tree_save")), opening: ["tree_open"], edits: [] };
+  }
+
+  /**
+   * @param {Shown} shown
+   * @param {Copy} copy
+   */
+  #take(shown, copy) {
+    [this.shown, this.copy, this.#isAhead] = [shown, copy, false];
+  }
+}
+
+/**
+ * The engine's board stops before a foul, and the page shows the stone.
+ * @param {Position} position
+ * @param {Tree} tree
+ * @returns {Position}
+ */
+function lostByFoul(position, { line, at }) {
+  const vertex = line.slice(0, at + 1).findLast((node) => node.move && node.move !== "pass")?.move ?? "";
+  const stones = new Map(position.stones).set(vertex, "black");
+  return { ...position, key: `${position.key} foul`, stones, lastTurn: [vertex], toMove: undefined, winner: "white", mayPass: false };
 }

@@ -18,6 +18,8 @@ export class Grid {
     this.height = position.height;
     this.stars = position.stars;
     this.hasCells = hasCells(position);
+    /** Cells are large, so what is drawn on them is smaller in proportion. */
+    this.markScale = this.hasCells ? 0.45 : 1;
     // Coordinates keep about the same size on the screen, however few the points.
     this.fontSize = Math.min(38, 2.1 * (Math.max(this.width, this.height) + 1));
     this.margin = STEP / 2 + this.fontSize * (this.hasCells ? 3 : 1.9);

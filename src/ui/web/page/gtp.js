@@ -1,6 +1,9 @@
 // A GTP client on a WebSocket that reconnects by itself. It knows framing and nothing of games.
 
 const RETRY_MS = 1000;
+/** What the server takes in one message, less room for characters of several bytes. */
+const MESSAGE_LENGTH = 124 * 1024;
+const LINE_BYTES = 64 * 1024;
 
 /** The engine's `?` reply. The command changed nothing. */
 export class Refusal extends Error {}
@@ -70,6 +73,7 @@ export class Gtp {
   ask(command, onLine) {
     return new Promise((resolve, reject) => {
       if (!this.isOpen) throw new Disconnection();
+      if (command.length > LINE_BYTES) throw new Refusal("that is too long: the engine takes 47 KiB of text at once");
       this.#requests.push({ lines: [], onLine, resolve, reject });
       this.#send(`${++this.#lastId} ${command}`);
     });
@@ -93,14 +97,15 @@ export class Gtp {
    * @param {string} line
    */
   #send(line) {
-    if (!this.#unsent) {
-      queueMicrotask(() => {
-        this.#socket?.send(this.#unsent);
-        this.#unsent = "";
-      });
-    }
+    if (this.#unsent.length + line.length > MESSAGE_LENGTH) this.#flush();
+    if (!this.#unsent) queueMicrotask(() => this.#flush());
     this.#unsent += `${line}\n`;
     this.#listener.traffic("sent", line);
+  }
+
+  #flush() {
+    if (this.#unsent) this.#socket?.send(this.#unsent);
+    this.#unsent = "";
   }
 
   /** @param {string} line */

@@ -1,4 +1,4 @@
-// Reads the engine's position. All that the page knows about a game comes through here.
+// Reads the engine's position. All that the page knows about the rules comes through here.
 
 /** @import { Gtp } from "./gtp.js" */
 
@@ -13,8 +13,8 @@
 
 /**
  * @typedef {object} Position
+ * @property {string} key equal for positions that are the same to play
  * @property {string} game its name in the protocol
- * @property {string} title its name for people
  * @property {number} width
  * @property {number} height
  * @property {string[]} stars
@@ -31,6 +31,9 @@
 
 /** @type {Color[]} */
 export const COLORS = ["black", "white"];
+
+/** @type {(color: Color) => Color} */
+export const opponent = (color) => (color === "black" ? "white" : "black");
 
 /** @param {string} text */
 export const words = (text) => text.split(/\s+/).filter(Boolean);
@@ -52,9 +55,8 @@ function readMoves(reply) {
  * @returns {Promise<Position>}
  */
 export async function readPosition(gtp) {
-  const [game, title, size, stars, stones, moves, lastTurn, forbidden, legal, status] = await gtp.askAll([
+  const [game, size, stars, stones, moves, lastTurn, forbidden, legal, status] = await gtp.askAll([
     "game",
-    "gogui-rules_game_id",
     "get size",
     "star_points",
     "list_stones",
@@ -68,8 +70,8 @@ export async function readPosition(gtp) {
   const [state, colorName, ...rest] = words(status);
   const color = /** @type {Color} */ (colorName);
   return {
+    key: [game, size, stones, status, moves.endsWith("pass")].join(" "),
     game,
-    title,
     width,
     height,
     stars: words(stars),
@@ -90,23 +92,3 @@ export async function readPosition(gtp) {
  * @param {Position} position
  */
 export const hasCells = (position) => position.game === "tictactoe";
-
-/**
- * @param {Position} position
- * @param {Color} color
- */
-export function sideName(position, color) {
-  return (hasCells(position) ? { black: "X", white: "O" } : { black: "Black", white: "White" })[color];
-}
-
-/**
- * Who is to play which stone, or how the game ended.
- * @param {Position} position
- */
-export function statusText(position) {
-  const { toMove, winner, moves, stonesLeft } = position;
-  if (!toMove) return winner ? `${sideName(position, winner)} wins` : "Draw";
-  const placed = moves.at(-1)?.color === toMove ? position.lastTurn.length : 0;
-  const stone = placed + stonesLeft > 1 ? `, stone ${placed + 1} of ${placed + stonesLeft}` : "";
-  return `${sideName(position, toMove)} to play${stone}`;
-}

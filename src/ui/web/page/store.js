@@ -1,8 +1,11 @@
-// Keeps the game in the browser. Each tab has its own copy, for a reload, and the copy that
-// changed last is also there for a new tab.
+// Keeps the settings, and which game is open. Each tab has its own copy, for a reload, and the
+// copy that changed last is also there for a new tab.
 
-const KEY = "inarow";
+/** theme.js reads both keys too. */
+const KEY = "inarow-board";
 const VERSION = 1;
+/** Where inarow 0.1.0 kept its one game, with the settings. */
+const OLD_KEY = "inarow";
 
 /**
  * @typedef {object} Settings
@@ -13,17 +16,29 @@ const VERSION = 1;
  * @property {boolean} analysis
  * @property {boolean} sound
  * @property {boolean} autoRestart
+ * @property {boolean} numbers on the stones
  * @property {string} theme "light", "dark", or "" for the system's
+ * @property {string} pane "play", "study" or "review"
  */
 
 /**
  * @typedef {object} Saved
  * @property {string} flags the options that the server was started with
  * @property {Settings} settings
+ * @property {boolean} isUnderWay the game has moves and no result
+ * @property {string} id the game's, on the shelf
+ * @property {number[]} path to the node shown
+ * @property {boolean} isLive play goes on at that node
+ */
+
+/**
+ * @typedef {object} OldGame
+ * @property {string} flags
+ * @property {Settings} settings
+ * @property {boolean} isUnderWay
  * @property {string} sgf
- * @property {number} shown
- * @property {string[]} reasons
- * @property {boolean} isUnderWay it has moves and no result
+ * @property {number} shown how many moves
+ * @property {(string | null)[]} reasons by the index of the move
  */
 
 /** @type {Readonly<Settings>} */
@@ -35,24 +50,20 @@ export const DEFAULTS = {
   analysis: false,
   sound: true,
   autoRestart: false,
+  numbers: false,
   theme: "",
+  pane: "play",
 };
 
-/**
- * @param {any} value
- * @returns {value is Saved}
- */
-function isSaved(value) {
-  return (
-    typeof value.sgf === "string" &&
-    Number.isInteger(value.shown) &&
-    Array.isArray(value.reasons) &&
-    Object.entries(DEFAULTS).every(([name, usual]) => typeof value.settings?.[name] === typeof usual)
-  );
-}
+/** @param {any} value */
+const hasSettings = (value) => Object.entries(DEFAULTS).every(([name, usual]) => typeof (value.settings[name] ?? usual) === typeof usual);
+
+/** The tab's own storage comes first. Even naming one throws if the browser blocks it. */
+const area = (/** @type {boolean} */ isOwn) => (isOwn ? sessionStorage : localStorage);
 
 export class Store {
-  #isWritable = true;
+  #isNewer = false;
+  #hasWarned = false;
   #written = "";
   #warn;
 
@@ -61,40 +72,54 @@ export class Store {
     this.#warn = warn;
   }
 
-  /** @returns {(Saved & { isOwn: boolean }) | undefined} `isOwn` if this tab saved it */
+  /** @returns {(Saved & { isOwn: boolean })[]} `isOwn` if this tab saved it */
   read() {
-    try {
-      const own = sessionStorage.getItem(KEY);
-      const value = JSON.parse(own ?? localStorage.getItem(KEY) ?? "null");
-      if (value === null) return undefined;
-      if (value.version > VERSION) {
-        this.#giveUp("A newer inarow saved the game in this browser. It is left alone, so this game will not survive a reload.");
-        return undefined;
-      }
-      if (isSaved(value)) return { ...value, isOwn: own !== null };
-    } catch {
-      // Storage that is switched off is as unreadable as storage that is damaged.
-    }
-    this.#warn("The game saved in this browser cannot be read.");
-    return undefined;
+    return this.#readBoth(KEY, (value) => typeof value.id === "string" && Array.isArray(value.path));
+  }
+
+  /** @returns {(OldGame & { isOwn: boolean })[]} */
+  readOld() {
+    return this.#readBoth(OLD_KEY, (value) => typeof value.sgf === "string" && Number.isInteger(value.shown) && Array.isArray(value.reasons));
+  }
+
+  /** @param {boolean} isOwn */
+  forgetOld(isOwn) {
+    area(isOwn).removeItem(OLD_KEY);
   }
 
   /** @param {Saved} saved */
   write(saved) {
     const text = JSON.stringify({ version: VERSION, ...saved });
-    if (!this.#isWritable || text === this.#written) return;
+    if (this.#isNewer || text === this.#written) return;
     this.#written = text;
     try {
-      sessionStorage.setItem(KEY, text);
-      localStorage.setItem(KEY, text);
+      for (const isOwn of [true, false]) area(isOwn).setItem(KEY, text);
     } catch {
-      this.#giveUp("This browser refuses to store the game, so it will not survive a reload.");
+      if (!this.#hasWarned) this.#warn("This browser refuses to store the settings, so a reload will start a new game.");
+      this.#hasWarned = true;
     }
   }
 
-  /** @param {string} message */
-  #giveUp(message) {
-    this.#isWritable = false;
-    this.#warn(message);
+  /**
+   * @param {string} key
+   * @param {(value: any) => boolean} isSound
+   */
+  #readBoth(key, isSound) {
+    return [true, false].flatMap((isOwn) => {
+      try {
+        const value = JSON.parse(area(isOwn).getItem(key) ?? "null");
+        if (value === null) return [];
+        if (value.version > VERSION) {
+          this.#isNewer = true;
+          this.#warn("A newer inarow saved the settings in this browser. They are left alone, so a reload will start a new game.");
+          return [];
+        }
+        if (isSound(value) && hasSettings(value)) return [{ ...value, isOwn }];
+      } catch {
+        // Storage that is switched off is as unreadable as storage that is damaged.
+      }
+      this.#warn("What was saved in this browser cannot be read.");
+      return [];
+    });
   }
 }

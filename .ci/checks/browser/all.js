@@ -1,0 +1,10 @@
+// Every scenario, in one browser.
+
+import "./play.js";
+import "./study.js";
+import "./records.js";
+import "./storage.js";
+import "./phone.js";
+import { closeAtEnd } from "./harness.js";
+
+closeAtEnd();

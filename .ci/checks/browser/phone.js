@@ -1,0 +1,86 @@
+// A screen 320 pixels wide, by touch.
+
+import assert from "node:assert/strict";
+import { PHONE, scenario } from "./harness.js";
+import { FLAWED } from "./trees.js";
+
+const options = { viewport: PHONE };
+
+/** Nothing sticks out sideways, or out of its button. */
+async function fits(tab) {
+  const spilled = await tab.page.$$eval("html, button:not(.choice), dialog", (all) => {
+    return all.filter((one) => one.checkVisibility() && one.scrollWidth > one.clientWidth).map((one) => one.id || one.tagName);
+  });
+  assert.deepEqual(spilled, []);
+}
+
+scenario("a phone plays a custom game, with the main controls in reach", "--game renju --strategy lines", async (tab) => {
+  const below = await tab.page.$$eval("#new, #board, #controls > .buttons button", (all) => {
+    return all.filter((one) => one.getBoundingClientRect().bottom > innerHeight).map((one) => one.id);
+  });
+  assert.deepEqual(below, []);
+  await tab.touch("D4");
+  await tab.marked("ghost", "D4");
+  await tab.touch("D4");
+  await tab.marked("stone", 2);
+  await fits(tab);
+
+  await tab.tap("#new", "[value=custom]");
+  for (const [name, value] of Object.entries({ width: 8, height: 5, k: 9, p: 3, q: 2 })) await tab.fill(`[name=${name}]`, `${value}`);
+  await fits(tab);
+  await tab.tap("#chooser-start");
+  await tab.sees("#chooser-error", /\w/);
+  await tab.marked("stone", 2);
+  await tab.fill("[name=k]", "6");
+  await tab.tap("#chooser-start");
+  await tab.sees("#title", "6 in a row, 3 stones a turn, 2 to open");
+  await tab.touch("H5");
+  await tab.sees("#status", "Black to play, stone 2 of 2");
+}, options);
+
+scenario("a double tap on the point that ends a game leaves the game", "--game tictactoe", async (tab) => {
+  await tab.twoPeople();
+  await tab.touch("A1 A2 B1 B2 C1 C1");
+  await tab.shows("#result");
+  await tab.touch("C1 C3 B2");
+  assert.equal(await tab.saved("tictactoe"), "RE[B+1];B[ac];W[ab];B[bc];W[bb];B[cc])");
+}, options);
+
+scenario("a phone studies: review, branches, marks, candidates, the editor and the list", "--game tictactoe", async (tab) => {
+  await tab.open("flawed.sgf", FLAWED);
+  await tab.marked("stone", 9);
+  await tab.tap("#panes [value=review]", "#review");
+  await tab.sees("#review", "Review again");
+  await tab.tap("#mistakes button");
+  await tab.marked("judged", "B3");
+  await fits(tab);
+  await tab.tap("#graph");
+  await tab.marked("stone", 5);
+
+  await tab.tap("#first", "#panes [value=study]");
+  await tab.marked("stone", 0);
+  await tab.touch("A1");
+  await tab.tap("#tools [value=square]");
+  await tab.touch("A1");
+  await tab.marked("square", "A1");
+  await tab.tap("#delete");
+  await tab.marked("stone", 0);
+  await tab.tap("#restore", "#promote", "#tree .blank");
+  await tab.marked("variation", "A1 B2");
+  await tab.tap("#analyse", "#candidates button");
+  await tab.sees("#board .expected", /^1/);
+  await tab.tap("#candidates .bar");
+  await tab.marked("barred", 1);
+  await tab.sees("#verdict", "Proved a draw");
+  await fits(tab);
+  await tab.isAccessible();
+
+  await tab.tap("#analyse", "#edit");
+  await tab.shows("#draft");
+  await tab.touch("A1 C3");
+  await tab.tap("#draft-done", "#find-win");
+  await tab.sees("#status", "X wins");
+  await tab.tap("#games");
+  await tab.sees("#game-count", "1 game");
+  await fits(tab);
+}, options);

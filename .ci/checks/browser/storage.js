@@ -1,0 +1,105 @@
+// What the browser keeps: earlier games, old storage, and storage that fails.
+
+import assert from "node:assert/strict";
+import { scenario } from "./harness.js";
+
+scenario("New game and Open leave the unfinished game in the list", "--game gomoku", async (tab) => {
+  await tab.twoPeople();
+  await tab.place("H8 J9");
+  await tab.click("#new", "#chooser-start");
+  await tab.marked("stone", 0);
+  await tab.place("A1");
+  await tab.open("game.sgf", "(;RU[renju]PB[One]PW[Two];B[hh];W[aa];B[bb])");
+  await tab.sees("#title", "Renju");
+  await tab.click("#games");
+  await tab.sees("#game-rows li", /^One – TwoOn the board.*\nGomoku, 15 × 151 move.*\nGomoku, 15 × 152 moves.*$/);
+  await tab.click("#game-rows .remove");
+  await tab.press("Enter");
+  await tab.sees("#game-count", "2 games");
+  await tab.click("#game-rows li:last-child .choice");
+  await tab.marked("stone", "H8 J9");
+});
+
+scenario("two tabs that edit one game each keep their own", "--game gomoku", async (tab, { visit }) => {
+  await tab.twoPeople();
+  await tab.place("H8");
+  await tab.saved("gomoku");
+  const other = await visit();
+  await other.place("A1");
+  await other.saved("gomoku");
+  await tab.page.bringToFront();
+  await tab.place("B2");
+  await tab.saved("gomoku");
+  for (const [one, stones] of [[other, "H8 A1"], [tab, "H8 B2"]]) {
+    await one.page.bringToFront();
+    await one.reload();
+    await one.marked("stone", stones);
+  }
+});
+
+/** As inarow 0.1.0 wrote it. */
+function storeAsReleased() {
+  if (localStorage.length > 0) return;
+  const settings = { black: "person", white: "search:2", moveTime: "0.3", paused: false, analysis: false, sound: false, autoRestart: false, theme: "dark" };
+  const game = (moves) => `(;FF[4]GM[1]CA[UTF-8]AP[inarow:0.1.0]INAROW[1]SZ[15]RU[renju]\nPB[One]\n${moves})`;
+  const saved = { version: 1, flags: "search 6 none connect6 19", settings, shown: 2, reasons: [null, "J9 is a random choice."], isUnderWay: true };
+  sessionStorage.setItem("inarow", JSON.stringify({ ...saved, sgf: game(";B[hh];W[ig];B[gg];W[aa]") }));
+  localStorage.setItem("inarow", JSON.stringify({ ...saved, sgf: game(";B[aa]") }));
+  new MutationObserver(() => document.body && (window.firstTheme ??= document.documentElement.dataset.theme ?? "")).observe(document, { childList: true, subtree: true });
+}
+
+scenario("what the released page stored opens whole, and dark from the start", "", async (tab) => {
+  assert.equal(await tab.page.evaluate(() => window.firstTheme), "dark");
+  for (let visit = 0; visit < 2; visit++) {
+    await tab.marked("stone", "H8 J9");
+    await tab.sees("#activity", "Move 2 of 4");
+    await tab.sees("#reason", "J9 is a random choice.");
+    await tab.sees("#black-name, #white-player, #move-time", "One\nsearch:2\n0.3");
+    await tab.reload();
+  }
+  await tab.isAccessible();
+  await tab.click("#games");
+  await tab.sees("#game-count", "2 games");
+}, { prepare: storeAsReleased });
+
+scenario("empty boards and set-ups survive a reload, and unreadable storage is named", "--size 7x5", async (tab) => {
+  await tab.reload();
+  await tab.sees("#size", "7 × 5");
+  await tab.command("setup b A1 b B1 b C1 b G5");
+  await tab.marked("stone", 4);
+  await tab.saved("connect6");
+  await tab.reload();
+  await tab.marked("stone.black", "A1 B1 C1 G5");
+
+  for (const [stored, message] of [["{", /cannot be read/], ['{"version":2}', /newer inarow/]]) {
+    await tab.page.evaluate((text) => sessionStorage.setItem("inarow-board", text), stored);
+    await tab.reload();
+    await tab.sees("#notice", message);
+  }
+  assert.equal(await tab.page.evaluate(() => sessionStorage.getItem("inarow-board")), '{"version":2}');
+});
+
+function blockStorage() {
+  const get = () => {
+    throw new DOMException("blocked", "SecurityError");
+  };
+  for (const name of ["localStorage", "sessionStorage", "indexedDB"]) Object.defineProperty(window, name, { get });
+}
+
+function fillStorage() {
+  Storage.prototype.setItem = IDBObjectStore.prototype.put = () => {
+    throw new DOMException("full", "QuotaExceededError");
+  };
+}
+
+for (const [name, prepare, message] of [["blocked", blockStorage, /refuses to store games/], ["full", fillStorage, /storage is full/]]) {
+  scenario(`${name} storage gives a message and costs no game`, "--game gomoku", async (tab) => {
+    await tab.twoPeople();
+    await tab.place("H8 J9");
+    await tab.sees("#notice", message);
+    await tab.click("#new", "#chooser-start");
+    await tab.marked("stone", 0);
+    await tab.click("#games", "#game-rows .choice");
+    assert.equal(await tab.saved("gomoku"), ";B[hh];W[ig])");
+  }, { prepare });
+}

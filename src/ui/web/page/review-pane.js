@@ -1,0 +1,82 @@
+// Shows a review: its progress, the graph of the win rate, and the mistakes.
+
+/** @import { Shown } from "./game.js" */
+/** @import { Table } from "./table.js" */
+/** @import { TreeNode } from "./tree.js" */
+import { byId, enable, html, onClicks, setText, svg } from "./dom.js";
+
+/** The graph's drawing area, as in index.html. */
+const [WIDTH, HEIGHT] = [300, 100];
+/** What the graph and the list were last drawn for. */
+let drawn = "";
+
+/** @param {Table} table */
+export function connectReview({ editor, review }) {
+  onClicks({
+    review: () => review.toggle(),
+    "mistake-before": () => editor.step(() => review.mistake(-1)?.id),
+    "mistake-after": () => editor.step(() => review.mistake(1)?.id),
+    better: () => editor.step((tree) => tree.current.better),
+  });
+  const graph = byId("graph", SVGSVGElement);
+  graph.onclick = ({ clientX, clientY }) => {
+    const { x } = new DOMPoint(clientX, clientY).matrixTransform(graph.getScreenCTM()?.inverse());
+    const share = Math.max(0, Math.min(1, x / WIDTH));
+    editor.step(() => review.line[Math.round(share * (review.line.length - 1))]?.id);
+  };
+  byId("mistakes").onclick = ({ target }) => target instanceof HTMLButtonElement && editor.step(() => Number(target.value));
+}
+
+/**
+ * @param {Table} table
+ * @param {Shown} shown
+ */
+export function renderReview({ editor, outage, review }, { tree }) {
+  const { line, at, progress } = review;
+  const isFree = !outage && !editor.draft;
+  const isRated = line.some((node) => node.winrate !== undefined);
+  enable({
+    review: isFree,
+    "mistake-before": isFree && review.mistake(-1),
+    "mistake-after": isFree && review.mistake(1),
+    better: isFree && tree.current.better !== undefined,
+  });
+  setText("review", progress ? "Cancel" : isRated ? "Review again" : "Review this game");
+  const bar = byId("progress", HTMLProgressElement);
+  bar.hidden = !progress;
+  if (progress) [bar.max, bar.value] = [progress.total, progress.total - progress.left];
+  byId("findings").hidden = !isRated;
+  const hasMarks = line.some((node) => node.mark);
+  const outcome = isRated ? (hasMarks ? "" : "No mistake was found.") : "The engine judges each turn, and shows what was better.";
+  setText("review-status", progress ? `${progress.total - progress.left} of ${progress.total} turns judged, from the last one back.` : outcome);
+  const x = (/** @type {number} */ index) => (WIDTH * index) / Math.max(1, line.length - 1);
+  byId("graph-cursor", SVGPathElement).setAttribute("d", `M${x(at)} 0V${HEIGHT}`);
+  const content = isRated ? JSON.stringify(line.map(({ id, winrate, mark }) => [id, winrate, mark])) : "";
+  if (content !== drawn) drawFindings(line, x);
+  drawn = content;
+  for (const button of byId("mistakes").querySelectorAll("button")) button.ariaCurrent = `${Number(button.value) === tree.current.id}`;
+}
+
+/**
+ * @param {TreeNode[]} line
+ * @param {(index: number) => number} x
+ */
+function drawFindings(line, x) {
+  let number = 0;
+  const points = line.flatMap((node, index) => {
+    number += node.move ? 1 : 0;
+    return node.winrate === undefined ? [] : [{ node, number, x: x(index), y: HEIGHT * (1 - node.winrate) }];
+  });
+  const curve = points.map(({ x, y }) => `${x},${y}`).join(" ");
+  const marked = points.filter(({ node }) => node.mark);
+  const area = points.length > 0 ? `${points[0].x},${HEIGHT / 2} ${curve} ${points.at(-1)?.x},${HEIGHT / 2}` : "";
+  byId("graph-data", SVGGElement).replaceChildren(
+    svg("polygon", { points: area }),
+    svg("polyline", { points: curve }),
+    ...marked.map(({ node, x, y }) => svg("circle", { class: node.mark ?? "", cx: x, cy: y, r: 4 })),
+  );
+  const items = marked.map(({ node: { id, color, move, mark = "" }, number }) => {
+    return html("li", { class: mark }, html("i", { class: `chip ${color}` }), html("button", { value: id }, `${number}. ${move}, ${mark.replace("-", " ")}`));
+  });
+  byId("mistakes").replaceChildren(...items);
+}
