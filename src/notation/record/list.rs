@@ -52,6 +52,14 @@ pub(crate) struct OpeningList {
     ends: Vec<u32>,
 }
 
+/// A list of one opening.
+impl From<Vec<Point>> for OpeningList {
+    fn from(stones: Vec<Point>) -> OpeningList {
+        let ends = vec![stones.len() as u32];
+        OpeningList { stones, ends }
+    }
+}
+
 impl OpeningList {
     /// As [`read_openings_file`].
     pub(crate) fn read(path: &Path, rules: &Rules) -> Result<OpeningList, RecordError> {

@@ -101,7 +101,7 @@ impl Tuning {
             entrants: engines.map(entrant).into(),
             gauntlet: false,
             games: 2,
-            openings: Openings::Book(vec![opening.1]),
+            openings: Openings::Book(opening.1.into()),
             seed: None,
             shard: Shard::WHOLE,
             sprt: None,
