@@ -13,6 +13,8 @@ mod files;
 
 pub mod notation;
 
+mod proof;
+
 mod threat;
 
 mod eval;

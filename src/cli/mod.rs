@@ -16,6 +16,7 @@ mod review;
 mod solve;
 mod train;
 mod tune;
+mod verify;
 #[cfg(feature = "web")]
 mod web;
 
@@ -52,6 +53,8 @@ enum Command {
     Convert(convert::Args),
     /// Prove the result of a position or of a whole small game
     Solve(solve::Args),
+    /// Check a certificate that solve --proof has written
+    Verify(verify::Args),
     /// Referee a match between engines
     Match(matches::Args),
     /// Summarise one or more match folders
@@ -93,6 +96,7 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::Analyze(args)) => analyze::run(args),
         Some(Command::Convert(args)) => convert::run(args),
         Some(Command::Solve(args)) => solve::run(args),
+        Some(Command::Verify(args)) => verify::run(args),
         Some(Command::Match(args)) => matches::run(args),
         Some(Command::Report(args)) => report::run(args),
         Some(Command::Check(args)) => check::run(args),

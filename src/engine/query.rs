@@ -48,6 +48,7 @@ impl Engine {
             nodes: query.nodes,
         };
         let scope = Scope {
+            solved: Default::default(),
             barred,
             candidates: query.candidates,
         };

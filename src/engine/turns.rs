@@ -7,7 +7,7 @@ use super::{Decision, Engine, EngineError, Watch};
 use crate::notation::vertices;
 use crate::rules::{Color, Point, Position};
 use crate::search::{Limits, MAX_LEVEL, Scope, TimeBudget};
-use crate::solve::{Solution, Solver};
+use crate::solve::{Order, Solution, Solver};
 use crate::strategy::StrategyKind;
 
 /// For a turn with no clock and no other limit.
@@ -106,7 +106,7 @@ impl Engine {
         };
         let (mut solver, position) = (Solver::new(&self.options.settings), self.game.position());
         watch.request(limits, &mut spare_rng(), |request| {
-            solver.solve(position, limits, request.start, request.stop, &mut |_| {})
+            solver.solve(position, Order::silent(request, limits))
         })
     }
 

@@ -78,3 +78,11 @@ pub(crate) fn replace_with<E: From<io::Error>>(
     };
     write().inspect_err(|_| drop(fs::remove_file(&scratch)))
 }
+
+/// Fails as [`replace`] would before it writes anything, and changes nothing.
+pub(crate) fn check_replaceable(path: &Path) -> io::Result<()> {
+    match replace_with(path, |_| Err(None)) {
+        Err(Some(error)) => Err(error),
+        _ => Ok(()),
+    }
+}

@@ -16,6 +16,7 @@
 //! # Ok::<(), inarow::rules::MoveError>(())
 //! ```
 
+mod cells;
 mod color;
 mod game;
 mod point;
@@ -29,6 +30,7 @@ pub(crate) mod testing;
 mod tests;
 pub(crate) mod zobrist;
 
+pub(crate) use cells::{Cells, with_cells};
 pub use color::Color;
 pub use game::{Game, Move, Pass};
 pub use point::Point;

@@ -271,6 +271,14 @@ impl Position {
         Ok(())
     }
 
+    /// Places `stones` or, with none, passes. After an error some of them may be on the board.
+    pub(crate) fn play_stones(&mut self, stones: &[Point]) -> Result<(), MoveError> {
+        match stones {
+            [] => self.pass(),
+            _ => stones.iter().try_for_each(|&point| self.place(point)),
+        }
+    }
+
     /// Places a stone or, with `None`, passes.
     pub(crate) fn apply(&mut self, point: Option<Point>) -> Result<(), MoveError> {
         match point {
@@ -299,6 +307,19 @@ impl Position {
             self.rules.p()
         } as u8;
         self.placed = 0;
+    }
+
+    /// Gives `color` a turn with `left` stones still to place, at most [`Rules::MAX_TURN`].
+    pub(crate) fn hand_over(&mut self, color: Color, left: usize) {
+        self.start_turn(color);
+        self.turn_length = self.turn_length.max(left as u8);
+        self.placed = self.turn_length - left as u8;
+    }
+
+    /// Whether the side to move could copy any winning plan of its opponent's, and so cannot
+    /// lose: the board is empty, its turn is no shorter, and a spare stone never hurts.
+    pub(crate) fn can_steal(&self) -> bool {
+        self.count == 0 && self.stones_left() >= self.rules.p() && self.rules.is_monotone()
     }
 
     pub(crate) fn stones(&self, color: Color) -> &PointSet {

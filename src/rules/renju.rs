@@ -7,7 +7,7 @@
 
 use std::fmt;
 
-use super::{Direction, Point, PointSet};
+use super::{Color, Direction, Point, PointSet, Rules};
 
 /// A move that Renju forbids to Black.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -145,4 +145,38 @@ fn real_threes(black: &PointSet, empty: &PointSet, point: Point, extensions: [u3
     };
     let lines = Direction::ALL.into_iter().zip(extensions);
     lines.filter(is_real).take(2).count()
+}
+
+/// Whether `point` could ever be forbidden, given White's stones. That takes two lines with
+/// room for a five, or one with room for more.
+pub(crate) fn could_become_foul(rules: &Rules, white: &PointSet, point: Point) -> bool {
+    let is_free = |next: &Point| rules.contains(*next) && !white.contains(*next);
+    let spare_room = |direction: Direction| {
+        let run = |sign: isize| {
+            let steps = (1..=5).map_while(|i| point.step(direction, sign * i));
+            steps.take_while(is_free).count()
+        };
+        (run(-1) + 1 + run(1)).saturating_sub(4)
+    };
+    Direction::ALL.map(spare_room).iter().sum::<usize>() > 1
+}
+
+/// The points where one more stone of `color` would change whether Black may play `point`.
+/// A ruling on threes can turn on a stone anywhere, so every point is tried.
+pub(crate) fn overruling(
+    black: &PointSet,
+    empty: &PointSet,
+    point: Point,
+    color: Color,
+) -> PointSet {
+    let was_foul = judge(black, empty, point).foul.is_some();
+    let changes = |&extra: &Point| {
+        let (mut black, mut empty) = (*black, *empty);
+        empty.remove(extra);
+        if color == Color::Black {
+            black.insert(extra);
+        }
+        extra != point && judge(&black, &empty, point).foul.is_some() != was_foul
+    };
+    empty.iter().filter(changes).collect()
 }

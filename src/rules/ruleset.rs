@@ -198,6 +198,12 @@ impl Rules {
         self.win_rule == WinRule::Exact || self.has_fouls(color)
     }
 
+    /// Whether a stone never hurts its owner.
+    #[inline]
+    pub(crate) fn is_monotone(&self) -> bool {
+        self.win_rule == WinRule::Overline
+    }
+
     /// Whether some empty points can be forbidden to `color`.
     #[inline]
     pub(crate) fn has_fouls(&self, color: Color) -> bool {

@@ -5,11 +5,12 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 
 use super::Scope;
+use super::attack::known_win;
 use super::estimate::Status;
 use super::node::Edge;
 use super::playout::Thread;
 use super::root::Root;
-use super::root_prover::{RootProver, known_win};
+use super::root_prover::RootProver;
 use crate::rules::{Point, Position};
 
 /// Near-equal stones are interchangeable while the board has fewer stones than this.
@@ -56,7 +57,7 @@ fn explored(
     rng: &mut Xoshiro256PlusPlus,
 ) -> Root {
     let root = Root::new(thread, position, &Scope::default(), rng);
-    if let Some(win) = known_win(thread) {
+    if let Some(win) = known_win(thread.tt, &thread.board, thread.params) {
         root.record_win(thread, win);
     }
     let least = u64::from(LEAST_VISITS).min(thread.skill.playouts) as u32;

@@ -5,6 +5,7 @@
 //! back up. Proved results are carried exactly, so they spread to the root.
 
 mod analysis;
+mod attack;
 mod choice;
 mod estimate;
 mod main_thread;
@@ -13,6 +14,7 @@ mod node;
 mod options;
 mod params;
 mod playout;
+mod prover;
 mod report;
 mod request;
 mod root;
@@ -29,6 +31,7 @@ mod vct;
 
 pub use analysis::{Analysis, Candidate, Verdict};
 pub(crate) use params::{Overrides, Param, Params};
+pub(crate) use prover::Only;
 pub(crate) use request::MAX_LEVEL;
 pub(crate) use request::{Limits, Observer, Request, Scope, Settings, TimeBudget};
 pub(crate) use searcher::{Found, Searcher};

@@ -77,6 +77,8 @@ pub(crate) struct Scope {
     pub(crate) barred: PointSet,
     /// How many stones get a fair share of the search, however poor they look.
     pub(crate) candidates: usize,
+    /// The stones that another prover has shown to lose, to draw and to win.
+    pub(crate) solved: [PointSet; 3],
 }
 
 /// One order to search.

@@ -31,20 +31,6 @@ pub(super) struct Root {
     pub(super) wanted: Vec<Point>,
 }
 
-fn symmetries(position: &Position, barred: &PointSet) -> Vec<Symmetry> {
-    let rules = position.rules();
-    let sets = [
-        position.stones(Color::Black),
-        position.stones(Color::White),
-        barred,
-    ];
-    let preserves = |symmetry: &Symmetry| {
-        let keeps = |set: &PointSet| set.iter().all(|p| set.contains(symmetry.apply(rules, p)));
-        sets.into_iter().all(keeps)
-    };
-    Symmetry::all(rules).filter(preserves).collect()
-}
-
 /// The stones that the root holds, and those of them that are known to lose.
 fn stones(board: &Board, needed: &Options, scope: &Scope) -> (PointSet, PointSet) {
     let legal = board.allowed(*board.empty());
@@ -94,10 +80,11 @@ impl Root {
         } else if position.just_passed() {
             node.rest = Rest::Draw;
         }
+        let [black, white] = Color::BOTH.map(|color| position.stones(color));
         let mut root = Root {
             slot: Slot::default(),
             rules: *position.rules(),
-            symmetries: symmetries(position, &scope.barred),
+            symmetries: Symmetry::keeping(position.rules(), &[black, white, &scope.barred]),
             barred: scope.barred,
             wanted: Vec::new(),
         };
@@ -112,6 +99,7 @@ impl Root {
                 edge.set(Estimate::proved(Status::Loss(turns)));
             }
         }
+        take_in(&thread.board, scope.solved, &mut node);
         root.drop_mirror_images(&mut node, rng);
         node.visits = (node.edges.iter()).fold(0, |sum, edge| sum.saturating_add(edge.visits));
         node.update(params);
@@ -250,6 +238,27 @@ fn recall(thread: &Thread, root: &mut Node) {
                 1 => child.estimate.for_previous_turn(),
                 _ => child.estimate,
             });
+        }
+    }
+}
+
+/// Gives the open stones the results that are `solved`. Nothing is known of how long they
+/// take, except that the game ends when the board is full.
+fn take_in(board: &Board, solved: [PointSet; 3], root: &mut Node) {
+    let (rules, empty) = (board.rules(), board.empty().len());
+    let stones_a_round = if rules.allows_pass() {
+        1
+    } else {
+        2 * rules.p()
+    };
+    let Ok(turns) = u8::try_from(1 + empty.saturating_sub(1).div_ceil(stones_a_round)) else {
+        return;
+    };
+    let statuses = [Status::Loss(turns), Status::Draw, Status::Win(turns)];
+    for edge in root.edges.iter_mut().filter(|e| !e.status.is_proved()) {
+        if let Some(index) = solved.iter().position(|set| set.contains(edge.point)) {
+            edge.set(Estimate::proved(statuses[index]));
+            edge.visits = edge.visits.max(1);
         }
     }
 }

@@ -1,17 +1,11 @@
-//! The share of the work that goes on proofs at the root: ever freer VCF searches and a
-//! VCT search, in slices short enough to keep the search responsive.
+//! The share of the work that goes on proofs at the root.
 
-use super::estimate::{Estimate, Status};
+use super::attack::{Attack, slice};
+use super::estimate::Status;
 use super::playout::Thread;
 use super::root::Root;
-use super::vct::Vct;
-use crate::threat::{Effort, ForcedWin, Search, Turn};
+use crate::threat::{ForcedWin, Search};
 
-/// The nodes in a slice of VCF, and the playouts in one of VCT.
-const VCF_SLICE: u64 = 3000;
-const VCT_SLICE: u32 = 4;
-/// The detours of each stage. One ends when it has failed at every depth.
-const STAGES: [u8; 2] = [2, u8::MAX];
 /// Nodes that each gets early, on top of its share. Most wins that exist take fewer.
 const HEAD_START: u64 = 15_000;
 /// With one stone a turn the VCF search fails at once, unless a very long win may exist.
@@ -21,21 +15,9 @@ const SHORTENING: usize = 20;
 
 #[derive(Default)]
 pub(super) struct RootProver {
-    stage: usize,
-    vcf_nodes: u64,
-    vct_nodes: u64,
-    vct: Estimate,
+    attack: Attack,
     /// An earlier search has proved a win, which must be found again.
     expects_win: bool,
-}
-
-fn slice(turns: u8, detours: u8) -> Effort {
-    Effort {
-        turns,
-        detours,
-        nodes: VCF_SLICE,
-        generous: false,
-    }
 }
 
 impl RootProver {
@@ -55,7 +37,7 @@ impl RootProver {
         let (params, nodes) = (thread.params, thread.board.nodes());
         let is_hopeful = self.expects_win || root.node().estimate.value > params.hopeful_value;
         // Shares are of the main search's nodes, so that together they cannot starve it.
-        let main = nodes.saturating_sub(self.vcf_nodes + self.vct_nodes) as f32;
+        let main = nodes.saturating_sub(self.attack.vcf_nodes + self.attack.vct_nodes) as f32;
         let owed = |share: f32, head_start: u64| {
             let share = if is_hopeful {
                 params.hopeful_share
@@ -68,22 +50,12 @@ impl RootProver {
             1 => FOURS_HEAD_START,
             _ => HEAD_START,
         };
-        let win = if let Some(&detours) = STAGES.get(self.stage)
-            && self.vcf_nodes <= owed(params.root_vcf_share, head_start)
+        let attack = &mut self.attack;
+        let win = if attack.has_vcf() && attack.vcf_nodes <= owed(params.root_vcf_share, head_start)
         {
-            let effort = slice(u8::MAX - 1, detours);
-            let result = thread.worker.vcf.search(&mut thread.board, effort);
-            self.vcf_nodes += match result {
-                Search::Unfinished => VCF_SLICE,
-                _ => thread.board.nodes() - nodes,
-            };
-            // A win that the root does not take starts on a barred point.
-            self.stage += usize::from(result != Search::Unfinished);
-            result.win()
-        } else if !self.vct.status.is_proved() && self.vct_nodes < owed(params.root_vct_share, 0) {
-            self.vct = thread.search(Vct::of(&thread.board), VCT_SLICE);
-            self.vct_nodes += (thread.board.nodes() - nodes).max(1);
-            known_win(thread)
+            attack.vcf(thread)
+        } else if attack.has_vct() && attack.vct_nodes < owed(params.root_vct_share, 0) {
+            attack.vct(thread)
         } else {
             return false;
         };
@@ -92,16 +64,6 @@ impl RootProver {
         }
         true
     }
-}
-
-/// The win that the table has for the thread's position, as far as its first stone.
-pub(super) fn known_win(thread: &Thread) -> Option<ForcedWin> {
-    let node = thread.tt.get(thread.board.key())?;
-    let Status::Win(turns) = node.estimate.status else {
-        return None;
-    };
-    let turn = Turn::default().with(node.ranking(thread.params).first()?.point);
-    Some(ForcedWin { turn, turns })
 }
 
 /// The mover's shortest VCF of fewer than `turns` turns that `slices` find.

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::attack::known_win;
 use super::playout::{Thread, Worker};
 use super::root::Root;
-use super::root_prover::{known_win, tighten};
+use super::root_prover::tighten;
 use super::skill::Skill;
 use super::threads::Shared;
 use super::tt::Tt;
@@ -30,14 +31,15 @@ pub(crate) struct Found {
 
 /// A search and what it keeps from one turn to the next.
 pub(crate) struct Searcher {
-    settings: Settings,
+    pub(super) settings: Settings,
+    pub(super) vcf_tt: Arc<VcfTt>,
     pub(super) tt: Tt,
     pub(super) main: Worker,
     helpers: Vec<Worker>,
     /// The game that the workers' evaluators are for.
     game: Option<Rules>,
     /// The side for which the last search proved a win.
-    winning: Option<Color>,
+    pub(super) winning: Option<Color>,
 }
 
 impl Searcher {
@@ -51,7 +53,8 @@ impl Searcher {
             settings: settings.clone(),
             tt: Tt::new(tt_bytes.max(MIB / 2)),
             helpers: (0..helpers).map(|_| Worker::new(vcf_tt.clone())).collect(),
-            main: Worker::new(vcf_tt),
+            main: Worker::new(vcf_tt.clone()),
+            vcf_tt,
             game: None,
             winning: None,
         }
@@ -79,7 +82,7 @@ impl Searcher {
         let mut thread = Thread::new(shared, &mut self.main, position);
         let scope = request.scope.unwrap_or_default();
         let root = &Root::new(&mut thread, position, &scope, request.rng);
-        if let Some(win) = known_win(&thread) {
+        if let Some(win) = known_win(thread.tt, &thread.board, thread.params) {
             root.record_win(&mut thread, win);
         }
         // A capped search must not grow stronger with the number of threads.

@@ -125,6 +125,7 @@ fn every_verdict_of_a_position_or_a_candidate_agrees_with_minimax() {
         }
         let barred = position.legal_points().skip(1).choose(&mut rng);
         let scope = Scope {
+            solved: Default::default(),
             barred: barred.into_iter().filter(|_| round % 3 == 2).collect(),
             candidates: 9,
         };
@@ -163,6 +164,7 @@ fn a_first_stone_outside_the_zone_is_not_lost_while_a_partner_holds() {
     let mut request = Request::of_nodes(20_000, &mut rng);
     let barred = position.empty() - points("H9").into_iter().collect();
     request.scope = Some(Scope {
+        solved: Default::default(),
         barred,
         candidates: 1,
     });
@@ -189,6 +191,7 @@ fn a_symmetric_position_has_many_distinct_replies_in_one_orientation() {
         let mut rng = rng(seed);
         let mut request = Request::of_nodes(8000, &mut rng);
         request.scope = Some(Scope {
+            solved: Default::default(),
             barred: PointSet::EMPTY,
             candidates: 12,
         });
@@ -271,7 +274,8 @@ fn every_vct_survives_every_defence_under_every_win_rule() {
                 let vct = Vct::of(&thread.board);
                 let playouts = (0..100).position(|_| thread.search(vct, 1).status.is_proved());
                 // The first playout finds any VCF.
-                root_prover::known_win(thread).filter(|win| playouts > Some(0) && win.turns <= 4)
+                attack::known_win(thread.tt, &thread.board, thread.params)
+                    .filter(|win| playouts > Some(0) && win.turns <= 4)
             });
             win.inspect(|win| {
                 let mut next = position.clone();

@@ -150,6 +150,12 @@ impl Tt {
         Some(self.find(key)?.open(key)?.estimate)
     }
 
+    /// Every slot that is in use.
+    pub(super) fn slots(&self) -> impl Iterator<Item = &Slot> {
+        let used = self.hand.0.load(Relaxed).min(self.slots.len);
+        (0..used).map(|number| self.slots.get(number))
+    }
+
     /// Stores `node`, which holds no memory outside itself, in place of any other with its key.
     pub(super) fn insert(&self, mut node: Node) -> &Slot {
         let key = node.key;

@@ -13,21 +13,53 @@ use super::node::Node;
 use super::options::Options;
 use super::playout::{Expansion, Summary, Thread};
 use crate::rules::{Color, zobrist};
-use crate::threat::Board;
+use crate::threat::{Board, Effort};
 
 /// The status of a defender who faces no threat.
 const ESCAPED: Status = Status::Win(1);
+/// The status of an attacker who has run out of turns.
+const TOO_SLOW: Status = Status::Loss(1);
+/// Any shorter win is a VCF.
+const LEAST_TURNS: u8 = 3;
 
 #[derive(Clone, Copy)]
 pub(super) struct Vct {
     attacker: Color,
+    /// The most stones that the attacker may have on the board when it makes its line.
+    horizon: Option<usize>,
 }
 
 impl Vct {
     /// The search for the side to move.
     pub(super) fn of(board: &Board) -> Vct {
-        let attacker = board.to_move();
-        Vct { attacker }
+        Vct {
+            attacker: board.to_move(),
+            horizon: None,
+        }
+    }
+
+    /// The search for a win of the side to move within `turns`.
+    pub(super) fn within(board: &Board, turns: u8) -> Vct {
+        let later = usize::from(turns - 1) * board.rules().p();
+        Vct {
+            horizon: Some(board.stones(board.to_move()).len() + board.left() + later),
+            ..Vct::of(board)
+        }
+    }
+
+    /// The turns that the attacker has left.
+    fn turns(self, board: &Board) -> u8 {
+        self.horizon.map_or(u8::MAX, |horizon| {
+            let stones = horizon.saturating_sub(board.stones(self.attacker).len());
+            u8::try_from(stones.div_ceil(board.rules().p())).unwrap_or(u8::MAX)
+        })
+    }
+
+    fn limit(self, board: &Board, effort: Effort) -> Effort {
+        Effort {
+            turns: effort.turns.min(self.turns(board)),
+            ..effort
+        }
     }
 
     fn is_defending(self, board: &Board) -> bool {
@@ -57,20 +89,24 @@ impl Vct {
     /// The defender's stones, unless it has nothing to answer. With one stone a turn, the
     /// threat of a VCF is forcing. A longer turn has too many answers to that, so it must
     /// start with a block, and only its free stones are held by such a threat.
-    fn defences(thread: &mut Thread) -> Option<Options> {
+    fn defences(self, thread: &mut Thread) -> Option<Options> {
+        let effort = self.limit(&thread.board, thread.params.vct_threat());
         let board = &mut thread.board;
         let is_long_turn = board.left() > 1 && board.left() == board.rules().p();
         if is_long_turn && !board.is_hot(!board.to_move()) {
             return None;
         }
-        Options::forced(board, &mut thread.worker.vcf, thread.params.vct_threat())
+        Options::forced(board, &mut thread.worker.vcf, effort)
     }
 }
 
 impl Expansion for Vct {
     #[inline]
     fn key(self, board: &Board) -> u64 {
-        board.key() ^ zobrist::attacker(self.attacker)
+        let horizon = self
+            .horizon
+            .map_or(0, |stones| zobrist::scatter(stones as u64));
+        board.key() ^ zobrist::attacker(self.attacker) ^ horizon
     }
 
     #[inline]
@@ -86,20 +122,29 @@ impl Expansion for Vct {
     fn expand(self, thread: &mut Thread) -> Node {
         let key = self.key(&thread.board);
         let known = thread.tt.estimate(thread.board.key());
-        if let Some(known) = known.filter(|known| known.status.is_proved()) {
+        let turns = self.turns(&thread.board);
+        let is_too_slow = |status: Status| match status {
+            Status::Win(needed) | Status::Loss(needed) => {
+                needed > turns && self.is_won(&thread.board, status)
+            }
+            _ => false,
+        };
+        if let Some(known) = known.filter(|e| e.status.is_proved() && !is_too_slow(e.status)) {
             return Node::proved(key, known.status, None);
         }
         if self.is_defending(&thread.board) {
-            match Vct::defences(thread) {
+            match self.defences(thread) {
                 Some(options) if thread.vcf(thread.params.leaf()).is_none() => {
                     thread.leaf(key, &options)
                 }
                 _ => Node::proved(key, ESCAPED, None),
             }
-        } else if let Some(win) = thread.vcf(thread.params.attack()) {
+        } else if let Some(win) = thread.vcf(self.limit(&thread.board, thread.params.attack())) {
             let node = thread.won(win);
             thread.tt.insert(node);
             Node::proved(key, Status::Win(win.turns), None)
+        } else if turns < LEAST_TURNS {
+            Node::proved(key, TOO_SLOW, None)
         } else {
             thread.leaf(key, &Vct::attacks(&thread.board))
         }
@@ -107,7 +152,8 @@ impl Expansion for Vct {
 
     fn options(self, thread: &mut Thread, _: &Summary) -> Options {
         if self.is_defending(&thread.board) {
-            Vct::defences(thread).unwrap_or_else(|| Options::plain(&thread.board))
+            self.defences(thread)
+                .unwrap_or_else(|| Options::plain(&thread.board))
         } else {
             Vct::attacks(&thread.board)
         }
@@ -116,7 +162,7 @@ impl Expansion for Vct {
     fn back_up(self, thread: &mut Thread, mut estimate: Estimate) -> Estimate {
         let board = &thread.board;
         if self.is_won(board, estimate.status) {
-            self.publish(thread);
+            self.publish(thread, estimate.status);
         } else if estimate.status == Status::Open
             && self.is_defending(board)
             && board.left() == board.rules().p()
@@ -128,11 +174,12 @@ impl Expansion for Vct {
 }
 
 impl Vct {
-    /// Copies the proof of the thread's position to the main search. Only its best stone
-    /// goes with it, since an attacker's other stones are not really lost.
-    fn publish(self, thread: &Thread) {
+    /// Copies the proof of the thread's position to the main search, unless that knows one
+    /// as quick. Only its best stone goes with it: an attacker's others are not really lost.
+    fn publish(self, thread: &Thread, status: Status) {
         let (tt, key) = (thread.tt, thread.board.key());
-        let is_known = tt.estimate(key).is_some_and(|e| e.status.is_proved());
+        let is_known =
+            (tt.estimate(key)).is_some_and(|e| e.status.rank().abs() >= status.rank().abs());
         if !is_known
             && let Some(proof) = tt.get(self.key(&thread.board))
             && self.is_won(&thread.board, proof.estimate.status)

@@ -1,51 +1,9 @@
 //! What the solver reports.
 
-use std::fmt;
-use std::ops::Neg;
 use std::time::Duration;
 
+use crate::proof::Value;
 use crate::rules::Point;
-
-/// A proved result for the side to move, ordered from worst to best.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Value {
-    /// The opponent can force a line.
-    Loss,
-    /// Neither side can force a line.
-    Draw,
-    /// The side to move can force a line.
-    Win,
-}
-
-impl Value {
-    /// `loss`, `draw` or `win`.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Value::Loss => "loss",
-            Value::Draw => "draw",
-            Value::Win => "win",
-        }
-    }
-}
-
-/// The same result for the other side.
-impl Neg for Value {
-    type Output = Value;
-
-    fn neg(self) -> Value {
-        match self {
-            Value::Loss => Value::Win,
-            Value::Draw => Value::Draw,
-            Value::Win => Value::Loss,
-        }
-    }
-}
-
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
 
 /// The result of one legal move, for the side that makes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

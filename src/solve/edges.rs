@@ -3,7 +3,7 @@
 //! A list is in order of lane and of place in the lane, and stays so. Edges that
 //! share two cells are in one lane, so they are neighbours in the list.
 
-use super::cells::Cells;
+use crate::rules::Cells;
 
 /// The cells in any edge.
 #[inline]

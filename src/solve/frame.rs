@@ -1,7 +1,7 @@
 //! The numbering of points as cells, fixed for one position and all that follow from it.
 
-use super::cells::Cells;
-use crate::rules::{Color, Point, PointSet, Rules, Symmetry};
+use crate::proof::Points;
+use crate::rules::{Cells, Color, Point, PointSet, Rules, Symmetry};
 use crate::threat::{Board, Lane};
 
 /// The empty points that lie in an open window of either colour.
@@ -61,6 +61,12 @@ impl<const N: usize> Frame<N> {
     #[inline]
     pub(super) fn point(&self, cell: usize) -> Point {
         self.points[cell]
+    }
+
+    /// The points of each of `sets` in turn.
+    pub(super) fn points(&self, sets: impl IntoIterator<Item = Cells<N>>) -> Points {
+        let cells = sets.into_iter().flat_map(Cells::iter);
+        cells.map(|cell| self.point(cell)).collect()
     }
 
     pub(super) fn mirrors(&self) -> &[Vec<u16>] {

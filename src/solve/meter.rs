@@ -4,10 +4,36 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
-use crate::search::Limits;
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::Progress;
+use crate::search::{Limits, Request, TimeBudget};
 
 /// The most nodes between looks at the clock.
 const POLL_NODES: u64 = 16;
+
+/// One call to the solver. It gives up when `stop` is set, at the node limit, or once the
+/// time limit's `maximum` has passed since `start`.
+pub(crate) struct Order<'a> {
+    pub(crate) start: Instant,
+    pub(crate) limits: Limits,
+    pub(crate) stop: &'a AtomicBool,
+    /// Called up to ten times a second.
+    pub(crate) report: Option<&'a mut dyn FnMut(&Progress)>,
+}
+
+impl<'a> Order<'a> {
+    /// A part of `request`, within `limits`, that reports no progress.
+    pub(crate) fn silent(request: &Request<'a>, limits: Limits) -> Order<'a> {
+        Order {
+            start: request.start,
+            limits,
+            stop: request.stop,
+            report: None,
+        }
+    }
+}
 
 /// The limits of one call to the solver, and what all its threads have spent.
 pub(super) struct Account<'a> {
@@ -37,6 +63,29 @@ impl<'a> Account<'a> {
 
     pub(super) fn elapsed(&self) -> Duration {
         self.start.elapsed()
+    }
+
+    /// Lends the playing search what is left of the limits, or `most` nodes if that is less.
+    /// `search` returns its findings and its nodes.
+    pub(super) fn lend<T>(
+        &self,
+        most: Option<u64>,
+        search: impl FnOnce(&mut Request<'_>) -> (T, u64),
+    ) -> T {
+        let left = (self.limits.nodes).map(|limit| limit.saturating_sub(self.nodes()));
+        let (found, nodes) = search(&mut Request {
+            start: self.start,
+            limits: Limits {
+                time: (self.limits.time).map(|time| TimeBudget::fixed(time.maximum)),
+                nodes: left.into_iter().chain(most).min(),
+            },
+            scope: Some(Default::default()),
+            stop: self.stop,
+            rng: &mut Xoshiro256PlusPlus::seed_from_u64(0),
+            observer: None,
+        });
+        self.add(nodes);
+        found
     }
 
     /// Whether the solver must give up. Once true, it stays so.

@@ -2,31 +2,43 @@
 //!
 //! A position's value follows from two yes-or-no questions: can the side to move
 //! force a line, and can its opponent? The side asked about is the *attacker*.
-//! Two searches share each question:
+//! Three searches share each question:
 //!
-//! - [`hold`] tries to show that the defender can block every window even if it
-//!   makes no threat of its own. That game is simple enough for strong shortcuts,
+//! - [`maker_breaker`] tries to show that the defender can block every window even if
+//!   it makes no threat of its own. That game is simple enough for strong shortcuts,
 //!   but a failure in it proves nothing.
-//! - [`numbers`] is a proof-number search of the real game, which is complete. It
-//!   calls the first search and the forced-win prover at its leaves.
+//! - [`dfpn`] is a proof-number search of the real game, which is complete. It
+//!   calls the first search and the VCF search at its leaves.
+//! - The playing search, whose moves the network orders, finds the wins on open boards.
 //!
-//! Estimates only ever order moves or make a search give up.
+//! Estimates only ever order moves or make a search give up. No search keeps its proof
+//! whole: [`guide`] reads it back from the tables, and proves again what they have lost.
 
 mod answer;
-mod cells;
+mod certificate;
+mod checkpoint;
+mod dfpn;
+mod driver;
 mod edges;
 mod frame;
-mod hold;
-mod inquiry;
+mod guide;
+mod maker_breaker;
 mod meter;
 mod moves;
-mod numbers;
 mod pairing;
+mod parts;
 mod potential;
+mod scribe;
 mod solver;
-mod table;
+mod tables;
 #[cfg(test)]
 mod tests;
+mod tree;
+mod tt;
 
-pub use answer::{MoveValue, Progress, Solution, Value};
-pub(crate) use solver::{Solver, is_worth_trying};
+pub use crate::proof::Value;
+pub use answer::{MoveValue, Progress, Solution};
+pub(crate) use meter::Order;
+pub(crate) use parts::Part;
+pub(crate) use solver::Solver;
+pub(crate) use tables::is_worth_trying;

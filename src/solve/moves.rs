@@ -2,11 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::cells::Cells;
 use super::edges;
 use super::frame::Frame;
 use super::potential::Scale;
-use crate::rules::{Color, Point, PointSet, Rules, Symmetry, WinRule, zobrist};
+use crate::rules::{Cells, Color, Point, PointSet, Rules, Symmetry, WinRule, zobrist};
 use crate::threat::Board;
 
 #[derive(Clone, Copy)]
@@ -17,20 +16,6 @@ pub(super) struct Move {
     pub(super) key: u64,
     /// The potential of both colours at the point: a guess at its worth.
     pub(super) weight: u32,
-}
-
-/// Whether a stone never hurts its owner. Then only the edges matter, not the stones.
-pub(super) fn is_monotone(rules: &Rules) -> bool {
-    rules.win_rule() == WinRule::Overline
-}
-
-/// The symmetries, other than the identity, that leave every stone in place.
-pub(super) fn symmetries(rules: &Rules, stones: [&PointSet; 2]) -> Vec<Symmetry> {
-    let keeps = |&symmetry: &Symmetry| {
-        let kept = |set: &&PointSet| set.iter().all(|p| set.contains(symmetry.apply(rules, p)));
-        stones.iter().all(kept)
-    };
-    Symmetry::all(rules).skip(1).filter(keeps).collect()
 }
 
 /// What the edges say about one empty cell.
@@ -52,7 +37,7 @@ impl<const N: usize> Facts<N> {
 }
 
 /// Reads positions for one attacker.
-pub(super) struct Mover<'a, const N: usize> {
+pub(super) struct MoveGen<'a, const N: usize> {
     frame: &'a Frame<N>,
     attacker: Color,
     scale: Scale,
@@ -62,9 +47,9 @@ pub(super) struct Mover<'a, const N: usize> {
     facts: Vec<Facts<N>>,
 }
 
-impl<'a, const N: usize> Mover<'a, N> {
-    pub(super) fn new(frame: &'a Frame<N>, rules: &Rules, attacker: Color) -> Mover<'a, N> {
-        Mover {
+impl<'a, const N: usize> MoveGen<'a, N> {
+    pub(super) fn new(frame: &'a Frame<N>, rules: &Rules, attacker: Color) -> MoveGen<'a, N> {
+        MoveGen {
             frame,
             attacker,
             scale: Scale::new(rules.p()),
@@ -116,7 +101,7 @@ impl<'a, const N: usize> Mover<'a, N> {
                 }
             }
         }
-        if is_monotone(board.rules()) {
+        if board.rules().is_monotone() {
             key
         } else {
             board.key() ^ zobrist::turn(board.to_move(), board.left())
@@ -160,7 +145,7 @@ impl<'a, const N: usize> Mover<'a, N> {
         let mut untried = among.unwrap_or(*board.empty());
         let inert = self.inert(board);
         let points = self.rank(board, &untried);
-        let symmetries = symmetries(rules, Color::BOTH.map(|color| board.stones(color)));
+        let symmetries = Symmetry::keeping(rules, &Color::BOTH.map(|color| board.stones(color)));
         let mut chosen = Cells::NONE;
         let mut moves = Vec::with_capacity(points.len() + 1);
         for point in points {
@@ -168,7 +153,7 @@ impl<'a, const N: usize> Mover<'a, N> {
                 continue;
             }
             let key = match self.frame.cell(point) {
-                _ if !is_monotone(rules) => base ^ zobrist::stone(color, point),
+                _ if !rules.is_monotone() => base ^ zobrist::stone(color, point),
                 Some(cell) if (self.facts[cell].dominators & chosen).is_empty() => {
                     chosen |= Cells::only(cell);
                     base.wrapping_add(self.facts[cell].change)

@@ -7,7 +7,7 @@
 //! set. Sets are found by bipartite matching, and a group is split in two when the
 //! cells that it competes for run out. The search is quick and may miss a pairing.
 
-use super::cells::Cells;
+use crate::rules::Cells;
 
 #[derive(Clone, Copy)]
 struct Group<const N: usize> {
@@ -81,6 +81,11 @@ impl<const N: usize> Pairing<N> {
             next += 1;
         }
         Some(live - self.free)
+    }
+
+    /// The sets of the pairing that has just been found.
+    pub(super) fn sets(&self) -> impl Iterator<Item = Cells<N>> {
+        self.groups.iter().map(|group| group.held)
     }
 
     /// Gives group `index` one more cell, moving others aside. If that fails, `seen`

@@ -5,8 +5,7 @@
 //! weight that the attacker adds in the next. So if all edges together weigh less
 //! than 1 at the start of the defender's turn, none is ever filled.
 
-use super::cells::Cells;
-use crate::rules::Rules;
+use crate::rules::{Cells, Rules};
 
 /// Weights in units of `1 / Scale::ONE`, rounded up so that no bound is too kind.
 #[derive(Clone, Copy)]

@@ -1,140 +1,132 @@
 //! The solver's entry points.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::time::Instant;
+use std::fs::File;
+use std::io;
+use std::path::Path;
 
-use super::cells::Cells;
+use super::checkpoint::Checkpoint;
+use super::driver::Driver;
 use super::frame::live_points;
-use super::inquiry::{Inquiry, Resources};
-use super::meter::Account;
-use super::potential::Scale;
-use super::table::Table;
-use super::{Progress, Solution, Value};
-use crate::rules::{Color, Point, Position};
-use crate::search::{Limits, Settings};
-use crate::threat::{Board, VcfTt};
-
-/// The forced-win prover's table, at most. It is claimed at once, and serves short searches.
-const MEMO_BYTES: usize = 1 << 19;
-/// The words in a set of cells that holds any board.
-const MOST_WORDS: usize = (Point::MAX_SIDE * Point::MAX_SIDE).div_ceil(64);
+use super::tables::Tables;
+use super::{Order, Part, Solution, Value};
+use crate::notation::{GameTree, NodeId};
+use crate::rules::{Color, Point, Position, with_cells};
+use crate::search::{Only, Settings};
+use crate::threat::Board;
 
 /// Proves positions. What it has proved helps later calls, for any game.
+///
+/// On one thread, the same calls with the same node limits give the same answers.
 pub(crate) struct Solver {
-    bytes: usize,
-    threads: usize,
-    /// Made at the first call.
-    tables: Option<(Table, Arc<VcfTt>)>,
+    pub(super) settings: Settings,
+    /// Made at the first call, to suit its position.
+    pub(super) tables: Option<Tables>,
+    pub(super) checkpoint: Option<Checkpoint>,
+    /// Certificates of later positions, which go into its own.
+    pub(super) parts: Vec<Part>,
+}
+
+/// Evaluates `$body` with `$driver` as the narrowest [`Driver`] that holds `$position`.
+macro_rules! drive {
+    ($solver:expr, $position:expr, $order:expr, $driver:ident => $body:expr) => {
+        with_cells!(live_points(&Board::new($position)).len(), N => {
+            let $driver = &mut Driver::<N>::new($solver, $position, $order);
+            $body
+        })
+    };
 }
 
 impl Solver {
     /// Cheap: memory is claimed as proofs need it, up to `hash_mb`.
     pub(crate) fn new(settings: &Settings) -> Solver {
         Solver {
-            bytes: settings.hash_mb.saturating_mul(1 << 20),
-            threads: settings.threads,
+            settings: settings.clone(),
             tables: None,
+            checkpoint: None,
+            parts: Vec::new(),
         }
     }
 
     /// The value of `position` for the side to move, with a turn that achieves it.
-    ///
-    /// It gives up when `stop` is set, at the node limit, or once the time limit's
-    /// `maximum` has passed since `start`. It calls `progress` about ten times a second.
-    /// On one thread, the same calls with the same node limits give the same answers.
-    pub(crate) fn solve(
-        &mut self,
-        position: &Position,
-        limits: Limits,
-        start: Instant,
-        stop: &AtomicBool,
-        progress: &mut dyn FnMut(&Progress),
-    ) -> Solution {
-        self.run(position, false, Account::new(start, limits, stop), progress)
+    pub(crate) fn solve(&mut self, position: &Position, order: Order<'_>) -> Solution {
+        drive!(self, position, order, driver => driver.run(position, false))
     }
 
     /// As [`Solver::solve`], and then finds the value of every legal move.
-    pub(crate) fn solve_moves(
+    pub(crate) fn solve_moves(&mut self, position: &Position, order: Order<'_>) -> Solution {
+        drive!(self, position, order, driver => driver.run(position, true))
+    }
+
+    /// Looks for one kind of win alone. Returns the turns of the shortest that it finds too.
+    pub(crate) fn solve_only(
         &mut self,
         position: &Position,
-        limits: Limits,
-        start: Instant,
-        stop: &AtomicBool,
-        progress: &mut dyn FnMut(&Progress),
-    ) -> Solution {
-        self.run(position, true, Account::new(start, limits, stop), progress)
+        only: Only,
+        order: Order<'_>,
+    ) -> (Solution, Option<u8>) {
+        drive!(self, position, order, driver => driver.run_only(position, only))
     }
 
-    fn run(
+    /// Writes the certificate that `position` has `value`. If `moves` lead to it from the
+    /// empty board, the header lists them.
+    pub(crate) fn certify(
         &mut self,
         position: &Position,
-        every_move: bool,
-        account: Account<'_>,
-        report: &mut dyn FnMut(&Progress),
-    ) -> Solution {
-        if let Some(outcome) = position.outcome() {
-            return Solution {
-                value: Some(match outcome.winner() {
-                    Some(winner) if winner == position.to_move() => Value::Win,
-                    Some(_) => Value::Loss,
-                    None => Value::Draw,
-                }),
-                turn: Vec::new(),
-                moves: Vec::new(),
-                nodes: 0,
-                elapsed: account.elapsed(),
-            };
-        }
-        let (table, vcf_tt) = self.tables.get_or_insert_with(|| {
-            let vcf_tt_bytes = MEMO_BYTES.min(self.bytes / 8);
-            let table = Table::new(self.bytes - vcf_tt_bytes);
-            (table, Arc::new(VcfTt::new(vcf_tt_bytes)))
-        });
-        let resources = Resources {
-            table,
-            vcf_tt,
-            threads: self.threads,
-            account,
-            report,
-        };
-        let board = Board::new(position);
-        let cells = live_points(&board).len();
-        if cells <= Cells::<1>::CAPACITY {
-            Inquiry::<1>::new(&board, resources).run(position, every_move)
-        } else if cells <= Cells::<2>::CAPACITY {
-            Inquiry::<2>::new(&board, resources).run(position, every_move)
-        } else {
-            Inquiry::<MOST_WORDS>::new(&board, resources).run(position, every_move)
-        }
+        (moves, value): (&[Option<Point>], Value),
+        file: File,
+        order: Order<'_>,
+    ) -> io::Result<()> {
+        drive!(self, position, order, driver => driver.certify(position, moves, value, file))
     }
-}
 
-/// Positions with at most this many live points are mostly proved within a turn's time.
-const FEW_POINTS: usize = 36;
-/// So are larger ones in which neither side's potential is above this.
-const LOW_POTENTIAL: u32 = 2 * Scale::ONE;
-
-/// Whether the solver has a fair chance of settling `position` while a player waits:
-/// few points still matter, or neither side has much left to hope for. It takes microseconds.
-pub(crate) fn is_worth_trying(position: &Position) -> bool {
-    if position.outcome().is_some() {
-        return false;
+    /// Grows the win of `winner` in `position` below `node`. Returns whether it got to the end.
+    pub(crate) fn grow_tree(
+        &mut self,
+        position: &Position,
+        winner: Color,
+        (tree, node): (&mut GameTree, NodeId),
+        order: Order<'_>,
+    ) -> bool {
+        drive!(self, position, order, driver => driver.grow(position, winner, tree, node).is_some())
     }
-    let (board, rules) = (Board::new(position), position.rules());
-    let scale = Scale::new(rules.p());
-    let potential = |color: Color| {
-        let lanes = board.lanes(color, rules.k());
-        let weights = lanes.flat_map(|lane| (1..=rules.k()).map(move |gap| (lane, gap)));
-        let weights = weights.map(|(lane, gap)| {
-            let windows = board.windows(color, lane, gap) & !board.windows(color, lane, gap - 1);
-            windows.count_ones() * scale.edge(gap)
-        });
-        weights.sum::<u32>()
-    };
-    live_points(&board).len() <= FEW_POINTS
-        || Color::BOTH
-            .map(potential)
-            .iter()
-            .all(|&sum| sum <= LOW_POTENTIAL)
+
+    /// The win of the side to move against the longest defence, to the end of the game.
+    pub(crate) fn main_line(
+        &mut self,
+        position: &Position,
+        order: Order<'_>,
+    ) -> Option<Vec<Option<Point>>> {
+        drive!(self, position, order, driver => driver.main_line(position))
+    }
+
+    /// The stones that lead to at least `count` positions, if there are so many, from whose
+    /// values that of `position` follows. For `favoured` only the likeliest move is taken.
+    pub(crate) fn split(
+        &mut self,
+        position: &Position,
+        (count, favoured): (usize, Option<Color>),
+        order: Order<'_>,
+    ) -> Vec<Vec<Point>> {
+        drive!(self, position, order, driver => driver.split(position, count, favoured))
+    }
+
+    /// Takes the values of `parts`, which follow from `position`, as proved.
+    pub(crate) fn join(&mut self, position: &Position, parts: Vec<Part>, order: Order<'_>) {
+        self.parts = parts;
+        drive!(self, position, order, driver => driver.join(position));
+    }
+
+    /// From now on keeps its work on `position` in the file at `path`, and first takes in
+    /// what is there. Returns whether there was anything.
+    pub(crate) fn keep_state(&mut self, position: &Position, path: &Path) -> io::Result<bool> {
+        let tables = (self.tables).get_or_insert_with(|| Tables::new(&self.settings, position));
+        let checkpoint = self.checkpoint.insert(Checkpoint::new(path, position));
+        checkpoint.open(tables)
+    }
+
+    /// Brings the file of [`Solver::keep_state`] up to date, if there is one.
+    pub(crate) fn save_state(&mut self) -> io::Result<()> {
+        let kept = self.checkpoint.as_mut().zip(self.tables.as_ref());
+        kept.map_or(Ok(()), |(checkpoint, tables)| checkpoint.save(tables))
+    }
 }

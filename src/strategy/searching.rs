@@ -4,7 +4,7 @@ use super::reason::{Finding, Grounds, Motive, Reason};
 use super::{Decision, Strategy};
 use crate::rules::{Point, Position};
 use crate::search::{Found, Limits, MAX_LEVEL, Request, Searcher, Settings, TimeBudget, Verdict};
-use crate::solve::{Solver, Value, is_worth_trying};
+use crate::solve::{Order, Solver, Value, is_worth_trying};
 use crate::threat::Threats;
 
 /// On a larger empty board the search sees nothing that could beat the centre.
@@ -13,6 +13,8 @@ const SMALL_BOARD: usize = 49;
 const SOLVER_MB: usize = 4;
 /// The search before the solver: enough to pick a natural turn and to see short wins.
 const GLANCE_NODES: u64 = 10_000;
+/// The most nodes that the solver gets before an analysis starts to report.
+const ANALYSIS_NODES: u64 = 300_000;
 
 pub(super) struct Searching {
     settings: Settings,
@@ -69,9 +71,7 @@ impl Searching {
         }
         let mut spent = glance.analysis.nodes;
         let mut solve = |position: &Position, limits: Limits| {
-            let solution =
-                self.solver
-                    .solve(position, limits, request.start, request.stop, &mut |_| {});
+            let solution = self.solver.solve(position, Order::silent(request, limits));
             spent += solution.nodes;
             solution
         };
@@ -93,6 +93,35 @@ impl Searching {
         }
         decision(position, Finding::Solved(value), glance)
     }
+
+    /// Analyses with the results that the solver proves in half of the allowance.
+    fn solve_and_search(&mut self, position: &Position, request: &mut Request<'_>) -> Decision {
+        let (limits, observer) = (request.limits, request.observer.take());
+        // The search's own proofs come first, since they know how long a win takes.
+        let glance = self.search(position, request, share(limits, 8, GLANCE_NODES));
+        request.observer = observer;
+        let order = Order::silent(request, share(limits, 2, ANALYSIS_NODES));
+        let solution = self.solver.solve_moves(position, order);
+        let scope = request.scope.get_or_insert_default();
+        for entry in &solution.moves {
+            if let Some((point, value)) = entry.point.zip(entry.value) {
+                scope.solved[value as usize].insert(point);
+            }
+        }
+        let is_unbarred = scope.barred.is_empty();
+        let spent = glance.analysis.nodes + solution.nodes;
+        let nodes = limits.nodes.map(|nodes| nodes.saturating_sub(spent).max(1));
+        let mut found = self.search(position, request, Limits { nodes, ..limits });
+        // The search does not know how a turn goes on from a stone that the solver has proved.
+        if is_unbarred
+            && found.turn.len() > 1
+            && glance.analysis.verdict.is_none()
+            && solution.value > Some(Value::Loss)
+        {
+            found.turn = solution.turn;
+        }
+        decision(position, finding(position, &found), found)
+    }
 }
 
 /// One part in `parts` of `limits`, and no more than `most` nodes.
@@ -111,13 +140,16 @@ fn share(limits: Limits, parts: u32, most: u64) -> Limits {
 
 impl Strategy for Searching {
     fn decide(&mut self, position: &Position, request: &mut Request<'_>) -> Decision {
-        // Analysis and pondering want the search's estimates.
+        // Pondering has no limits, and analysis has a scope.
         let must_answer = request.limits != Limits::default() && request.scope.is_none();
         let is_first_stone = position.stone_count() == 0 && position.stones_left() == 1;
+        let may_solve = || self.settings.level == MAX_LEVEL && is_worth_trying(position);
         if must_answer && is_first_stone && position.rules().area() > SMALL_BOARD {
             self.open_in_centre(position, request)
-        } else if must_answer && self.settings.level == MAX_LEVEL && is_worth_trying(position) {
+        } else if must_answer && may_solve() {
             self.solve_or_search(position, request)
+        } else if may_solve() {
+            self.solve_and_search(position, request)
         } else {
             let found = self.search(position, request, request.limits);
             decision(position, finding(position, &found), found)
@@ -146,10 +178,7 @@ fn finding(position: &Position, found: &Found) -> Finding {
 
 fn after(position: &Position, turn: &[Point]) -> Position {
     let mut after = position.clone();
-    let played = match turn {
-        [] => after.pass(),
-        _ => turn.iter().try_for_each(|&point| after.place(point)),
-    };
+    let played = after.play_stones(turn);
     debug_assert_eq!(played, Ok(()));
     after
 }

@@ -24,3 +24,4 @@ pub(crate) use summary::Threats;
 pub(crate) use tt::VcfTt;
 pub(crate) use turn::Turn;
 pub(crate) use vcf::{Effort, ForcedWin, Search, Vcf};
+pub(crate) use zone::Ply;

@@ -8,7 +8,7 @@
 //! exact-k rules too. In Renju the stone may also change a ruling that the win needs.
 
 use super::vcf::replies;
-use super::{Board, Effort, Vcf};
+use super::{Board, Effort, Turn, Vcf};
 use crate::rules::{Color, Point, PointSet, renju};
 
 /// The opponent's forced win, were the side to move to skip its turn.
@@ -17,6 +17,17 @@ pub(crate) struct NullMoveThreat {
     pub(crate) turns: u8,
     /// Empty points, one of which every turn that avoids this win contains.
     pub(crate) zone: PointSet,
+}
+
+/// One entry of a win by continuous threats that is written out in pre-order.
+#[derive(Clone, Copy)]
+pub(crate) enum Ply {
+    /// Unless it makes a line, the defences follow.
+    Attack(Turn),
+    /// The attack that beats it follows.
+    Defence(Turn),
+    /// The latest open attack has no other defence.
+    End,
 }
 
 /// Nodes allowed for walking a proof, as a multiple of those for finding it.
@@ -29,20 +40,25 @@ impl Vcf {
         board: &mut Board,
         effort: Effort,
     ) -> Option<NullMoveThreat> {
-        let mut walk = Walk {
-            vcf: self,
-            effort,
-            extra: board.left(),
-            node_limit: board.nodes() + (WALK_FACTOR + 1) * effort.nodes,
-            zone: PointSet::EMPTY,
-        };
-        let skipped = board.skip_turn();
-        let turns = walk.attack(board, effort.turns);
-        board.take_back(skipped);
-        Some(NullMoveThreat {
-            turns: turns?,
-            zone: walk.zone & *board.empty(),
-        })
+        Walk::new(self, board, effort, None).after_null_move(board)
+    }
+
+    /// The null-move threat, with the win that it rests on.
+    pub(crate) fn null_move_proof(
+        &mut self,
+        board: &mut Board,
+        effort: Effort,
+    ) -> Option<(NullMoveThreat, Vec<Ply>)> {
+        let mut plies = Vec::new();
+        let threat = Walk::new(self, board, effort, Some(&mut plies)).after_null_move(board)?;
+        Some((threat, plies))
+    }
+
+    /// A win of the side to move, written out.
+    pub(crate) fn proof(&mut self, board: &mut Board, effort: Effort) -> Option<Vec<Ply>> {
+        let mut plies = Vec::new();
+        Walk::new(self, board, effort, Some(&mut plies)).attack(board, effort.turns)?;
+        Some(plies)
     }
 }
 
@@ -53,9 +69,42 @@ struct Walk<'a> {
     extra: usize,
     node_limit: u64,
     zone: PointSet,
+    plies: Option<&'a mut Vec<Ply>>,
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
+    fn new(
+        vcf: &'a mut Vcf,
+        board: &Board,
+        effort: Effort,
+        plies: Option<&'a mut Vec<Ply>>,
+    ) -> Walk<'a> {
+        Walk {
+            vcf,
+            effort,
+            extra: board.left(),
+            node_limit: board.nodes() + (WALK_FACTOR + 1) * effort.nodes,
+            zone: PointSet::EMPTY,
+            plies,
+        }
+    }
+
+    fn after_null_move(mut self, board: &mut Board) -> Option<NullMoveThreat> {
+        let skipped = board.skip_turn();
+        let turns = self.attack(board, self.effort.turns);
+        board.take_back(skipped);
+        Some(NullMoveThreat {
+            turns: turns?,
+            zone: self.zone & *board.empty(),
+        })
+    }
+
+    fn note(&mut self, ply: Ply) {
+        if let Some(plies) = &mut self.plies {
+            plies.push(ply);
+        }
+    }
+
     /// Adds the zone of a win within `turns`, and returns the turns of the win walked.
     fn attack(&mut self, board: &mut Board, turns: u8) -> Option<u8> {
         if board.nodes() > self.node_limit {
@@ -66,6 +115,7 @@ impl Walk<'_> {
             ..self.effort
         };
         let win = self.vcf.search(board, effort).win()?;
+        self.note(Ply::Attack(win.turn));
         for &point in win.turn.iter() {
             self.zone.insert(point);
         }
@@ -95,27 +145,17 @@ impl Walk<'_> {
         let mut defences = Vec::new();
         replies(board, self.effort.generous, &mut |turn| defences.push(turn));
         defences.into_iter().try_for_each(|defence| {
+            self.note(Ply::Defence(defence));
             let past = board.place_all(defence);
             let rest = self.attack(board, turns);
             board.take_back(past);
             rest.map(drop)
-        })
+        })?;
+        self.note(Ply::End);
+        Some(())
     }
 }
 
-/// The points where one more stone of `color` would change whether Black may play `point`.
-/// A ruling on threes can turn on a stone anywhere, so every point is tried.
 fn overruling(board: &Board, point: Point, color: Color) -> PointSet {
-    let is_foul =
-        |black: &PointSet, empty: &PointSet| renju::judge(black, empty, point).foul.is_some();
-    let was_foul = is_foul(board.stones(Color::Black), board.empty());
-    let changes = |&extra: &Point| {
-        let (mut black, mut empty) = (*board.stones(Color::Black), *board.empty());
-        empty.remove(extra);
-        if color == Color::Black {
-            black.insert(extra);
-        }
-        extra != point && is_foul(&black, &empty) != was_foul
-    };
-    board.empty().iter().filter(changes).collect()
+    renju::overruling(board.stones(Color::Black), board.empty(), point, color)
 }

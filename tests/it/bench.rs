@@ -31,7 +31,10 @@ fn tic_tac_toe_is_counted_and_played_perfectly_and_every_connect6_line_wins() {
 /// Update these with any change to play or to the weights, and with nothing else.
 #[test]
 fn the_search_signature_is_the_same_on_every_machine() {
-    for (weights, expected) in [("builtin", ["73429", "50017", "49178"]), ("none", ["73478", "50014", "50074"])] {
+    for (weights, expected) in [
+        ("builtin", ["73429", "50017", "49178"]),
+        ("none", ["73478", "50014", "50074"]),
+    ] {
         let lines = bench(&format!("search --nodes 10000 --weights {weights}"), &[]).unwrap();
         let signatures = lines
             .iter()

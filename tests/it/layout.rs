@@ -18,6 +18,25 @@ fn sources(folder: &Path) -> Vec<PathBuf> {
 }
 
 #[test]
+fn the_checker_uses_only_the_rules_and_their_notation() {
+    for file in sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/proof")) {
+        let text = fs::read_to_string(&file).unwrap();
+        for path in text.split("crate::").skip(1) {
+            let is_allowed = path.starts_with("rules::") || path.starts_with("notation::");
+            assert!(is_allowed, "{file:?} uses crate::{path:.20}");
+        }
+        let outer = if file.ends_with("mod.rs") {
+            "super::"
+        } else {
+            "super::super::"
+        };
+        for word in [outer, "zobrist", ".hash("] {
+            assert!(!text.contains(word), "{file:?} has {word}");
+        }
+    }
+}
+
+#[test]
 fn a_module_uses_only_those_declared_before_it() {
     let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let lib = fs::read_to_string(src.join("lib.rs")).unwrap();

@@ -1,29 +1,33 @@
 //! `inarow solve`.
 
+mod job;
 mod report;
 mod ticker;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Context;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::interrupt;
 use crate::engine::{OptionSpec, Options, seconds};
-use crate::notation::{Collection, parse_move};
-use crate::rules::Position;
-use crate::search::{Limits, TimeBudget};
-use crate::solve::{Progress, Solver};
-use report::Report;
-use ticker::Ticker;
+use crate::files;
+use crate::notation::{Collection, move_word, parse_move};
+use crate::rules::{Color, Game, Move};
+use crate::search::{Limits, Only, TimeBudget};
+use job::Job;
+
+const MAX_PARTS: i64 = 1_000_000;
 
 #[derive(clap::Args)]
 #[group(id = "solve")]
 #[command(after_help = "More examples:
   inarow solve --game mnk:5,5,4 --all c3
-  inarow solve --record game.sgf --before 31 --time 60 --json")]
+  inarow solve --record game.sgf --before 31 --time 60 --json
+  inarow solve --game renju --only vct --tree win.sgf H8 G8 J9 G9 G7 K10 H6 H7 J6 G6
+  inarow solve --game mnk:9,4,4 --state 944.state --proof 944.proof")]
 pub(super) struct Args {
     /// Stones to play first, in order, as GTP vertices (or 'pass' in Renju)
     #[arg(value_name = "MOVE")]
@@ -44,6 +48,36 @@ pub(super) struct Args {
     /// Also prove the value of every legal move
     #[arg(long)]
     all: bool,
+    /// Look only for the shortest win by fours (vcf), or also by threes (vct)
+    #[arg(long, value_name = "KIND", hide_possible_values = true, ignore_case = true, conflicts_with_all = ["all", "state", "join"])]
+    #[arg(value_parser = PossibleValuesParser::new(["vcf", "vct"]).map(|kind| if kind.eq_ignore_ascii_case("vcf") { Only::Vcf } else { Only::Vct }))]
+    only: Option<Only>,
+    /// Write a certificate of the value, for `inarow verify`
+    #[arg(long, value_name = "FILE")]
+    proof: Option<PathBuf>,
+    /// Write the win as SGF, with a variation for each real defence
+    #[arg(long, value_name = "FILE")]
+    tree: Option<PathBuf>,
+    /// Keep the work in this file, and resume from it
+    #[arg(long, value_name = "FILE")]
+    state: Option<PathBuf>,
+    /// In place of solving, print the moves of about N positions to solve apart
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_PARTS))]
+    #[arg(conflicts_with_all = ["all", "only", "proof", "tree", "state", "join", "json", "time", "nodes"])]
+    split: Option<u32>,
+    /// In a split, take only the likeliest move of this side, which is expected not to lose
+    #[arg(
+        long,
+        value_name = "COLOR",
+        requires = "split",
+        hide_possible_values = true,
+        ignore_case = true
+    )]
+    #[arg(value_parser = PossibleValuesParser::new(["black", "white"]).map(|name| Color::BOTH[usize::from(name.eq_ignore_ascii_case("white"))]))]
+    favour: Option<Color>,
+    /// Verify these certificates of later positions, and build on them
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    join: Vec<PathBuf>,
     /// Give up after this long [default: never]
     #[arg(long, value_name = "SECS", allow_negative_numbers = true, value_parser = |text: &str| seconds(text, 0.0001..=1e9))]
     time: Option<Duration>,
@@ -55,6 +89,10 @@ pub(super) struct Args {
     /// The most memory for the solver's tables, in MiB [default: 64]
     #[arg(long, value_name = "MB", allow_negative_numbers = true)]
     hash: Option<String>,
+    #[arg(long, value_name = "FILE", help = OptionSpec::help_of("weights"))]
+    weights: Option<String>,
+    #[arg(long, value_name = "NAME=X,...", help = OptionSpec::help_of("params"))]
+    params: Option<String>,
     /// Print JSON in place of text
     #[arg(long)]
     json: bool,
@@ -73,6 +111,8 @@ impl Args {
             ("nodes", &self.nodes),
             ("threads", &self.threads),
             ("hash", &self.hash),
+            ("weights", &self.weights),
+            ("params", &self.params),
         ] {
             if let Some(value) = value {
                 options.set(name, value)?;
@@ -81,71 +121,100 @@ impl Args {
         Ok(options)
     }
 
-    fn position(&self, options: &Options) -> anyhow::Result<Position> {
-        let mut position = Position::new(*options.rules());
+    fn words(&self) -> impl Iterator<Item = &str> {
+        let words = (self.moves.iter()).flat_map(|text| text.split([' ', ',', '\t', '\r', '\n']));
+        words.filter(|word| !word.is_empty())
+    }
+
+    fn game(&self, options: &Options) -> anyhow::Result<Game> {
+        let mut game = Game::new(*options.rules());
         if let Some(path) = &self.record {
             let mut record = Collection::open(path)?.record(self.number, options.rules())?;
             record.stop_before(self.before.unwrap_or(u64::MAX));
-            position = record.game.position().clone();
+            game = record.game;
         }
-        let words = self
-            .moves
-            .iter()
-            .flat_map(|text| text.split([' ', ',', '\t', '\r', '\n']));
-        for (index, word) in words.filter(|word| !word.is_empty()).enumerate() {
-            play(&mut position, word).with_context(|| format!("move {}", index + 1))?;
+        for (index, word) in self.words().enumerate() {
+            play(&mut game, word).with_context(|| format!("move {}", index + 1))?;
         }
-        Ok(position)
+        Ok(game)
+    }
+
+    /// Finds out before a long solve that its results could not be kept.
+    fn check_outputs(&self) -> anyhow::Result<()> {
+        let outputs = [&self.proof, &self.tree, &self.state];
+        let mut paths: Vec<&PathBuf> = self.record.iter().chain(&self.join).collect();
+        for path in outputs.into_iter().flatten() {
+            let name = path.display();
+            let is_same = |other: &&PathBuf| {
+                *other == path
+                    || path
+                        .canonicalize()
+                        .is_ok_and(|p| other.canonicalize().is_ok_and(|o| o == p))
+            };
+            anyhow::ensure!(
+                !paths.iter().any(is_same),
+                "{name} is named for two purposes"
+            );
+            files::check_replaceable(path).with_context(|| format!("cannot write {name}"))?;
+            paths.push(path);
+        }
+        Ok(())
     }
 }
 
-fn play(position: &mut Position, word: &str) -> anyhow::Result<()> {
-    Ok(position.apply(parse_move(word)?)?)
+fn play(game: &mut Game, word: &str) -> anyhow::Result<()> {
+    let (color, point) = (game.position().to_move(), parse_move(word)?);
+    game.position().clone().apply(point)?;
+    Ok(game.apply(Move { color, point })?)
+}
+
+/// Prints `text`. Whoever has closed the pipe may still want the files.
+fn print(text: impl std::fmt::Display) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    match write!(out, "{text}").and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written,
+    }
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let options = args.options()?;
-    let position = args.position(&options)?;
-    let mut solver = Solver::new(options.settings());
+    let game = args.game(&options)?;
+    args.check_outputs()?;
+    let parts = job::verified_parts(&args.join, game.position())?;
+    let mut job = Job::new(game, options.settings(), args.quiet)?;
+    if let Some(count) = args.split {
+        for stones in job.split(count as usize, args.favour)? {
+            let later = stones.into_iter().map(|point| move_word(Some(point)));
+            let words: Vec<String> = args.words().map(str::to_owned).chain(later).collect();
+            print(words.join(" ") + "\n")?;
+        }
+        return Ok(ExitCode::SUCCESS);
+    }
+    if let Some(path) = &args.state {
+        job.keep_state(path)?;
+    }
+    job.join(parts);
     let limits = Limits {
         time: args.time.map(TimeBudget::fixed),
         nodes: options.nodes(),
     };
-    let stop = interrupt::flag()?;
-    let mut ticker = Ticker::new();
-    let mut on_progress = |progress: &Progress| {
-        if !args.quiet {
-            ticker.show(progress);
-        }
+    let report = job.solve(limits, args.only, args.all);
+    let printed = match args.json {
+        true => print(format_args!("{}\n", report.json())),
+        false => print(&report),
     };
-    let solve = if args.all {
-        Solver::solve_moves
-    } else {
-        Solver::solve
-    };
-    let start = Instant::now();
-    let solution = solve(
-        &mut solver,
-        &position,
-        limits,
-        start,
-        &stop,
-        &mut on_progress,
-    );
-    ticker.clear();
-    let report = Report {
-        position,
-        solution,
-        all: args.all,
-    };
-    let mut out = io::stdout().lock();
-    let written = if args.json {
-        writeln!(out, "{}", report.json())
-    } else {
-        write!(out, "{report}")
-    };
-    match written.and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(ExitCode::SUCCESS),
-    }
+    // One failure does not cost the other results.
+    let value = report.solution.value;
+    let saved = [
+        (args.state.as_ref()).map(|path| job.save_state(path)),
+        (args.tree.as_ref()).map(|path| job.write_tree(path, value)),
+        (args.proof.as_ref()).map(|path| job.write_proof(path, value)),
+    ];
+    saved
+        .into_iter()
+        .flatten()
+        .collect::<anyhow::Result<()>>()?;
+    printed?;
+    Ok(ExitCode::SUCCESS)
 }

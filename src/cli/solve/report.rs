@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use serde_json::json;
 
-use crate::notation::{game_name, status_line};
+use crate::notation::{game_name, move_word, status_line};
 use crate::rules::{Point, Position};
 use crate::solve::{Solution, Value};
 
@@ -15,14 +15,13 @@ pub(super) struct Report {
     pub(super) position: Position,
     pub(super) solution: Solution,
     pub(super) all: bool,
+    /// With `--only`, the most turns that the win takes, and its main line.
+    pub(super) turns: Option<u8>,
+    pub(super) line: Option<Vec<Option<Point>>>,
 }
 
 fn value_name(value: Option<Value>) -> &'static str {
     value.map_or("unknown", Value::name)
-}
-
-fn move_name(point: Option<Point>) -> String {
-    point.map_or_else(|| "pass".to_owned(), |point| point.to_string())
 }
 
 impl Report {
@@ -30,17 +29,27 @@ impl Report {
     fn turn(&self) -> Vec<String> {
         let is_due = self.position.outcome().is_none() && self.solution.value > Some(Value::Loss);
         match &self.solution.turn[..] {
-            [] if is_due => vec![move_name(None)],
+            [] if is_due => vec![move_word(None)],
             points => points.iter().map(Point::to_string).collect(),
         }
+    }
+
+    fn line(&self) -> Option<Vec<String>> {
+        Some(
+            self.line
+                .as_ref()?
+                .iter()
+                .map(|&point| move_word(point))
+                .collect(),
+        )
     }
 
     pub(super) fn json(&self) -> serde_json::Value {
         let (rules, solution) = (self.position.rules(), &self.solution);
         let moves = solution.moves.iter();
         let moves =
-            moves.map(|m| json!({"move": move_name(m.point), "value": value_name(m.value)}));
-        json!({
+            moves.map(|m| json!({"move": move_word(m.point), "value": value_name(m.value)}));
+        let mut object = json!({
             "version": FORMAT_VERSION,
             "game": game_name(rules),
             "width": rules.width(),
@@ -51,7 +60,12 @@ impl Report {
             "moves": self.all.then(|| moves.collect::<Vec<_>>()),
             "nodes": solution.nodes,
             "seconds": solution.elapsed.as_secs_f64(),
-        })
+        });
+        if let Some(turns) = self.turns {
+            object["turns"] = json!(turns);
+            object["line"] = json!(self.line());
+        }
+        object
     }
 }
 
@@ -71,9 +85,14 @@ impl Display for Report {
         )?;
         let seconds = solution.elapsed.as_secs_f64();
         writeln!(f, "{} nodes in {seconds:.3} s", solution.nodes)?;
+        if let Some(turns) = self.turns {
+            let line = self.line().map(|words| format!(": {}", words.join(" ")));
+            let plural = if turns == 1 { "" } else { "s" };
+            writeln!(f, "within {turns} turn{plural}{}", line.unwrap_or_default())?;
+        }
         for value in [Some(Value::Win), Some(Value::Draw), Some(Value::Loss), None] {
             let moves = solution.moves.iter().filter(|entry| entry.value == value);
-            let names: Vec<String> = moves.map(|entry| move_name(entry.point)).collect();
+            let names: Vec<String> = moves.map(|entry| move_word(entry.point)).collect();
             if !names.is_empty() {
                 writeln!(f, "{}: {}", value_name(value), names.join(" "))?;
             }

@@ -8,6 +8,8 @@ use crate::solve::{Progress, Value};
 /// Progress on stderr: one line rewritten on a terminal, else a line now and then.
 /// It is only a courtesy, so errors in writing it are ignored.
 pub(super) struct Ticker {
+    /// Shown in place of what is proved.
+    task: Option<&'static str>,
     is_terminal: bool,
     next: Duration,
     /// The characters on the terminal's line.
@@ -15,8 +17,9 @@ pub(super) struct Ticker {
 }
 
 impl Ticker {
-    pub(super) fn new() -> Ticker {
+    pub(super) fn new(task: Option<&'static str>) -> Ticker {
         Ticker {
+            task,
             is_terminal: io::stderr().is_terminal(),
             next: Duration::from_secs(1),
             width: 0,
@@ -33,6 +36,7 @@ impl Ticker {
             (value, _) if progress.moves_proved == 0 => value.to_string(),
             (value, _) => format!("{value}, {} moves proved", progress.moves_proved),
         };
+        let known = self.task.unwrap_or(&known);
         let seconds = progress.elapsed.as_secs();
         let line = format!("{seconds} s, {} nodes: {known}", progress.nodes);
         if self.is_terminal {

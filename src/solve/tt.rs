@@ -41,16 +41,16 @@ fn segment() -> Segment {
 }
 
 /// Maps 64-bit keys to one word each, by linear hashing. It forgets the cheapest entries first.
-pub(super) struct Table {
+pub(super) struct Tt {
     segments: Vec<Segment>,
     most_segments: usize,
     /// How many threads are inside the positions whose keys fall on each counter.
     visitors: Box<[AtomicU8]>,
 }
 
-impl Table {
-    pub(super) fn new(most_bytes: usize) -> Table {
-        Table {
+impl Tt {
+    pub(super) fn new(most_bytes: usize) -> Tt {
+        Tt {
             segments: vec![segment()],
             visitors: (0..VISITOR_COUNTERS).map(|_| AtomicU8::new(0)).collect(),
             most_segments: most_bytes.saturating_sub(VISITOR_COUNTERS)
@@ -105,6 +105,17 @@ impl Table {
     #[inline]
     pub(super) fn visitors(&self, key: u64) -> &AtomicU8 {
         &self.visitors[key as usize % VISITOR_COUNTERS]
+    }
+
+    /// The key, the data and roughly the nodes of every entry.
+    pub(super) fn entries(&self) -> impl Iterator<Item = (u64, u64, u64)> {
+        let buckets = self.segments.iter().flatten();
+        let ways = buckets.flat_map(|bucket| (0..WAYS).map(move |way| (bucket, way)));
+        ways.filter_map(|(bucket, way)| {
+            let class = bucket.work[way].load(Relaxed).checked_sub(1)?;
+            let (key, data) = bucket.read(way);
+            Some((key, data, 1 << class))
+        })
     }
 
     /// Stores `data`, which took `nodes` to find.

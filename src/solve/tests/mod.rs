@@ -1,5 +1,7 @@
 //! The solver against plain exhaustive search, which knows only [`Position`].
 
+mod proofs;
+
 use std::collections::HashMap;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -9,15 +11,14 @@ use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IteratorRandom;
 
-use super::cells::Cells;
 use super::edges;
 use super::frame::Frame;
-use super::hold::{Holder, Means};
+use super::maker_breaker::{MakerBreaker, Means};
 use super::meter::{Account, Meter};
-use super::table::Table;
+use super::tt::Tt;
 use super::*;
 use crate::rules::testing::{arranged, played, point, random_rules, rng};
-use crate::rules::{Color, Point, Position, Rules, WinRule, zobrist};
+use crate::rules::{Cells, Color, Point, Position, Rules, WinRule, zobrist};
 use crate::search::{Limits, Settings, TimeBudget};
 use crate::threat::Board;
 
@@ -29,14 +30,22 @@ fn solver(hash_mb: usize, threads: usize) -> Solver {
     })
 }
 
+fn order(nodes: Option<u64>) -> Order<'static> {
+    static NEVER: AtomicBool = AtomicBool::new(false);
+    Order {
+        start: Instant::now(),
+        limits: Limits { time: None, nodes },
+        stop: &NEVER,
+        report: None,
+    }
+}
+
 fn solve(solver: &mut Solver, position: &Position, nodes: Option<u64>) -> Solution {
-    let (limits, stop) = (Limits { time: None, nodes }, AtomicBool::new(false));
-    solver.solve(position, limits, Instant::now(), &stop, &mut |_| ())
+    solver.solve(position, order(nodes))
 }
 
 fn solve_moves(solver: &mut Solver, position: &Position) -> Solution {
-    let (limits, stop) = (Limits::default(), AtomicBool::new(false));
-    solver.solve_moves(position, limits, Instant::now(), &stop, &mut |_| ())
+    solver.solve_moves(position, order(None))
 }
 
 fn mnk(m: usize, n: usize, k: usize) -> Position {
@@ -264,7 +273,7 @@ fn maker_wins(
 /// exhaustive search can cover.
 #[test]
 fn every_defence_holds_in_the_maker_breaker_game() {
-    let (mut rng, table, stop) = (rng(3), Table::new(0), AtomicBool::new(false));
+    let (mut rng, table, stop) = (rng(3), Tt::new(0), AtomicBool::new(false));
     let account = Account::new(Instant::now(), Limits::default(), &stop);
     let mut searched = [0; 2];
     while searched.iter().any(|&count| count < 60 * THOROUGHNESS) {
@@ -280,12 +289,13 @@ fn every_defence_holds_in_the_maker_breaker_game() {
             let mut meter = Meter::new(&account, &stop, &mut on_poll);
             let mut means = Means {
                 frame: &frame,
-                table: &table,
+                tt: &table,
+                scribe: None,
                 meter: &mut meter,
                 until: u64::MAX,
             };
-            let mut holder = Holder::new(rules.p(), rng.random_range(0..2));
-            if holder.hold(&board, attacker, &mut means).is_ok() {
+            let mut maker_breaker = MakerBreaker::new(rules.p(), rng.random_range(0..2));
+            if maker_breaker.hold(&board, attacker, &mut means).is_ok() {
                 let mut edges = Vec::new();
                 frame.push_edges(&board, attacker, Cells::ALL, &mut edges);
                 let turn = (board.to_move() == attacker, board.left(), rules.p());
@@ -386,8 +396,13 @@ fn a_stop_or_a_deadline_ends_an_endless_proof() {
     };
     for limits in [timed, Limits::default()] {
         let mut on_progress = |_: &Progress| stop.store(limits.time.is_none(), Relaxed);
-        let start = Instant::now();
-        let solution = solver(1, 2).solve_moves(&position, limits, start, &stop, &mut on_progress);
+        let order = Order {
+            start: Instant::now(),
+            limits,
+            stop: &stop,
+            report: Some(&mut on_progress),
+        };
+        let solution = solver(1, 2).solve_moves(&position, order);
         assert_eq!((solution.value, solution.moves.len()), (None, 225));
         assert!(solution.moves.iter().all(|entry| entry.value.is_none()));
     }
@@ -395,7 +410,7 @@ fn a_stop_or_a_deadline_ends_an_endless_proof() {
 
 #[test]
 fn the_table_keeps_its_entries_as_it_grows_to_its_limit() {
-    let mut table = Table::new(1 << 20);
+    let mut table = Tt::new(1 << 20);
     (0..200).for_each(|i| table.put(zobrist::scatter(i), i, 1));
     let growths = std::iter::from_fn(|| table.grow_towards(u64::MAX).then_some(())).count();
     assert!((16..34).contains(&growths), "{growths}");

@@ -7,11 +7,12 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::frame::Frame;
-use super::hold::{Holder, Means, Miss};
+use super::maker_breaker::{MakerBreaker, Means, Miss};
 use super::meter::Meter;
-use super::moves::{Move, Mover};
-use super::table::Table;
-use crate::rules::{Color, Point, PointSet};
+use super::moves::{Move, MoveGen};
+use super::scribe::Scribe;
+use super::tt::Tt;
+use crate::rules::{Color, Point, PointSet, Rules};
 use crate::threat::{Board, Effort, Vcf};
 
 /// The effort of the forced-win prover at every node.
@@ -23,7 +24,7 @@ pub(super) const EFFORT: Effort = Effort {
 };
 
 /// This search gets one node for this many while the root's defence is unfinished.
-const ROOT_SHARE: u64 = 8;
+const ROOT_SHARE: u64 = 16;
 /// One node in this many is kept from the root's favourite move.
 const OPEN_SHARE: u64 = 3;
 /// A leaf's defence may take the budget divided by this.
@@ -40,6 +41,10 @@ const INFINITE: u32 = (1 << BITS) - 1;
 
 /// The [`Entry::tried`] of a node where no budget would find a defence.
 const NEVER_AGAIN: u32 = u64::BITS;
+/// That of a node where one was found.
+const HELD: u32 = NEVER_AGAIN + 1;
+/// The nodes that reach a defence, or a failure, that the table has.
+const GLANCE: u64 = 2 * Rules::MAX_TURN as u64;
 
 /// The work left to reach each answer: no at index 0, yes at index 1.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -101,10 +106,10 @@ pub(super) struct Worker<'a, const N: usize> {
     /// Whether other threads are at work on it too.
     pub(super) has_company: bool,
     pub(super) frame: &'a Frame<N>,
-    pub(super) table: &'a Table,
+    pub(super) tt: &'a Tt,
     pub(super) vcf: Vcf,
-    pub(super) holder: Holder<N>,
-    pub(super) mover: Mover<'a, N>,
+    pub(super) maker_breaker: MakerBreaker<N>,
+    pub(super) move_gen: MoveGen<'a, N>,
     pub(super) meter: Meter<'a>,
 }
 
@@ -121,13 +126,16 @@ impl<const N: usize> Worker<'_, N> {
     /// Whether the attacker can force a line, if about `nodes` settle it. With
     /// none, it only looks at what is remembered or evident.
     pub(super) fn answer(&mut self, nodes: u64) -> Option<bool> {
-        let key = self.mover.key(&self.board);
+        let key = self.move_gen.key(&self.board);
         let known = self.known(key);
         if known.is_some() {
             return known;
         }
-        let (nodes, per_defence) = match self.hold(nodes) {
-            Ok(()) => return Some(false),
+        let (nodes, per_defence) = match self.hold(nodes, None) {
+            Ok(()) => {
+                self.store(key, false, HELD, nodes);
+                return Some(false);
+            }
             // Where a defence is still possible, it is by far the cheaper proof.
             Err(Miss::Unfinished) => (nodes / ROOT_SHARE, 0),
             Err(Miss::Failed) => (nodes, nodes / LEAF_SHARE),
@@ -163,29 +171,78 @@ impl<const N: usize> Worker<'_, N> {
         }
     }
 
+    /// Whether the answer is a no that rests on a Maker-Breaker defence of this very position.
+    pub(super) fn is_held(&mut self) -> bool {
+        let key = self.move_gen.key(&self.board);
+        self.entry(key).is_some_and(|entry| entry.tried == HELD) || self.hold(GLANCE, None).is_ok()
+    }
+
+    /// Whether the Maker-Breaker search has given up on the position.
+    pub(super) fn is_beyond_holding(&mut self) -> bool {
+        self.hold(GLANCE, None) == Err(Miss::Failed)
+    }
+
+    /// Enough moves to include a best one. The side to move must have no line to complete.
+    pub(super) fn moves(&mut self) -> Vec<Move> {
+        let among = self.escapes();
+        self.move_gen.moves(&self.board, among)
+    }
+
+    /// A move that is remembered to give the side to move the answer that it wants.
+    pub(super) fn known_move(&mut self) -> Option<Move> {
+        let goal = self.board.to_move() == self.attacker;
+        let moves = self.moves();
+        moves.into_iter().find(|m| self.known(m.key) == Some(goal))
+    }
+
+    /// Takes in an `answer` that was proved elsewhere, and keeps it for good.
+    pub(super) fn accept(&mut self, answer: bool) {
+        let key = self.move_gen.key(&self.board);
+        self.store(key, answer, NEVER_AGAIN, u64::MAX);
+    }
+
+    /// Draws from the remembered answers of the next positions what follows for this one.
+    pub(super) fn back_up(&mut self) {
+        let key = self.move_gen.key(&self.board);
+        let budget = Budget {
+            until: 0,
+            per_defence: 0,
+        };
+        if let Some(answer) = self.search(key, Numbers::UNLIMITED, budget).answer() {
+            self.accept(answer);
+        }
+    }
+
+    fn store(&self, key: u64, answer: bool, tried: u32, nodes: u64) {
+        let numbers = Numbers::proved(answer);
+        self.tt.put(key, Entry { numbers, tried }.pack(), nodes);
+    }
+
     fn known(&self, key: u64) -> Option<bool> {
         self.entry(key)?.numbers.answer()
     }
 
     fn entry(&self, key: u64) -> Option<Entry> {
-        self.table.get(key).map(Entry::unpack)
+        self.tt.get(key).map(Entry::unpack)
     }
 
-    fn hold(&mut self, nodes: u64) -> Result<(), Miss> {
+    /// Looks for a Maker-Breaker defence, and has `scribe` write it down.
+    pub(super) fn hold(&mut self, nodes: u64, scribe: Option<&mut Scribe<N>>) -> Result<(), Miss> {
         let mut means = Means {
             frame: self.frame,
-            table: self.table,
-            until: self.meter.nodes() + nodes,
+            tt: self.tt,
+            until: self.meter.nodes().saturating_add(nodes),
             meter: &mut self.meter,
+            scribe,
         };
-        self.holder.hold(&self.board, self.attacker, &mut means)
+        (self.maker_breaker).hold(&self.board, self.attacker, &mut means)
     }
 
     /// Searches until the node is settled or one of its numbers reaches `limits`.
     fn search(&mut self, key: u64, limits: Numbers, budget: Budget) -> Numbers {
         let start = self.meter.nodes();
         let mut tried = self.entry(key).map_or(0, |entry| entry.tried);
-        let visitors = self.table.visitors(key);
+        let visitors = self.tt.visitors(key);
         visitors.fetch_add(1, Relaxed);
         let numbers = match self.expand(&mut tried, budget) {
             Ok(moves) => self.choose(&moves, limits, budget),
@@ -197,7 +254,7 @@ impl<const N: usize> Worker<'_, N> {
             return Numbers::proved(answer);
         }
         let entry = Entry { numbers, tried };
-        (self.table).put(key, entry.pack(), self.meter.nodes() - start);
+        (self.tt).put(key, entry.pack(), self.meter.nodes() - start);
         numbers
     }
 
@@ -217,14 +274,17 @@ impl<const N: usize> Worker<'_, N> {
         }
         let level = (budget.per_defence | 1).ilog2() + 1;
         if *tried < level {
-            *tried = match self.hold(budget.per_defence) {
-                Ok(()) => return Err(false),
+            *tried = match self.hold(budget.per_defence, None) {
+                Ok(()) => HELD,
                 Err(Miss::Unfinished) => level,
                 Err(Miss::Failed) => NEVER_AGAIN,
             };
         }
+        if *tried == HELD {
+            return Err(false);
+        }
         // A full board is held, so no moves means that each one is a foul or loses.
-        Ok(self.mover.moves(&self.board, among))
+        Ok(self.move_gen.moves(&self.board, among))
     }
 
     /// If the side to move faces a forced win, the points at which a turn that avoids it can start.
@@ -279,7 +339,7 @@ impl<const N: usize> Worker<'_, N> {
         if !self.has_company || child.answer().is_some() {
             return child.to(goal);
         }
-        let visitors = u32::from(self.table.visitors(key).load(Relaxed));
+        let visitors = u32::from(self.tt.visitors(key).load(Relaxed));
         let surcharge = (child.to(goal) / 4).saturating_mul(visitors);
         child.to(goal).saturating_add(surcharge).min(INFINITE - 1)
     }

@@ -1,44 +1,66 @@
-//! Sets of the points that still matter, numbered densely so that most fit one word.
+//! Sets of points that their user numbers densely, so that on a small board they fit one word.
 
 use std::array;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
 
-use crate::rules::zobrist;
+use super::zobrist;
+
+/// Evaluates `$body` with `$words` as the least width of [`Cells`] in use that holds `$count`.
+macro_rules! with_cells {
+    ($count:expr, $words:ident => $body:expr) => {
+        match $count {
+            0..=64 => {
+                const $words: usize = 1;
+                $body
+            }
+            65..=128 => {
+                const $words: usize = 2;
+                $body
+            }
+            _ => {
+                const $words: usize = $crate::rules::Point::MAX_SIDE.pow(2).div_ceil(64);
+                $body
+            }
+        }
+    };
+}
+
+pub(crate) use with_cells;
 
 /// A set of cell numbers below `64 * N`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Cells<const N: usize>([u64; N]);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Cells<const N: usize>([u64; N]);
 
 impl<const N: usize> Cells<N> {
-    pub(super) const NONE: Self = Cells([0; N]);
-    pub(super) const ALL: Self = Cells([!0; N]);
-    pub(super) const CAPACITY: usize = 64 * N;
+    pub(crate) const NONE: Self = Cells([0; N]);
+    pub(crate) const ALL: Self = Cells([!0; N]);
+    pub(crate) const CAPACITY: usize = 64 * N;
 
     #[inline]
-    pub(super) fn only(cell: usize) -> Self {
+    pub(crate) fn only(cell: usize) -> Self {
         Cells(array::from_fn(|word| {
             u64::from(N == 1 || word == cell / 64) << (cell % 64)
         }))
     }
 
     #[inline]
-    pub(super) fn contains(self, cell: usize) -> bool {
+    pub(crate) fn contains(self, cell: usize) -> bool {
         self.0[cell / 64 % N] >> (cell % 64) & 1 != 0
     }
 
     #[inline]
-    pub(super) fn is_empty(self) -> bool {
+    pub(crate) fn is_empty(self) -> bool {
         self.fold() == 0
     }
 
     #[inline]
-    pub(super) fn len(self) -> usize {
+    pub(crate) fn len(self) -> usize {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
     /// Whether there are at least `count` members. For a few, this beats counting them.
     #[inline]
-    pub(super) fn has(self, count: usize) -> bool {
+    pub(crate) fn has(self, count: usize) -> bool {
         if N > 1 {
             return self.len() >= count;
         }
@@ -46,17 +68,22 @@ impl<const N: usize> Cells<N> {
     }
 
     #[inline]
-    pub(super) fn is_subset(self, other: Self) -> bool {
+    pub(crate) fn is_subset(self, other: Self) -> bool {
         (self - other).is_empty()
     }
 
     #[inline]
-    pub(super) fn first(self) -> Option<usize> {
+    pub(crate) fn meets(self, other: Self) -> bool {
+        !(self & other).is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn first(self) -> Option<usize> {
         self.iter().next()
     }
 
     #[inline]
-    pub(super) fn iter(self) -> impl Iterator<Item = usize> {
+    pub(crate) fn iter(self) -> impl Iterator<Item = usize> {
         let (mut index, mut word) = (0, self.0[0]);
         std::iter::from_fn(move || {
             while word == 0 {
@@ -71,19 +98,19 @@ impl<const N: usize> Cells<N> {
 
     /// A hash fit to be summed with those of other sets.
     #[inline]
-    pub(super) fn hash(self, seed: u64) -> u64 {
+    pub(crate) fn hash(self, seed: u64) -> u64 {
         let words = self.0.iter();
         words.fold(seed, |hash, &word| zobrist::scatter(hash ^ word))
     }
 
     /// A summary in one word, from which [`Cells::unfold`] makes a superset.
     #[inline]
-    pub(super) fn fold(self) -> u64 {
+    pub(crate) fn fold(self) -> u64 {
         self.0.iter().fold(0, |all, word| all | word)
     }
 
     #[inline]
-    pub(super) fn unfold(folded: u64) -> Self {
+    pub(crate) fn unfold(folded: u64) -> Self {
         Cells([folded; N])
     }
 }

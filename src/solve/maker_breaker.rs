@@ -11,14 +11,15 @@
 
 use std::cmp::Reverse;
 
-use super::cells::Cells;
 use super::edges;
 use super::frame::Frame;
 use super::meter::Meter;
 use super::pairing::Pairing;
 use super::potential::Scale;
-use super::table::Table;
-use crate::rules::{Color, Direction, Point, zobrist};
+use super::scribe::Scribe;
+use super::tt::Tt;
+use crate::proof::{Points, Step};
+use crate::rules::{Cells, Color, renju, zobrist};
 use crate::threat::Board;
 
 /// The total weight of edges above which a defence is not looked for.
@@ -59,14 +60,30 @@ struct Node<const N: usize> {
 /// What a search borrows.
 pub(super) struct Means<'a, 'b, const N: usize> {
     pub(super) frame: &'a Frame<N>,
-    pub(super) table: &'a Table,
+    pub(super) tt: &'a Tt,
     pub(super) meter: &'a mut Meter<'b>,
     /// The meter's count at which to give up.
     pub(super) until: u64,
+    /// Takes down each step. Its lemmas then stand in for the table's defences.
+    pub(super) scribe: Option<&'a mut Scribe<N>>,
+}
+
+impl<const N: usize> Means<'_, '_, N> {
+    #[inline]
+    fn note(&mut self, step: impl FnOnce(&Frame<N>) -> Step) {
+        if let Some(scribe) = &mut self.scribe {
+            scribe.write(&step(self.frame));
+        }
+    }
+
+    #[inline]
+    fn note_cells(&mut self, step: fn(Points) -> Step, cells: Cells<N>) {
+        self.note(|frame| step(frame.points([cells])));
+    }
 }
 
 /// One thread's means of searching for defences.
-pub(super) struct Holder<const N: usize> {
+pub(super) struct MakerBreaker<const N: usize> {
     p: usize,
     thread: usize,
     scale: Scale,
@@ -77,11 +94,13 @@ pub(super) struct Holder<const N: usize> {
     weights: Vec<u32>,
     /// For each edge, the cells in later edges.
     later: Vec<Cells<N>>,
+    /// The pairs that the latest node's edges were simplified by.
+    pairs: Vec<Cells<N>>,
 }
 
-impl<const N: usize> Holder<N> {
-    pub(super) fn new(p: usize, thread: usize) -> Holder<N> {
-        Holder {
+impl<const N: usize> MakerBreaker<N> {
+    pub(super) fn new(p: usize, thread: usize) -> MakerBreaker<N> {
+        MakerBreaker {
             p,
             thread,
             scale: Scale::new(p),
@@ -90,6 +109,7 @@ impl<const N: usize> Holder<N> {
             moves: Vec::new(),
             weights: vec![0; Cells::<N>::CAPACITY],
             later: Vec::new(),
+            pairs: Vec::new(),
         }
     }
 
@@ -102,7 +122,9 @@ impl<const N: usize> Holder<N> {
     ) -> Result<(), Miss> {
         let mut blockable = means.frame.vacant(board);
         if board.rules().has_fouls(!attacker) {
-            let is_safe = |&cell: &usize| !could_become_foul(board, means.frame.point(cell));
+            let (rules, white) = (board.rules(), board.stones(Color::White));
+            let is_safe =
+                |&cell: &usize| !renju::could_become_foul(rules, white, means.frame.point(cell));
             blockable = blockable.iter().filter(is_safe).collect();
         }
         self.edges.clear();
@@ -124,9 +146,14 @@ impl<const N: usize> Holder<N> {
     }
 
     fn search(&mut self, node: Node<N>, means: &mut Means<'_, '_, N>) -> Defence<N> {
-        let paired = self.simplify(node)?;
+        self.simplify(node)?;
+        let paired = edges::live(&self.pairs);
+        if !paired.is_empty() {
+            means.note(|frame| Step::Pairs(frame.points(self.pairs.iter().copied())));
+        }
         let live = edges::live(&self.edges[node.start..]);
         let zone = if live.is_empty() {
+            means.note_cells(Step::Pairing, live);
             live
         } else if node.maker_moves {
             self.withstand(node, live, means)?
@@ -146,53 +173,58 @@ impl<const N: usize> Holder<N> {
         let edges = &self.edges[node.start..];
         let turn = zobrist::scatter(EDGE_SEED ^ (self.p << 8 | node.left) as u64);
         let key = edges::key(edges, EDGE_SEED) ^ turn;
-        match means.table.get(key) {
-            Some(FAILED) => return Err(Miss::Failed),
-            Some(zone) => return Ok(Cells::unfold(zone) & live),
-            None => {}
+        match (means.tt.get(key), &mut means.scribe) {
+            (Some(FAILED), None) => return Err(Miss::Failed),
+            (Some(zone), None) => return Ok(Cells::unfold(zone) & live),
+            (_, Some(scribe)) => {
+                if let Some(zone) = scribe.cite(key) {
+                    return Ok(zone);
+                }
+            }
+            (None, None) => {}
         }
         if node.left <= self.p
             && let Some(zone) = self.pairing.find(edges, live, node.unrefuted)
         {
+            means.note(|frame| Step::Pairing(frame.points(self.pairing.sets())));
             return Ok(zone);
         }
         let (moves, nodes) = (self.moves.len(), means.meter.nodes());
-        let defence = self.refute_all(node, live, means);
+        let defence = self.refute_all(node, key, live, means);
         self.moves.truncate(moves);
         let nodes = means.meter.nodes() - nodes;
         match defence {
-            Ok(zone) if !node.narrowed => means.table.put(key, zone.fold(), nodes),
-            Err(Miss::Failed) => means.table.put(key, FAILED, nodes),
+            Ok(zone) if !node.narrowed => means.tt.put(key, zone.fold(), nodes),
+            Err(Miss::Failed) => means.tt.put(key, FAILED, nodes),
             _ => {}
         }
         defence
     }
 
     /// Fails if Maker fills an edge at once. With one stone a turn, removes the edges
-    /// that a private pair of cells defends, and returns those cells. With more,
+    /// that a private pair of cells defends, and lists those pairs. With more,
     /// Maker could play in such a pair and elsewhere at once, so nothing is removed.
-    fn simplify(&mut self, node: Node<N>) -> Defence<N> {
-        let mut paired = Cells::NONE;
+    fn simplify(&mut self, node: Node<N>) -> Result<(), Miss> {
+        self.pairs.clear();
         loop {
             let is_lost = |edge: &Cells<N>| !edge.has(node.left + 1);
             if node.maker_moves && self.edges[node.start..].iter().any(is_lost) {
                 return Err(Miss::Failed);
             }
             if self.p > 1 || node.left > 1 || node.narrowed {
-                return Ok(paired);
+                return Ok(());
             }
-            while let Some(pairs) = self.remove_paired(node) {
-                paired |= pairs;
-            }
+            while self.remove_paired(node) {}
             match node.maker_moves.then(|| self.force(node)).flatten() {
-                Some(pair) => paired |= pair,
-                None => return Ok(paired),
+                Some(pair) => self.pairs.push(pair),
+                None => return Ok(()),
             }
         }
     }
 
-    /// One sweep for runs of edges that share two cells with each other and no other edge.
-    fn remove_paired(&mut self, node: Node<N>) -> Option<Cells<N>> {
+    /// One sweep for runs of edges that share two cells with each other and no other
+    /// edge. Returns whether it found one.
+    fn remove_paired(&mut self, node: Node<N>) -> bool {
         let edges = &mut self.edges[node.start..];
         self.later.resize(edges.len(), Cells::NONE);
         let mut seen = Cells::NONE;
@@ -200,7 +232,7 @@ impl<const N: usize> Holder<N> {
             *later = seen;
             seen |= edge;
         }
-        let (mut earlier, mut pairs) = (Cells::NONE, Cells::NONE);
+        let mut earlier = Cells::NONE;
         let (mut kept, mut next) = (0, 0);
         'runs: while next < edges.len() {
             let mut common = Cells::ALL - earlier;
@@ -212,10 +244,8 @@ impl<const N: usize> Holder<N> {
                 let private = common - self.later[last];
                 if private.has(2) {
                     let cells = (private - node.unrefuted).iter();
-                    pairs |= cells
-                        .chain((private & node.unrefuted).iter())
-                        .take(2)
-                        .collect();
+                    let cells = cells.chain((private & node.unrefuted).iter());
+                    self.pairs.push(cells.take(2).collect());
                     next = last + 1;
                     continue 'runs;
                 }
@@ -225,7 +255,7 @@ impl<const N: usize> Holder<N> {
             (kept, next) = (kept + 1, next + 1);
         }
         self.edges.truncate(node.start + kept);
-        (!pairs.is_empty()).then_some(pairs)
+        kept < next
     }
 
     /// If an edge has two cells and one is in no other edge, Maker gets the other for
@@ -250,6 +280,7 @@ impl<const N: usize> Holder<N> {
     fn refute_all(
         &mut self,
         node: Node<N>,
+        key: u64,
         live: Cells<N>,
         means: &mut Means<'_, '_, N>,
     ) -> Defence<N> {
@@ -265,9 +296,10 @@ impl<const N: usize> Holder<N> {
             .scale
             .survives(total, (moves[0] >> 16) as u32, node.left)
         {
+            means.note(|_| Step::Potential(()));
             return Ok(live);
         }
-        let count = moves.len();
+        let (count, nodes) = (moves.len(), means.meter.nodes());
         if node.depth < SPREAD_DEPTH {
             moves.rotate_left(self.thread * (1 + node.depth / (2 * self.p)) % count);
         }
@@ -299,14 +331,22 @@ impl<const N: usize> Holder<N> {
             if !dominated.is_empty() {
                 zone |= Cells::only(cell);
                 unrefuted -= dominated;
+                means.note_cells(Step::Dominated, dominated);
             }
-            for mirror in &mirrors {
+            if !mirrors.is_empty() {
+                let images: Cells<N> = mirrors.iter().map(|m| usize::from(m[cell])).collect();
                 zone = live;
-                unrefuted -= Cells::only(mirror[cell].into());
+                unrefuted -= images;
+                means.note_cells(Step::Mirror, images);
             }
         }
         // With nothing tried, the defence rests on what the parent has refuted.
-        Ok(if zone.is_empty() { live } else { zone })
+        let zone = if zone.is_empty() { live } else { zone };
+        if let Some(scribe) = &mut means.scribe {
+            let lemma = (!node.narrowed).then_some((key, zone));
+            scribe.end(lemma, means.meter.nodes() - nodes);
+        }
+        Ok(zone)
     }
 
     /// The symmetries that map the edges onto themselves.
@@ -327,6 +367,7 @@ impl<const N: usize> Holder<N> {
     fn block(&mut self, node: Node<N>, live: Cells<N>, means: &mut Means<'_, '_, N>) -> Defence<N> {
         let total = self.weigh(node, live);
         if node.left >= self.p && total < Scale::ONE {
+            means.note(|_| Step::Potential(()));
             return Ok(live);
         }
         // The order of a turn's stones is free, so Breaker may as well start with a threat.
@@ -347,8 +388,10 @@ impl<const N: usize> Holder<N> {
         let start = self.edges.len();
         self.edges.extend_from_within(node.start..);
         if node.maker_moves {
+            means.note_cells(Step::Reply, Cells::only(cell));
             edges::fill(&mut self.edges, start, Cells::only(cell));
         } else {
+            means.note_cells(Step::Play, Cells::only(cell));
             edges::drop_touching(&mut self.edges, start, Cells::only(cell));
         }
         let goes_on = node.left > 1;
@@ -364,19 +407,4 @@ impl<const N: usize> Holder<N> {
         self.edges.truncate(start);
         defence
     }
-}
-
-/// Whether Renju could ever forbid `point`. That takes two lines with room for a
-/// five between White's stones, or one with room for more.
-fn could_become_foul(board: &Board, point: Point) -> bool {
-    let is_free =
-        |next: &Point| board.rules().contains(*next) && !board.stones(Color::White).contains(*next);
-    let spare_room = |direction: Direction| {
-        let run = |sign: isize| {
-            let steps = (1..=5).map_while(|i| point.step(direction, sign * i));
-            steps.take_while(is_free).count()
-        };
-        (run(-1) + 1 + run(1)).saturating_sub(4)
-    };
-    Direction::ALL.map(spare_room).iter().sum::<usize>() > 1
 }

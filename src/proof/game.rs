@@ -1,0 +1,331 @@
+//! Checking a claim in the real game: the *claimant* wins or, in a draw, does not lose.
+//!
+//! Where the claimant is to move, one move will do. Where its opponent is, every turn must
+//! be refuted. The order of a turn's stones does not matter, so a refuted stone stands for
+//! every turn that contains it.
+
+use super::format::{Header, Points, Step};
+use super::lemmas::{Lemma, Lemmas};
+use super::windows::{Stones, Windows, dominators, minimal, union};
+use super::{ProofError, Reader, Value};
+use crate::notation::{move_word, parse_color};
+use crate::rules::{Cells, Color, Point, Position, Rules, Symmetry, WinRule, renju};
+
+pub(super) type Checked<T> = Result<T, ProofError>;
+
+pub(super) struct Checker<'a, 'b, const N: usize> {
+    reader: &'a mut Reader<'b>,
+    pub(super) windows: Windows<N>,
+    pub(super) lemmas: Lemmas<N>,
+    pub(super) claimant: Color,
+    /// The least that the claimant must get.
+    goal: Value,
+    /// The header's moves, and the steps from there to the present position.
+    start: Vec<String>,
+    pub(super) path: Vec<Step>,
+}
+
+/// After a null move: the stones that the opponent has skipped, and the cells where one of
+/// them might have stopped the win that follows.
+struct Zone<const N: usize> {
+    skipped: usize,
+    cells: Cells<N>,
+}
+
+/// What has been refuted of the opponent's turn.
+struct Refuted<const N: usize> {
+    stones: Cells<N>,
+    pass: bool,
+    blocks: Vec<Cells<N>>,
+    /// Every turn with no stone in it.
+    zone: Option<Cells<N>>,
+}
+
+impl<'a, 'b, const N: usize> Checker<'a, 'b, N> {
+    pub(super) fn new(reader: &'a mut Reader<'b>, rules: &Rules, lemma_mib: usize) -> Self {
+        Checker {
+            reader,
+            windows: Windows::new(rules),
+            lemmas: Lemmas::new(lemma_mib),
+            claimant: Color::Black,
+            goal: Value::Win,
+            start: Vec::new(),
+            path: Vec::new(),
+        }
+    }
+
+    pub(super) fn check(mut self, header: &Header, position: &Position) -> Checked<()> {
+        self.start = header.moves.clone();
+        self.goal = header.value.max(-header.value);
+        for claimant in header.value.claimants(position.to_move()) {
+            self.claimant = claimant;
+            self.lemmas.clear();
+            match self.next()? {
+                Step::Claim(name) if parse_color(&name) == Some(claimant) => {}
+                _ => return Err(self.fail(format!("the claim for {claimant} is missing"))),
+            }
+            self.prove(position, None)?;
+        }
+        Ok(())
+    }
+
+    /// The error that names the present position.
+    pub(super) fn fail(&self, cause: impl ToString) -> ProofError {
+        let steps = self.path.iter().map(|step| match step {
+            Step::Play(stones) | Step::Reply(stones) if stones.is_empty() => move_word(None),
+            Step::Play(stones) | Step::Reply(stones) | Step::Block(stones) => stones.to_string(),
+            _ => "(skip)".to_owned(),
+        });
+        let moves: Vec<String> = self.start.iter().cloned().chain(steps).collect();
+        let claim = match self.goal {
+            Value::Win => "wins",
+            _ => "does not lose",
+        };
+        ProofError::Unproved {
+            position: match moves.join(" ").as_str() {
+                "" => format!("{} {claim} from the start", self.claimant),
+                moves => format!("{} {claim} after {moves}", self.claimant),
+            },
+            line: self.reader.line,
+            cause: cause.to_string(),
+        }
+    }
+
+    pub(super) fn require(&self, holds: bool, cause: &str) -> Checked<()> {
+        holds.then_some(()).ok_or_else(|| self.fail(cause))
+    }
+
+    pub(super) fn next(&mut self) -> Checked<Step> {
+        (self.reader.step()?).ok_or_else(|| self.fail("the file is cut short"))
+    }
+
+    pub(super) fn cells(&self, points: &[Point]) -> Checked<Cells<N>> {
+        match points.iter().find(|&&p| !self.windows.rules.contains(p)) {
+            Some(point) => Err(self.fail(format!("{point} is off the board"))),
+            None => Ok(self.windows.cells(points.iter().copied())),
+        }
+    }
+
+    /// Checks the proof for `position`. With a `zone` it must be a win by continuous threats.
+    fn prove(&mut self, position: &Position, zone: Option<&mut Zone<N>>) -> Checked<()> {
+        let goal = zone.as_ref().map_or(self.goal, |_| Value::Win);
+        if let Some(outcome) = position.outcome() {
+            let is_enough = Value::of(outcome, self.claimant) >= goal;
+            return self.require(is_enough, "the game has ended otherwise");
+        }
+        let is_own_turn = position.to_move() == self.claimant;
+        let can_draw = !is_own_turn && position.just_passed() && goal == Value::Win;
+        self.require(!can_draw, "a second pass draws")?;
+        match self.next()? {
+            Step::Hold(()) if goal == Value::Draw => self.hold(position),
+            Step::Steal(()) if goal == Value::Draw && is_own_turn => {
+                self.require(position.can_steal(), "no strategy can be stolen")
+            }
+            Step::Play(stones) if is_own_turn => self.play(position, stones, zone),
+            _ if is_own_turn => Err(self.fail("no move is given")),
+            Step::See(slot) if zone.is_none() => self.see(position, slot),
+            first => self.refute(position, first, goal, zone),
+        }
+    }
+
+    /// Checks the proof for the position that `step` has led to.
+    fn descend(&mut self, step: Step, next: &Position, zone: Option<&mut Zone<N>>) -> Checked<()> {
+        self.path.push(step);
+        self.prove(next, zone)?;
+        self.path.pop();
+        Ok(())
+    }
+
+    /// The position after some or all of the stones left in the turn, or a pass.
+    fn after(&self, position: &Position, stones: &[Point]) -> Checked<Position> {
+        self.require(stones.len() <= position.stones_left(), "too many stones")?;
+        let mut next = position.clone();
+        let played = next.play_stones(stones);
+        played.map(|()| next).map_err(|error| self.fail(error))
+    }
+
+    /// The cells where a stone of `color` would change Black's right to play `point`.
+    fn overruling(&self, position: &Position, point: Point, color: Color) -> Cells<N> {
+        let black = position.stones(Color::Black);
+        let points = renju::overruling(black, &position.empty(), point, color);
+        self.windows.cells(points.iter())
+    }
+
+    fn play(&mut self, at: &Position, stones: Points, zone: Option<&mut Zone<N>>) -> Checked<()> {
+        let next = self.after(at, &stones)?;
+        let zone = zone.map(|zone| {
+            zone.cells |= self.windows.cells(stones.iter().copied());
+            for &point in stones.iter().filter(|_| at.rules().has_fouls(at.to_move())) {
+                zone.cells |= self.overruling(at, point, Color::White);
+            }
+            zone
+        });
+        self.descend(Step::Play(stones), &next, zone)
+    }
+
+    fn see(&self, position: &Position, slot: u32) -> Checked<()> {
+        let kept = self.lemmas.get(slot, position.stones_left(), false);
+        let kept = kept.map_err(|cause| self.fail(cause))?;
+        let (kept, stones) = ([kept[0], kept[1]], self.windows.stones(position));
+        // Where a stone never hurts its owner, only the edges matter.
+        let is_same = kept == stones
+            || position.rules().is_monotone() && self.edges(kept) == self.edges(stones);
+        self.require(is_same, "the lemma is about another position")
+    }
+
+    /// The minimal edges of each colour.
+    fn edges(&self, stones: Stones<N>) -> [Vec<Cells<N>>; 2] {
+        Color::BOTH.map(|color| minimal(self.windows.edges(stones, color, Rules::MAX_K)))
+    }
+
+    /// Checks that no turn of the opponent's helps it. `step` has been read already.
+    fn refute(
+        &mut self,
+        position: &Position,
+        mut step: Step,
+        goal: Value,
+        mut zone: Option<&mut Zone<N>>,
+    ) -> Checked<()> {
+        let (rules, left) = (position.rules(), position.stones_left());
+        let stones = self.windows.stones(position);
+        let skipped = zone.as_ref().map_or(0, |zone| zone.skipped);
+        let counters = self.windows.edges(stones, !self.claimant, left + skipped);
+        let is_lost = counters.iter().any(|edge| !edge.has(left + 1));
+        self.require(!is_lost, "the opponent completes a line")?;
+        let threats = self.windows.edges(stones, self.claimant, rules.p());
+        if let Some(zone) = &mut zone {
+            self.require(!threats.is_empty(), "the threats have stopped")?;
+            zone.cells |= union(&threats) | union(&counters);
+            let blocks = union(&threats).iter().map(|cell| self.windows.point(cell));
+            for point in blocks.filter(|&point| position.check(point).is_err()) {
+                zone.cells |= self.overruling(position, point, Color::Black);
+            }
+        }
+        let mut refuted = Refuted {
+            stones: Cells::NONE,
+            pass: goal == Value::Draw || !rules.allows_pass(),
+            blocks: Vec::new(),
+            zone: None,
+        };
+        let slot = loop {
+            match &step {
+                Step::Block(given) => {
+                    let next = self.after_blocks(position, given)?;
+                    refuted.blocks.push(self.cells(given)?);
+                    self.descend(step, &next, zone.as_deref_mut())?;
+                }
+                Step::Reply(stone) if zone.is_none() && stone.len() <= 1 => {
+                    let next = self.after(position, stone)?;
+                    refuted.stones |= self.cells(stone)?;
+                    refuted.pass |= stone.is_empty();
+                    self.descend(step, &next, None)?;
+                }
+                Step::Skip(()) if zone.is_none() => {
+                    let (mut next, cells) = (position.clone(), Cells::NONE);
+                    next.hand_over(self.claimant, rules.p());
+                    let mut zone = Zone {
+                        skipped: left,
+                        cells,
+                    };
+                    self.descend(step, &next, Some(&mut zone))?;
+                    refuted.zone = Some(zone.cells);
+                }
+                Step::End(slot) => break *slot,
+                _ => return Err(self.fail("the step is out of place")),
+            }
+            step = self.next()?;
+        };
+        self.cover(position, &threats, &refuted)?;
+        slot.map_or(Ok(()), |slot| self.keep(slot, left, false, stones.into()))
+    }
+
+    pub(super) fn keep(
+        &mut self,
+        slot: u32,
+        left: usize,
+        is_maker_breaker: bool,
+        sets: Box<[Cells<N>]>,
+    ) -> Checked<()> {
+        let lemma = Lemma {
+            left,
+            is_maker_breaker,
+            sets,
+        };
+        (self.lemmas.keep(slot, lemma)).map_err(|cause| self.fail(cause))
+    }
+
+    /// The position after the opponent's turn has been all of `stones`. A win against more
+    /// stones than a turn has is a win against fewer, if a stone never hurts its owner.
+    fn after_blocks(&self, position: &Position, stones: &[Point]) -> Checked<Position> {
+        let (rules, left) = (position.rules(), position.stones_left());
+        let fits = stones.len() == left || stones.len() > left && rules.is_monotone();
+        self.require(fits, "the blocks are not a whole turn")?;
+        let mut next = position.clone();
+        for &point in stones {
+            next.hand_over(!self.claimant, 1);
+            next.place(point).map_err(|error| self.fail(error))?;
+        }
+        Ok(next)
+    }
+
+    /// Checks that every turn is among those `refuted`, or loses at once to one of `threats`.
+    fn cover(&self, at: &Position, threats: &[Cells<N>], refuted: &Refuted<N>) -> Checked<()> {
+        let mut defences = Vec::new();
+        if !threats.is_empty() {
+            self.defences(at, threats, Cells::NONE, &mut defences);
+            let is_whole = |turn: &Cells<N>| turn.len() == at.stones_left();
+            let is_given = |turn: &Cells<N>| refuted.blocks.iter().any(|&b| turn.is_subset(b));
+            defences.retain(|turn| !(is_whole(turn) && is_given(turn)));
+        } else {
+            self.require(refuted.pass || refuted.zone.is_some(), "a pass is not met")?;
+            let needed = self.windows.cells(at.empty().iter()) & refuted.zone.unwrap_or(Cells::ALL);
+            let is_legal = |&cell: &usize| at.check(self.windows.point(cell)).is_ok();
+            defences.extend(needed.iter().filter(is_legal).map(Cells::only));
+        }
+        defences.retain(|turn| !turn.meets(refuted.stones));
+        if defences.is_empty() {
+            return Ok(());
+        }
+        let covered = self.no_better(at, refuted.stones, union(&defences));
+        let Some(turn) = defences.iter().find(|turn| !turn.meets(covered)) else {
+            return Ok(());
+        };
+        let turn: Points = turn.iter().map(|cell| self.windows.point(cell)).collect();
+        Err(self.fail(format!("{turn} is not met")))
+    }
+
+    /// Collects the legal ways to add to `blocks` until they touch every threat.
+    fn defences(
+        &self,
+        position: &Position,
+        threats: &[Cells<N>],
+        blocks: Cells<N>,
+        found: &mut Vec<Cells<N>>,
+    ) {
+        let Some(threat) = threats.iter().find(|threat| !threat.meets(blocks)) else {
+            return found.push(blocks);
+        };
+        let is_legal = |&cell: &usize| position.check(self.windows.point(cell)).is_ok();
+        if blocks.len() < position.stones_left() {
+            for cell in threat.iter().filter(is_legal) {
+                self.defences(position, threats, blocks | Cells::only(cell), found);
+            }
+        }
+    }
+
+    /// Those of the `wanted` cells that are no better a next stone than one of the `tried`.
+    fn no_better(&self, position: &Position, tried: Cells<N>, wanted: Cells<N>) -> Cells<N> {
+        let (rules, stones) = (position.rules(), self.windows.stones(position));
+        let symmetries = Symmetry::keeping(rules, &Color::BOTH.map(|c| position.stones(c)));
+        let images = symmetries.iter().map(|&s| self.windows.image(tried, s));
+        let mut covered = images.fold(tried, |all, image| all | image);
+        if rules.is_monotone() {
+            let edges = self.edges(stones).concat();
+            let is_dominated = |&cell: &usize| dominators(&edges, cell).meets(tried);
+            covered |= wanted.iter().filter(is_dominated).collect();
+        } else if rules.win_rule() == WinRule::Exact && self.windows.inert(stones).meets(tried) {
+            covered |= self.windows.inert(stones);
+        }
+        covered
+    }
+}
