@@ -3,6 +3,8 @@
 pub(crate) mod claims;
 pub(crate) mod exact;
 pub(crate) mod process;
+pub(crate) mod provers;
+mod puzzle_file;
 pub(crate) mod puzzles;
 pub(crate) mod speed;
 

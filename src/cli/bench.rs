@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use super::engine::EngineArgs;
-use crate::bench::{Sheet, claims, exact, process, puzzles, speed};
+use crate::bench::{Sheet, claims, exact, process, provers, puzzles, speed};
 
 #[derive(clap::Args)]
 #[group(id = "bench")]
@@ -50,6 +50,21 @@ enum Suite {
         #[command(flatten)]
         engine: EngineArgs,
     },
+    /// Give the solver each won position of a table, for the move time
+    Solve {
+        file: PathBuf,
+        #[command(flatten)]
+        engine: EngineArgs,
+    },
+    /// Give the solver the wins that self-play proves, for ten times the move time
+    Provers {
+        /// How many wins
+        #[arg(value_name = "N", default_value_t = 50)]
+        #[arg(value_parser = clap::value_parser!(u32).range(1..=100_000))]
+        count: u32,
+        #[command(flatten)]
+        engine: EngineArgs,
+    },
     /// Hold forced-win claims and win rates against the results of matches played with --note explain
     Claims {
         #[arg(value_name = "DIR", required = true)]
@@ -74,7 +89,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
                 Duration::from_secs(seconds.into()),
             ),
             Suite::Games { file, engine } => exact::games(sheet, &file, engine.options()?.rules()),
-            Suite::Puzzles { file, engine } => puzzles::solve(sheet, &file, &engine.options()?),
+            Suite::Puzzles { file, engine } => puzzles::play_out(sheet, &file, &engine.options()?),
+            Suite::Solve { file, engine } => provers::table(sheet, &file, &engine.options()?),
+            Suite::Provers { count, engine } => {
+                provers::self_play(sheet, count as usize, &engine.options()?).map_err(io::Error::other)
+            }
             Suite::Claims { folders } => claims::audit(sheet, &folders),
         }?;
     }

@@ -61,6 +61,17 @@ fn puzzles_are_proved_and_played_out_in_both_forms() {
 }
 
 #[test]
+fn the_solver_is_held_against_a_table_and_against_play() {
+    let table = [("p", "id\tmoves\nwon\tB2 A2\ndrawn\tB2 A1\n")];
+    let error = bench("solve p --game tictactoe", &table).unwrap_err();
+    let words: Vec<&str> = error.split_whitespace().collect();
+    let expected = "line 3 draw wins that the solver proves 1 of 2";
+    assert!(words.join(" ").contains(expected), "{error}");
+    let lines = bench("provers 3 --game mnk:6,6,4 --move-time 60", &[]).unwrap();
+    assert_eq!(lines[0], "wins that the solver proves 3 of 3");
+}
+
+#[test]
 fn a_game_that_stops_short_of_its_stated_win_fails_the_check() {
     let games = "moves,winner\n\"a1,b1,a2,b2,a3\",black\n\"a1,b1,a2\",black\n";
     let error = bench("games g.csv --game tictactoe", &[("g.csv", games)]).unwrap_err();

@@ -12,6 +12,7 @@ mod referee;
 mod review;
 mod run;
 mod solve;
+mod proofs;
 mod train;
 mod tune;
 #[cfg(feature = "web")]
