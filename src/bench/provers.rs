@@ -45,21 +45,32 @@ fn solve_each(
             }
         }
     }
-    sheet.figure("wins that the solver proves", format_args!("{proved} of {}", wins.len()))?;
-    sheet.tally("wins that it does not deny", wins.len() - denied, wins.len())?;
+    sheet.figure(
+        "wins that the solver proves",
+        format_args!("{proved} of {}", wins.len()),
+    )?;
+    sheet.tally(
+        "wins that it does not deny",
+        wins.len() - denied,
+        wins.len(),
+    )?;
     sheet.figure("time in all", format_args!("{:.1} s", spent.as_secs_f64()))
 }
 
 pub(crate) fn table(sheet: &mut Sheet, path: &Path, options: &Options) -> io::Result<()> {
     let puzzles = puzzle_file::read(path, *options.rules())?.into_iter();
-    let wins: Vec<_> = puzzles.map(|p| (format!("line {}", p.line), Game::from(p.position))).collect();
+    let wins: Vec<_> = puzzles
+        .map(|p| (format!("line {}", p.line), Game::from(p.position)))
+        .collect();
     solve_each(sheet, &wins, options, options.move_time())
 }
 
 /// Plays a game, and returns it at the start of each of its winner's turns.
 fn winners_turns(options: &Options, seed: usize) -> anyhow::Result<Vec<Game>> {
     let options = options.clone().with("seed", &seed.to_string())?;
-    let options = options.with("move-time", "none")?.with("nodes", SELF_PLAY_NODES)?;
+    let options = options
+        .with("move-time", "none")?
+        .with("nodes", SELF_PLAY_NODES)?;
     let (mut engine, mut turns) = (Engine::new(options.clone().with("level", "1")?), Vec::new());
     while engine.game().position().outcome().is_none() {
         if turns.len() == LOOSE_TURNS {
@@ -88,7 +99,9 @@ fn hardest_proved(turns: Vec<Game>, options: &Options) -> anyhow::Result<Option<
 
 pub(crate) fn self_play(sheet: &mut Sheet, count: usize, options: &Options) -> anyhow::Result<()> {
     let time = options.move_time().unwrap_or(MOVE_TIME);
-    let options = options.clone().with("move-time", &time.as_secs_f64().to_string())?;
+    let options = options
+        .clone()
+        .with("move-time", &time.as_secs_f64().to_string())?;
     let (mut wins, mut seeds) = (Vec::new(), 0..count * GAMES_PER_WIN);
     while wins.len() < count
         && let Some(seed) = seeds.next()
@@ -96,7 +109,12 @@ pub(crate) fn self_play(sheet: &mut Sheet, count: usize, options: &Options) -> a
         let game = hardest_proved(winners_turns(&options, seed)?, &options)?;
         wins.extend(game.map(|game| (move_list(&game), game)));
     }
-    Ok(solve_each(sheet, &wins, &options, Some(time * TIME_FACTOR))?)
+    Ok(solve_each(
+        sheet,
+        &wins,
+        &options,
+        Some(time * TIME_FACTOR),
+    )?)
 }
 
 fn move_list(game: &Game) -> String {

@@ -34,7 +34,9 @@ fn points(field: &str) -> Result<Vec<Point>, String> {
 /// GTP vertices, such as `K10 J9`.
 fn vertices(field: &str) -> Result<Vec<Point>, String> {
     let words = field.split([' ', ',']).filter(|word| !word.is_empty());
-    words.map(|word| parse_vertex(word).map_err(|e| e.to_string())).collect()
+    words
+        .map(|word| parse_vertex(word).map_err(|e| e.to_string()))
+        .collect()
 }
 
 fn position<'a>(rules: Rules, field: impl Fn(&str) -> Option<&'a str>) -> Result<Position, String> {
@@ -44,8 +46,8 @@ fn position<'a>(rules: Rules, field: impl Fn(&str) -> Option<&'a str>) -> Result
         stones.extend(colors.zip(played?));
     } else {
         for color in Color::BOTH {
-            let list =
-                field(color.name()).ok_or("it needs a `moves` or `stones` column, or `black` and `white`")?;
+            let list = field(color.name())
+                .ok_or("it needs a `moves` or `stones` column, or `black` and `white`")?;
             stones.extend(points(list)?.into_iter().map(|point| (color, point)));
         }
     }

@@ -92,7 +92,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             Suite::Puzzles { file, engine } => puzzles::play_out(sheet, &file, &engine.options()?),
             Suite::Solve { file, engine } => provers::table(sheet, &file, &engine.options()?),
             Suite::Provers { count, engine } => {
-                provers::self_play(sheet, count as usize, &engine.options()?).map_err(io::Error::other)
+                provers::self_play(sheet, count as usize, &engine.options()?)
+                    .map_err(io::Error::other)
             }
             Suite::Claims { folders } => claims::audit(sheet, &folders),
         }?;

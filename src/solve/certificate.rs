@@ -43,7 +43,7 @@ impl<const N: usize> Driver<'_, N> {
             };
             claim.prove(position)?;
         }
-        scribe.flush().map(drop)
+        scribe.finish()
     }
 }
 
@@ -105,18 +105,19 @@ impl<const N: usize> Claim<'_, '_, N> {
             }
         }
         let scribe = &mut *self.scribe;
-        self.driver.with_worker(position, attacker, |worker| {
+        Ok(self.driver.with_worker(position, attacker, |worker| {
             if !worker.is_held() {
-                return Ok(false);
+                return false;
             }
-            let length = scribe.flush()?;
+            let mark = scribe.mark();
             scribe.write(&Step::Hold(()));
-            // Without the table's zones it may meet a stone that its one answer does not stop.
-            match worker.hold(u64::MAX, Some(scribe)) {
-                Ok(()) => Ok(true),
-                Err(_) => scribe.rewind(length).map(|()| false),
+            // Without the table's zones it may meet a stone that its few answers do not stop.
+            let is_held = worker.hold(u64::MAX, Some(scribe)).is_ok();
+            if !is_held {
+                scribe.rewind(mark);
             }
-        })
+            is_held
+        }))
     }
 
     fn play(&mut self, position: &Position) -> io::Result<()> {

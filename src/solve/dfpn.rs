@@ -7,7 +7,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::frame::Frame;
-use super::maker_breaker::{MakerBreaker, Means, Miss};
+use super::maker_breaker::{GLANCES, MakerBreaker, Means, Miss};
 use super::meter::Meter;
 use super::moves::{Move, MoveGen};
 use super::scribe::Scribe;
@@ -44,7 +44,7 @@ const NEVER_AGAIN: u32 = u64::BITS;
 /// That of a node where one was found.
 const HELD: u32 = NEVER_AGAIN + 1;
 /// The nodes that reach a defence, or a failure, that the table has.
-const GLANCE: u64 = 2 * Rules::MAX_TURN as u64;
+const GLANCE: u64 = 2 * (Rules::MAX_TURN + GLANCES) as u64;
 
 /// The work left to reach each answer: no at index 0, yes at index 1.
 #[derive(Clone, Copy, PartialEq, Eq)]

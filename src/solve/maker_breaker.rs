@@ -5,7 +5,7 @@
 //! and more stones never hurt either side, whatever the real rules. So a defence
 //! here is a defence there, as long as Breaker's stones are legal.
 //!
-//! Every move of Maker is refuted, but Breaker tries only one. A defence
+//! Every move of Maker is refuted, but Breaker tries only a few. A defence
 //! comes with a *zone*: it would still hold if Maker owned every cell outside.
 //! Having refuted one move, the search can skip all the moves outside that zone.
 
@@ -28,6 +28,10 @@ const HOPELESS: u32 = 8 * Scale::ONE;
 const SYMMETRY_DEPTH: usize = 5;
 /// The stones during which threads take Maker's moves in different orders.
 const SPREAD_DEPTH: usize = 7;
+/// For the last stone of Breaker's turn: the cells that are looked at for a pairing or a
+/// remembered defence, and those that are then searched.
+pub(super) const GLANCES: usize = 10;
+const TRIES: usize = 2;
 /// In the table, in place of a zone, which is never empty.
 const FAILED: u64 = 0;
 const EDGE_SEED: u64 = 0x686F_6C64_6564_6765;
@@ -55,6 +59,8 @@ struct Node<const N: usize> {
     unrefuted: Cells<N>,
     /// Maker is mid-turn, and turns with a stone outside `unrefuted` are dealt with.
     narrowed: bool,
+    /// Only a defence that needs no search is wanted.
+    is_glance: bool,
 }
 
 /// What a search borrows.
@@ -141,6 +147,7 @@ impl<const N: usize> MakerBreaker<N> {
             depth: 0,
             unrefuted: Cells::NONE,
             narrowed: false,
+            is_glance: false,
         };
         self.search(root, means).map(drop)
     }
@@ -163,7 +170,7 @@ impl<const N: usize> MakerBreaker<N> {
         Ok(zone | paired)
     }
 
-    /// Maker's move. Breaker's never branch, so only these are worth remembering.
+    /// Maker's move. Breaker's hardly branch, so only these are worth remembering.
     fn withstand(
         &mut self,
         node: Node<N>,
@@ -174,7 +181,7 @@ impl<const N: usize> MakerBreaker<N> {
         let turn = zobrist::scatter(EDGE_SEED ^ (self.p << 8 | node.left) as u64);
         let key = edges::key(edges, EDGE_SEED) ^ turn;
         match (means.tt.get(key), &mut means.scribe) {
-            (Some(FAILED), None) => return Err(Miss::Failed),
+            (Some(FAILED), _) => return Err(Miss::Failed),
             (Some(zone), None) => return Ok(Cells::unfold(zone) & live),
             (_, Some(scribe)) => {
                 if let Some(zone) = scribe.cite(key) {
@@ -188,6 +195,9 @@ impl<const N: usize> MakerBreaker<N> {
         {
             means.note(|frame| Step::Pairing(frame.points(self.pairing.sets())));
             return Ok(zone);
+        }
+        if node.is_glance {
+            return Err(Miss::Unfinished);
         }
         let (moves, nodes) = (self.moves.len(), means.meter.nodes());
         let defence = self.refute_all(node, key, live, means);
@@ -286,12 +296,8 @@ impl<const N: usize> MakerBreaker<N> {
     ) -> Defence<N> {
         let total = self.weigh(node, live);
         let first = self.moves.len();
-        let weighed = live
-            .iter()
-            .map(|cell| u64::from(self.weights[cell]) << 16 | cell as u64);
-        self.moves.extend(weighed);
+        self.push_by_weight(live);
         let moves = &mut self.moves[first..];
-        moves.sort_unstable_by_key(|&entry| Reverse(entry));
         if self
             .scale
             .survives(total, (moves[0] >> 16) as u32, node.left)
@@ -311,10 +317,7 @@ impl<const N: usize> MakerBreaker<N> {
         };
         let mut zone = Cells::NONE;
         for i in first..first + count {
-            let (weight, cell) = (
-                (self.moves[i] >> 16) as u32,
-                usize::from(self.moves[i] as u16),
-            );
+            let (weight, cell) = ((self.moves[i] >> 16) as u32, self.cell(i));
             if !unrefuted.contains(cell) {
                 continue;
             }
@@ -362,7 +365,7 @@ impl<const N: usize> MakerBreaker<N> {
         frame.mirrors().iter().filter(is_symmetry).collect()
     }
 
-    /// Breaker's move. It tries only the heaviest cell: where that fails, the
+    /// Breaker's move. It tries only the heaviest cells: where those fail, the
     /// proof-number search is better at finding another.
     fn block(&mut self, node: Node<N>, live: Cells<N>, means: &mut Means<'_, '_, N>) -> Defence<N> {
         let total = self.weigh(node, live);
@@ -373,10 +376,64 @@ impl<const N: usize> MakerBreaker<N> {
         // The order of a turn's stones is free, so Breaker may as well start with a threat.
         let mut edges = self.edges[node.start..].iter();
         let threat = edges.find(|edge| !edge.has(self.p + 1));
-        let cells = threat.unwrap_or(&live).iter();
-        let heaviest = cells.max_by_key(|&cell| self.weights[cell]);
-        let cell = heaviest.ok_or(Miss::Failed)?;
-        Ok(self.play(node, cell, means)? | Cells::only(cell))
+        let cells = *threat.unwrap_or(&live);
+        let first = self.moves.len();
+        self.push_by_weight(cells);
+        let most = if node.left == 1 { GLANCES } else { 1 };
+        self.moves.truncate(first + most);
+        let defence = self.try_blocks(node, first, means);
+        self.moves.truncate(first);
+        defence
+    }
+
+    /// Tries the moves on the stack from `first` on. One that ends the search at once saves
+    /// far more than the looking costs.
+    fn try_blocks(
+        &mut self,
+        node: Node<N>,
+        first: usize,
+        means: &mut Means<'_, '_, N>,
+    ) -> Defence<N> {
+        let (end, scribe) = (self.moves.len(), means.scribe.take());
+        let glance = Node {
+            is_glance: true,
+            ..node
+        };
+        let mut choices = (first..end).filter(|_| end > first + 1);
+        let found = choices.find_map(|i| Some((i, self.play(glance, self.cell(i), means).ok()?)));
+        means.scribe = scribe;
+        if let Some((i, zone)) = found {
+            if means.scribe.is_none() {
+                return Ok(zone | Cells::only(self.cell(i)));
+            }
+            self.moves[first..=i].rotate_right(1);
+        }
+        for i in (first..end).take(TRIES) {
+            let (cell, mark) = (
+                self.cell(i),
+                means.scribe.as_ref().map(|scribe| scribe.mark()),
+            );
+            match self.play(node, cell, means) {
+                Err(Miss::Failed) => {}
+                defence => return Ok(defence? | Cells::only(cell)),
+            }
+            if let Some((scribe, mark)) = means.scribe.as_mut().zip(mark) {
+                scribe.rewind(mark);
+            }
+        }
+        Err(Miss::Failed)
+    }
+
+    /// Puts `cells`, which have been weighed, on the stack of moves, the heaviest first.
+    fn push_by_weight(&mut self, cells: Cells<N>) {
+        let first = self.moves.len();
+        let weighed = |cell| u64::from(self.weights[cell]) << 16 | cell as u64;
+        self.moves.extend(cells.iter().map(weighed));
+        self.moves[first..].sort_unstable_by_key(|&entry| Reverse(entry));
+    }
+
+    fn cell(&self, index: usize) -> usize {
+        usize::from(self.moves[index] as u16)
     }
 
     /// Searches the position after the side to move takes `cell`.
@@ -402,6 +459,7 @@ impl<const N: usize> MakerBreaker<N> {
             depth: node.depth + 1,
             unrefuted: node.unrefuted,
             narrowed: node.maker_moves && goes_on,
+            is_glance: node.is_glance,
         };
         let defence = self.search(child, means);
         self.edges.truncate(start);

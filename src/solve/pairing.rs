@@ -4,26 +4,59 @@
 //! defender then puts a stone in each set touched, which blocks all its edges.
 //!
 //! Neighbouring edges with enough cells in common form a *group* that needs only one
-//! set. Sets are found by bipartite matching, and a group is split in two when the
-//! cells that it competes for run out. The search is quick and may miss a pairing.
+//! set. Sets are found by bipartite matching. When the cells that some groups compete for
+//! run out, one of them sheds edges, to a neighbour or to a new group, and so gains room.
+//! This local search is quick and may miss a pairing.
+
+use std::ops::Range;
 
 use crate::rules::Cells;
 
+/// The most times that one search regroups.
+const STEPS: u64 = 24;
+/// What it is worth to need one group fewer, in cells of room.
+const MERGER: usize = 4;
+/// Chance decides between regroupings that differ by less than two cells of room.
+const CHANCE_BITS: u32 = 4;
+
 #[derive(Clone, Copy)]
 struct Group<const N: usize> {
-    /// Its edges, as a range of the list.
+    /// Its edges, as a range of the list. Once it has shed them all, it needs no cells.
     start: usize,
     end: usize,
     common: Cells<N>,
     held: Cells<N>,
 }
 
+impl<const N: usize> Group<N> {
+    fn of(edges: &[Cells<N>], range: Range<usize>) -> Group<N> {
+        Group {
+            start: range.start,
+            end: range.end,
+            common: common(&edges[range]),
+            held: Cells::NONE,
+        }
+    }
+}
+
+/// A group keeps the edges `kept` and gives those `shed` to its `heir`, or to a new group.
+struct Regrouping {
+    group: usize,
+    kept: Range<usize>,
+    shed: Range<usize>,
+    heir: Option<usize>,
+}
+
 pub(super) struct Pairing<const N: usize> {
     /// The cells in a set.
     size: usize,
     groups: Vec<Group<N>>,
+    /// The group of each edge.
+    homes: Vec<usize>,
     /// The group that holds each cell that is not free.
     owners: Vec<u16>,
+    /// The groups that may lack cells.
+    needy: Vec<usize>,
     free: Cells<N>,
     shunned: Cells<N>,
 }
@@ -37,7 +70,9 @@ impl<const N: usize> Pairing<N> {
         Pairing {
             size: p + 1,
             groups: Vec::new(),
+            homes: Vec::new(),
             owners: vec![0; Cells::<N>::CAPACITY],
+            needy: Vec::new(),
             free: Cells::NONE,
             shunned: Cells::NONE,
         }
@@ -51,34 +86,34 @@ impl<const N: usize> Pairing<N> {
         shunned: Cells<N>,
     ) -> Option<Cells<N>> {
         self.groups.clear();
+        self.homes.clear();
         for (i, &edge) in edges.iter().enumerate() {
             match self.groups.last_mut() {
                 Some(group) if (group.common & edge).has(self.size) => {
                     group.common &= edge;
                     group.end += 1;
                 }
-                _ if edge.has(self.size) => self.groups.push(Group {
-                    start: i,
-                    end: i + 1,
-                    common: edge,
-                    held: Cells::NONE,
-                }),
+                _ if edge.has(self.size) => self.groups.push(Group::of(edges, i..i + 1)),
                 _ => return None,
             }
+            self.homes.push(self.groups.len() - 1);
+        }
+        if self.groups.len() * self.size > live.len() {
+            return None;
         }
         (self.free, self.shunned) = (live, shunned);
-        let mut next = 0;
-        while next < self.groups.len() {
-            if self.groups.len() * self.size > live.len() {
-                return None;
+        self.needy.clear();
+        self.needy.extend((0..self.groups.len()).rev());
+        let mut steps = 0..STEPS;
+        while let Some(&next) = self.needy.last() {
+            let group = self.groups[next];
+            let mut scarce = Cells::NONE;
+            if group.start == group.end || group.held.has(self.size) {
+                self.needy.pop();
+            } else if !self.augment(next, &mut scarce) {
+                let choice = self.choose(edges, next, scarce | group.held, steps.next()?)?;
+                self.regroup(edges, choice);
             }
-            while !self.groups[next].held.has(self.size) {
-                let mut scarce = Cells::NONE;
-                if !self.augment(next, &mut scarce) {
-                    next = self.split(edges, next, scarce)?;
-                }
-            }
-            next += 1;
         }
         Some(live - self.free)
     }
@@ -117,34 +152,103 @@ impl<const N: usize> Pairing<N> {
         self.owners[cell] = index as u16;
     }
 
-    /// Splits the rival for the `scarce` cells whose halves have the most room
-    /// elsewhere. Returns the first group that then lacks cells.
-    fn split(&mut self, edges: &[Cells<N>], needy: usize, scarce: Cells<N>) -> Option<usize> {
-        let mut best: Option<(usize, usize, usize, [Cells<N>; 2])> = None;
-        for (index, group) in self.groups.iter().enumerate() {
-            if index != needy && (group.held & scarce).is_empty() {
+    /// The regrouping that gives a rival for the `scarce` cells the most room elsewhere.
+    fn choose(
+        &self,
+        edges: &[Cells<N>],
+        needy: usize,
+        scarce: Cells<N>,
+        step: u64,
+    ) -> Option<Regrouping> {
+        let (mut best, mut most, mut chance) = (None, 0, scarce.hash(step));
+        let mut offer = |worth: usize, choice: Regrouping| {
+            chance = chance.rotate_left(CHANCE_BITS + 1);
+            let score = (worth << (CHANCE_BITS - 1)) + chance as usize % (1 << CHANCE_BITS);
+            if score > most {
+                (most, best) = (score, Some(choice));
+            }
+        };
+        let worth = |room: Cells<N>| room.len() + (room & self.free).len();
+        for (
+            group,
+            &Group {
+                start,
+                end,
+                common: old,
+                held,
+            },
+        ) in self.groups.iter().enumerate()
+        {
+            if group != needy && !held.meets(scarce) {
                 continue;
             }
-            for middle in group.start + 1..group.end {
-                let halves = [group.start..middle, middle..group.end].map(|r| common(&edges[r]));
-                let room = (halves[0] | halves[1]) - scarce - group.common;
-                let score = room.len() + (room & self.free).len();
-                if room.has(self.size) && best.is_none_or(|(most, ..)| score > most) {
-                    best = Some((score, index, middle, halves));
+            let room = |range: &Range<usize>| common(&edges[range.clone()]) - scarce - old;
+            for middle in start + 1..end {
+                let (kept, shed) = (start..middle, middle..end);
+                let room = room(&kept) | room(&shed);
+                if room.has(self.size) {
+                    offer(
+                        worth(room),
+                        Regrouping {
+                            group,
+                            kept,
+                            shed,
+                            heir: None,
+                        },
+                    );
+                }
+            }
+            for (is_before, beside) in [(true, start.wrapping_sub(1)), (false, end)] {
+                let Some(&heir) = self.homes.get(beside) else {
+                    continue;
+                };
+                for count in 1..=end - start {
+                    let (shed, kept) = match is_before {
+                        true => (start..start + count, start + count..end),
+                        false => (end - count..end, start..end - count),
+                    };
+                    if !(self.groups[heir].common & common(&edges[shed.clone()])).has(self.size) {
+                        break;
+                    }
+                    let worth = if kept.is_empty() {
+                        MERGER
+                    } else {
+                        worth(room(&kept))
+                    };
+                    if worth > 0 {
+                        offer(
+                            worth,
+                            Regrouping {
+                                group,
+                                kept,
+                                shed,
+                                heir: Some(heir),
+                            },
+                        );
+                    }
                 }
             }
         }
-        let (_, index, middle, [low, high]) = best?;
-        let whole = self.groups[index];
-        self.free |= whole.held;
-        let half = |start, end, common| Group {
-            start,
-            end,
-            common,
-            held: Cells::NONE,
-        };
-        self.groups[index] = half(whole.start, middle, low);
-        self.groups.push(half(middle, whole.end, high));
-        Some(index.min(needy))
+        best
+    }
+
+    fn regroup(&mut self, edges: &[Cells<N>], choice: Regrouping) {
+        let Regrouping {
+            group,
+            kept,
+            shed,
+            heir,
+        } = choice;
+        let heir = heir.unwrap_or_else(|| {
+            self.groups.push(Group::of(edges, shed.clone()));
+            self.groups.len() - 1
+        });
+        let grown = shed.start.min(self.groups[heir].start)..shed.end.max(self.groups[heir].end);
+        self.homes[shed].fill(heir);
+        for (index, range) in [(heir, grown), (group, kept)] {
+            self.free |= self.groups[index].held;
+            self.groups[index] = Group::of(edges, range);
+            self.needy.push(index);
+        }
     }
 }

@@ -17,10 +17,16 @@ struct Lemma<const N: usize> {
     key: u64,
     zone: Cells<N>,
     work: u64,
+    /// The length of the file before its `end`.
+    place: u64,
 }
 
 pub(super) struct Scribe<const N: usize> {
     out: BufWriter<File>,
+    line: Vec<u8>,
+    length: u64,
+    /// The place of the latest lemma.
+    latest: u64,
     /// The first failure to write. Nothing is written after it.
     error: Option<io::Error>,
     /// A key has two slots: one for the dearest lemma, and one for the latest.
@@ -33,6 +39,9 @@ impl<const N: usize> Scribe<N> {
     pub(super) fn new(file: File, table_bytes: usize) -> Scribe<N> {
         Scribe {
             out: BufWriter::new(file),
+            line: Vec::new(),
+            length: 0,
+            latest: 0,
             error: None,
             slots: HashMap::new(),
             buckets: (table_bytes / BYTES_PER_SLOT).clamp(2, MAX_SLOTS as usize) as u32 / 2,
@@ -42,8 +51,11 @@ impl<const N: usize> Scribe<N> {
     #[inline(never)]
     pub(super) fn write(&mut self, line: &impl Serialize) {
         if self.error.is_none() {
-            let written = serde_json::to_writer(&mut self.out, line).map_err(io::Error::from);
-            self.error = written.and_then(|()| self.out.write_all(b"\n")).err();
+            self.line.clear();
+            let written = serde_json::to_writer(&mut self.line, line).map_err(io::Error::from);
+            self.line.push(b'\n');
+            self.length += self.line.len() as u64;
+            self.error = written.and_then(|()| self.out.write_all(&self.line)).err();
         }
     }
 
@@ -68,7 +80,16 @@ impl<const N: usize> Scribe<N> {
             let [dearest, latest] = self.slots_of(key);
             let is_dearer = self.slots.get(&dearest).is_none_or(|old| old.work <= work);
             let slot = if is_dearer { dearest } else { latest };
-            self.slots.insert(slot, Lemma { key, zone, work });
+            self.latest = self.length;
+            self.slots.insert(
+                slot,
+                Lemma {
+                    key,
+                    zone,
+                    work,
+                    place: self.length,
+                },
+            );
             slot
         });
         self.write(&Step::End(slot));
@@ -84,16 +105,30 @@ impl<const N: usize> Scribe<N> {
         self.error.take().map_or(Ok(()), Err)
     }
 
-    /// Writes out what is buffered, and returns the file's length.
-    pub(super) fn flush(&mut self) -> io::Result<u64> {
+    pub(super) fn finish(mut self) -> io::Result<()> {
         self.check()?;
-        self.out.stream_position()
+        self.out.flush()?;
+        self.out.get_ref().set_len(self.length)
     }
 
-    /// Takes back what was written since the file had this `length`.
-    pub(super) fn rewind(&mut self, length: u64) -> io::Result<()> {
-        self.forget();
-        self.out.seek(SeekFrom::Start(length))?;
-        self.out.get_ref().set_len(length)
+    /// The present place in the file.
+    pub(super) fn mark(&self) -> u64 {
+        self.length
+    }
+
+    /// Takes back what was written since `mark`.
+    pub(super) fn rewind(&mut self, mark: u64) {
+        if self.latest >= mark {
+            self.slots.retain(|_, lemma| lemma.place < mark);
+            self.latest = self
+                .slots
+                .values()
+                .map(|lemma| lemma.place)
+                .max()
+                .unwrap_or(0);
+        }
+        self.length = mark;
+        let sought = self.out.seek(SeekFrom::Start(mark));
+        self.error = self.error.take().or(sought.err());
     }
 }

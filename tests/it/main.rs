@@ -6,13 +6,13 @@ mod convert;
 mod formats;
 mod layout;
 mod play;
+mod proofs;
 mod protocol;
 mod records;
 mod referee;
 mod review;
 mod run;
 mod solve;
-mod proofs;
 mod train;
 mod tune;
 #[cfg(feature = "web")]

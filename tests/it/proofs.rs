@@ -49,7 +49,11 @@ fn each_value_has_a_certificate_that_verifies() {
         "moves": ["B2"], "value": "draw",
     });
     assert_eq!(header, expected);
-    fs::write(folder.join("p"), format!("\u{feff}{}\r\n", text.replace('\n', "\r\n"))).unwrap();
+    fs::write(
+        folder.join("p"),
+        format!("\u{feff}{}\r\n", text.replace('\n', "\r\n")),
+    )
+    .unwrap();
     assert_eq!(first_line(folder, "verify p"), "verified draw");
 }
 
@@ -63,8 +67,14 @@ fn a_bad_certificate_is_refused_with_its_cause() {
         ("(;GM[4])".to_owned(), "header of an inarow-proof file"),
         (header.replace(":1,", ":2,"), "version 2"),
         (header.replace("A2", "B2"), "B2 is occupied"),
-        (start.clone(), "Black wins after B2 A2 A1: the file is cut short"),
-        (start.clone() + r#"{"end":null}"#, "after B2 A2 A1: C3 is not met"),
+        (
+            start.clone(),
+            "Black wins after B2 A2 A1: the file is cut short",
+        ),
+        (
+            start.clone() + r#"{"end":null}"#,
+            "after B2 A2 A1: C3 is not met",
+        ),
         (start.clone() + r#"{"see":0}"#, "cyclic"),
         (start.clone() + &" ".repeat(70_000), "limit of 64 KiB"),
     ] {
@@ -98,12 +108,18 @@ fn a_puzzle_gets_its_length_its_line_and_a_tree() {
     let folder = tempdir().unwrap();
     let folder = folder.path();
     let found = answer(folder, &format!("--only vcf --tree t.sgf --proof p {VCF}"));
-    assert_eq!((&found["value"], &found["turns"]), (&json!("win"), &json!(3)));
+    assert_eq!(
+        (&found["value"], &found["turns"]),
+        (&json!("win"), &json!(3))
+    );
     assert_eq!(found["line"].as_array().unwrap().len(), 5);
     assert_eq!(first_line(folder, "verify p"), "verified win");
     let end = run(folder, "solve --record t.sgf").unwrap();
     assert!(end.contains("Black wins"), "{end}");
-    assert_eq!(answer(folder, "--only vcf --game renju H8 H9")["value"], "unknown");
+    assert_eq!(
+        answer(folder, "--only vcf --game renju H8 H9")["value"],
+        "unknown"
+    );
 }
 
 #[test]
@@ -138,16 +154,33 @@ fn short_runs_add_up_to_a_proof() {
 fn the_certificates_of_a_split_join_into_one() {
     let folder = tempdir().unwrap();
     let folder = folder.path();
-    for (game, favour, value) in [("mnk:5,5,4", "white", "draw"), ("mnk:6,5,4", "black", "win")] {
-        let parts = run(folder, &format!("solve --game {game} --split 6 --favour {favour}")).unwrap();
+    for (game, favour, value) in [
+        ("mnk:5,5,4", "white", "draw"),
+        ("mnk:6,5,4", "black", "win"),
+    ] {
+        let parts = run(
+            folder,
+            &format!("solve --game {game} --split 6 --favour {favour}"),
+        )
+        .unwrap();
         let mut files = String::new();
         for (number, moves) in parts.lines().enumerate() {
-            run(folder, &format!("solve --game {game} --proof {number} {moves}")).unwrap();
+            run(
+                folder,
+                &format!("solve --game {game} --proof {number} {moves}"),
+            )
+            .unwrap();
             files += &format!(" {number}");
         }
-        let whole = answer(folder, &format!("--game {game} --nodes 500 --proof whole --join{files}"));
+        let whole = answer(
+            folder,
+            &format!("--game {game} --nodes 500 --proof whole --join{files}"),
+        );
         assert_eq!(whole["value"], value);
-        assert_eq!(first_line(folder, "verify whole"), format!("verified {value}"));
+        assert_eq!(
+            first_line(folder, "verify whole"),
+            format!("verified {value}")
+        );
     }
     let error = run(folder, "solve --game tictactoe --join 0").unwrap_err();
     assert!(error.contains("does not follow"), "{error}");
