@@ -45,6 +45,8 @@ pub(super) fn arranged(mut command: Command) -> Command {
     if let Some(details) = command.get_after_help().cloned() {
         command = command.after_help(None::<&str>).after_long_help(details);
     }
+    // On a pipe, as to a pager, clap would otherwise take 100 columns.
+    command = command.max_term_width(80);
     let command = command.help_template(TEMPLATE).mut_args(|arg| {
         let is_named = |flag: &String| arg.get_long() == Some(flag);
         let order = arg.get_display_order();
@@ -67,7 +69,7 @@ mod tests {
 
     #[test]
     fn every_short_help_fits_a_small_terminal_and_every_lead_is_a_flag() {
-        let mut root = arranged(Cli::command()).term_width(80);
+        let mut root = arranged(Cli::command());
         root.build();
         let mut commands = vec![root];
         while let Some(mut command) = commands.pop() {
