@@ -248,3 +248,18 @@ fn the_level_is_shown_set_and_checked() {
     ];
     assert_eq!(counts.map(count), [2, 1, 1], "{output}");
 }
+
+#[test]
+fn a_loaded_game_that_ends_in_a_foul_is_over() {
+    let folder = tempfile::tempdir().unwrap();
+    let record = "(;RU[renju];B[gh];W[aa];B[ih];W[ac];B[hg];W[ae];B[hi];W[ag];B[hh])";
+    fs::write(folder.path().join("foul.sgf"), record).unwrap();
+    let mut child = start(folder.path(), "");
+    let input = b"load foul.sgf\nsave copy.sgf\n";
+    child.stdin.take().unwrap().write_all(input).unwrap();
+    let output = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
+    let ending = "played H8, a foul (double three), so White (O) wins.\nAnother game?";
+    assert!(output.contains(ending), "{output}");
+    let copy = fs::read_to_string(folder.path().join("copy.sgf")).unwrap();
+    assert!(copy.contains("RE[W+F]"), "{copy}");
+}

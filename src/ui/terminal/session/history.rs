@@ -2,20 +2,20 @@
 
 use std::io;
 
-use super::{Next, Session};
+use super::{Concession, Next, Session};
 use crate::engine::Engine;
 
 impl Session {
     /// For a game that has just replaced another.
     pub(super) fn forget_history(&mut self) {
-        (self.saved, self.resigned) = (None, None);
+        (self.saved, self.conceded) = (None, None);
         self.undone.clear();
     }
 
-    /// Takes back a resignation, or else goes back to the start of the last turn that a
+    /// Takes back a resignation or a foul, or else goes back to the start of the last turn that a
     /// person played or began.
     pub(super) fn undo(&mut self) -> io::Result<Next> {
-        if self.resigned.take().is_some() {
+        if self.conceded.take().is_some() {
             return Ok(Next::Show);
         }
         let mut moves: Vec<_> = self.engine.game().moves().collect();
@@ -41,15 +41,17 @@ impl Session {
             return self.tell(format!("Not played: {error}."));
         }
         self.engine.load(game);
-        self.resigned = None;
+        self.conceded = None;
         Ok(Next::Show)
     }
 
     pub(super) fn resign(&mut self) -> io::Result<Next> {
-        self.resigned = Some(match self.preferences.two_players {
-            true => self.engine.game().position().to_move(),
-            false => self.mine,
-        });
+        self.conceded = Some(Concession::Resignation(
+            match self.preferences.two_players {
+                true => self.engine.game().position().to_move(),
+                false => self.mine,
+            },
+        ));
         self.reply()
     }
 }

@@ -15,7 +15,7 @@ use super::view::{self, View};
 use super::{First, Preferences};
 use crate::engine::{Decision, Engine, Options};
 use crate::notation::vertices;
-use crate::rules::{Color, Move, MoveError};
+use crate::rules::{Color, Foul, Move, MoveError, Point};
 use crate::search::MAX_LEVEL;
 use crate::strategy::StrategyKind;
 
@@ -43,7 +43,15 @@ struct Session {
     saved: Option<PathBuf>,
     /// What each undo took back, the latest last.
     undone: Vec<Vec<Move>>,
-    resigned: Option<Color>,
+    conceded: Option<Concession>,
+}
+
+/// A loss that the board does not show.
+#[derive(Clone, Copy)]
+enum Concession {
+    Resignation(Color),
+    /// Black's last stone in a loaded Renju record, which is not on the board.
+    Foul(Point, Foul),
 }
 
 /// Plays games until the person quits or the input ends.
@@ -61,7 +69,7 @@ pub(crate) fn play(options: Options, preferences: Preferences, console: Console)
         coin: Xoshiro256PlusPlus::seed_from_u64(seed.unwrap_or_else(rand::random)),
         saved: None,
         undone: Vec::new(),
-        resigned: None,
+        conceded: None,
     };
     session
         .console
@@ -150,9 +158,15 @@ impl Session {
     fn reply(&mut self) -> io::Result<Next> {
         let position = self.engine.game().position();
         let color = position.to_move();
-        if let Some(loser) = self.resigned {
+        if let Some(concession) = self.conceded {
+            let (loser, deed) = match concession {
+                Concession::Resignation(loser) => (loser, "resigns".to_owned()),
+                Concession::Foul(point, foul) => {
+                    (Color::Black, format!("played {point}, a foul ({foul})"))
+                }
+            };
             let (loser, winner) = (self.view.side(loser), self.view.side(!loser));
-            return self.tell(format!("{loser} resigns, so {winner} wins."));
+            return self.tell(format!("{loser} {deed}, so {winner} wins."));
         }
         if position.outcome().is_some() {
             let remark = |winner| match (self.preferences.two_players, winner == self.mine) {
@@ -190,7 +204,7 @@ impl Session {
         let (rules, color, is_over) = (
             *position.rules(),
             position.to_move(),
-            position.outcome().is_some() || self.resigned.is_some(),
+            position.outcome().is_some() || self.conceded.is_some(),
         );
         let prompt = match is_over {
             true => "Another game? [y/n, or undo, review, save FILE]> ".to_owned(),

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
-use super::{Next, Session, view};
+use super::{Concession, Next, Session, view};
 use crate::engine::{Engine, Query};
 use crate::notation::{
     Collection, GameResult, GameTree, NodeId, RecordInfo, WinBy, printable, write_sgf_file,
@@ -23,9 +23,10 @@ impl Session {
         RecordInfo {
             black: name(Color::Black).to_owned(),
             white: name(Color::White).to_owned(),
-            result: self
-                .resigned
-                .map(|loser| GameResult::Win(!loser, WinBy::Resignation)),
+            result: self.conceded.map(|concession| match concession {
+                Concession::Resignation(loser) => GameResult::Win(!loser, WinBy::Resignation),
+                Concession::Foul(..) => GameResult::Win(Color::White, WinBy::Forfeit),
+            }),
             ..RecordInfo::default()
         }
     }
@@ -104,6 +105,9 @@ impl Session {
         }
         self.engine.load(record.game);
         self.forget_history();
+        self.conceded = record
+            .foul
+            .map(|(point, foul)| Concession::Foul(point, foul));
         self.say_sides().map(|()| Next::Show)
     }
 }
