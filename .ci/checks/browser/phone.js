@@ -84,3 +84,22 @@ scenario("a phone studies: review, branches, marks, candidates, the editor and t
   await tab.sees("#game-count", "1 game");
   await fits(tab);
 }, options);
+
+scenario("a phone pastes a file of games, comments, passes, and shares the position", "--game renju", async (tab) => {
+  await tab.tap("#more", "#paste");
+  await tab.fill("#pasted", "(;PB[One];B[aa])(;PB[Two];B[hh];W[ig])");
+  await tab.tap("#paste-open", "#game-rows li:last-child .choice");
+  await tab.marked("stone", "H8 J9");
+  await tab.tap("#more", "#numbers", "#pass");
+  await tab.sees("#board .number", "1\n2");
+  await tab.sees("#remark", /^Black passed/);
+  await fits(tab);
+  await tab.tap("#comment");
+  await tab.page.keyboard.type("mine");
+  assert.match(`${await tab.download("renju.sgf", () => tab.tap("#save"))}`, /;B\[\]C\[mine\]/);
+  const png = await tab.download("renju.png", () => tab.tap("#more", "#picture"));
+  assert.equal(png.toString("latin1", 1, 4), "PNG");
+  await tab.tap("#more", "#link");
+  await tab.sees("#link-text", /#v=1&sgf=/);
+  await fits(tab);
+}, options);

@@ -138,6 +138,43 @@ scenario("a review marks the mistakes, and leads to them and to the better lines
   await tab.sees("#mistakes li", /blunder\n.*missed win/);
 });
 
+scenario("a Connect6 mistake is named by its whole turn", "--nodes 2000", async (tab) => {
+  await tab.open("six.sgf", "(;RU[connect6]AB[ba][ca][da][ea]AW[aa][hj][ij][jj][kj]PL[B];B[fa];B[ss];W[lj];W[mj])");
+  await tab.sees("#status", "White wins");
+  await tab.press("r");
+  await tab.sees("#mistakes li", "1. F19 T1, missed win");
+});
+
+scenario("the keyboard alone plays, branches, reviews and keeps records", "--game tictactoe", async (tab) => {
+  await tab.open("flawed.sgf", FLAWED);
+  await tab.marked("stone", 9);
+  await tab.press("r");
+  await tab.sees("#review", "Review again");
+  await tab.press("Home ]");
+  await tab.marked("judged.blunder", "B3");
+  const [better] = await tab.marked("better", 1);
+  await tab.press("b");
+  await tab.marked("last", better);
+  await tab.press("t Delete");
+  await tab.marked("stone", "B2");
+  await tab.usable("#restore");
+  await tab.press("z");
+  await tab.marked("last", better);
+  const sgf = await tab.download("tictactoe.sgf", () => tab.press("s"));
+  assert.match(`${sgf}`, /\(;W\[ba\][^(]*blunder/);
+  assert.doesNotMatch(`${sgf}`, /^[^(]*\([^(]*\(;W\[ba\]/);
+  const png = await tab.download("tictactoe.png", () => tab.press("i"));
+  assert.equal(png.toString("latin1", 1, 4), "PNG");
+  await tab.press("l");
+  await tab.sees("#link-text", /#v=1&sgf=/);
+  await tab.press("Escape n Enter");
+  await tab.marked("stone", 0);
+  await tab.press("x");
+  await tab.marked("stone.black", 1);
+  await tab.press("g");
+  await tab.sees("#game-count", "2 games");
+});
+
 scenario("a review can be cancelled, and a server that dies in one costs no game", "--game gomoku --nodes 1000000000", async (tab, server) => {
   // The last turn is proved at once, and the first ones never.
   await tab.open("long.sgf", "(;RU[gomoku];B[hh];W[aa];B[ih];W[oo];B[jh];W[ao];B[kh];W[oa];B[lh])");

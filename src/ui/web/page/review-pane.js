@@ -62,10 +62,14 @@ export function renderReview({ editor, outage, review }, { tree }) {
  * @param {(index: number) => number} x
  */
 function drawFindings(line, x) {
-  let number = 0;
+  let count = 0;
+  /** @type {string[]} The stones since the colour changed. A turn's last one holds its review. */
+  let turn = [];
   const points = line.flatMap((node, index) => {
-    number += node.move ? 1 : 0;
-    return node.winrate === undefined ? [] : [{ node, number, x: x(index), y: HEIGHT * (1 - node.winrate) }];
+    count += node.move ? 1 : 0;
+    turn = node.move ? [...(node.color === line[index - 1]?.color ? turn : []), node.move] : [];
+    const name = `${count - turn.length + 1}. ${turn.join(" ")}`;
+    return node.winrate === undefined ? [] : [{ node, name, x: x(index), y: HEIGHT * (1 - node.winrate) }];
   });
   const curve = points.map(({ x, y }) => `${x},${y}`).join(" ");
   const marked = points.filter(({ node }) => node.mark);
@@ -75,8 +79,8 @@ function drawFindings(line, x) {
     svg("polyline", { points: curve }),
     ...marked.map(({ node, x, y }) => svg("circle", { class: node.mark ?? "", cx: x, cy: y, r: 4 })),
   );
-  const items = marked.map(({ node: { id, color, move, mark = "" }, number }) => {
-    return html("li", { class: mark }, html("i", { class: `chip ${color}` }), html("button", { value: id }, `${number}. ${move}, ${mark.replace("-", " ")}`));
+  const items = marked.map(({ node: { id, color, mark = "" }, name }) => {
+    return html("li", { class: mark }, html("i", { class: `chip ${color}` }), html("button", { value: id }, `${name}, ${mark.replace("-", " ")}`));
   });
   byId("mistakes").replaceChildren(...items);
 }
