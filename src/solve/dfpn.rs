@@ -28,7 +28,7 @@ const ROOT_SHARE: u64 = 16;
 /// One node in this many is kept from the root's favourite move.
 const OPEN_SHARE: u64 = 3;
 /// A leaf's defence may take the budget divided by this.
-const LEAF_SHARE: u64 = 64;
+const LEAF_SHARE: u64 = 256;
 /// The number of the heaviest move before it is searched, and the power of
 /// lightness by which those of the others grow.
 const FIRST_COST: f32 = 20.0;

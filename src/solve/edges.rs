@@ -11,14 +11,18 @@ pub(super) fn live<const N: usize>(edges: &[Cells<N>]) -> Cells<N> {
     edges.iter().fold(Cells::NONE, |all, &edge| all | edge)
 }
 
+/// The cells in at least one edge, and those in at least two.
+#[inline]
+fn overlap<const N: usize>(edges: impl Iterator<Item = Cells<N>>) -> (Cells<N>, Cells<N>) {
+    edges.fold((Cells::NONE, Cells::NONE), |(once, twice), edge| {
+        (once | edge, twice | (once & edge))
+    })
+}
+
 /// The cells in exactly one edge.
 #[inline]
 pub(super) fn private<const N: usize>(edges: &[Cells<N>]) -> Cells<N> {
-    let (mut once, mut twice) = (Cells::NONE, Cells::NONE);
-    for &edge in edges {
-        twice |= once & edge;
-        once |= edge;
-    }
+    let (once, twice) = overlap(edges.iter().copied());
     once - twice
 }
 
@@ -28,6 +32,23 @@ pub(super) fn private<const N: usize>(edges: &[Cells<N>]) -> Cells<N> {
 pub(super) fn dominated_by<const N: usize>(edges: &[Cells<N>], cell: usize) -> Cells<N> {
     let others = edges.iter().filter(|edge| !edge.contains(cell));
     others.fold(Cells::ALL, |rest, &edge| rest - edge)
+}
+
+/// The cells on which one stone may spoil every *fork*: a cell in several edges of two
+/// cells, which wins if turns have one stone.
+#[inline]
+pub(super) fn fork_stoppers<const N: usize>(edges: &[Cells<N>]) -> Cells<N> {
+    let prongs = || edges.iter().copied().filter(|edge| !edge.has(3));
+    let (_, forks) = overlap(prongs());
+    forks.iter().fold(Cells::ALL, |stoppers, fork| {
+        let (cells, _) = overlap(prongs().filter(|edge| edge.contains(fork)));
+        stoppers
+            & if cells.has(4) {
+                Cells::only(fork)
+            } else {
+                cells
+            }
+    })
 }
 
 /// A hash of the edges, in any order.

@@ -374,9 +374,12 @@ impl<const N: usize> MakerBreaker<N> {
             return Ok(live);
         }
         // The order of a turn's stones is free, so Breaker may as well start with a threat.
-        let mut edges = self.edges[node.start..].iter();
-        let threat = edges.find(|edge| !edge.has(self.p + 1));
-        let cells = *threat.unwrap_or(&live);
+        let edges = &self.edges[node.start..];
+        let cells = match edges.iter().find(|edge| !edge.has(self.p + 1)) {
+            Some(&threat) => threat,
+            None if self.p == 1 && node.left == 1 => live & edges::fork_stoppers(edges),
+            None => live,
+        };
         let first = self.moves.len();
         self.push_by_weight(cells);
         let most = if node.left == 1 { GLANCES } else { 1 };

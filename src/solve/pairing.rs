@@ -12,8 +12,10 @@ use std::ops::Range;
 
 use crate::rules::Cells;
 
-/// The most times that one search regroups.
-const STEPS: u64 = 24;
+/// The most times that one search regroups: in all, and for each spare cell beyond the first few.
+const STEPS: usize = 24;
+const STEPS_PER_SPARE: usize = 4;
+const FEW_SPARE: usize = 2;
 /// What it is worth to need one group fewer, in cells of room.
 const MERGER: usize = 4;
 /// Chance decides between regroupings that differ by less than two cells of room.
@@ -98,13 +100,11 @@ impl<const N: usize> Pairing<N> {
             }
             self.homes.push(self.groups.len() - 1);
         }
-        if self.groups.len() * self.size > live.len() {
-            return None;
-        }
+        let spare = live.len().checked_sub(self.groups.len() * self.size)?;
         (self.free, self.shunned) = (live, shunned);
         self.needy.clear();
         self.needy.extend((0..self.groups.len()).rev());
-        let mut steps = 0..STEPS;
+        let mut steps = 0..STEPS.min(STEPS_PER_SPARE * spare.saturating_sub(FEW_SPARE)) as u64;
         while let Some(&next) = self.needy.last() {
             let group = self.groups[next];
             let mut scarce = Cells::NONE;
