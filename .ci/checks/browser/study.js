@@ -30,6 +30,14 @@ scenario("a different stone starts a branch, which can be promoted, deleted and 
   assert.equal(await tab.saved("gomoku"), ";B[hh];W[ig];B[jh])");
   await tab.click("#restore");
   assert.equal(await tab.saved("gomoku"), ";B[hh](;W[hg];B[gi])(;W[ig];B[jh]))");
+  // Keys that come within one frame all count, though each starts from a button that is still off.
+  await tab.page.evaluate(() => {
+    for (const key of ["Delete", "z", "Home", "ArrowLeft", "Delete", "ArrowRight", "ArrowRight", "ArrowDown", "t"]) {
+      document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    }
+  });
+  assert.equal(await tab.saved("gomoku"), ";B[hh](;W[ig];B[jh])(;W[hg];B[gi]))");
+  await tab.sees("#notice", "");
   await tab.press("v");
   await tab.sees("#board .number", "1\n2");
 });

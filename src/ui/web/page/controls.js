@@ -2,7 +2,7 @@
 
 /** @import { Table } from "./table.js" */
 /** @import { Tree } from "./tree.js" */
-import { byId, onChoice, onClicks, setText } from "./dom.js";
+import { byId, onChoice, onClicks, onQueuedClicks, setText } from "./dom.js";
 import { copyLink } from "./link.js";
 import { NewGameDialog } from "./new-game.js";
 import { savePicture } from "./picture.js";
@@ -24,12 +24,14 @@ export function connectControls(table) {
     sound: () => table.configure({ sound: !table.settings.sound }),
     theme: () => table.configure({ theme: isDark() ? "light" : "dark" }),
     "show-keys": () => byId("keys", HTMLDialogElement).showModal(),
-    undo: () => play.undo(),
     hint: () => play.suggest(),
     pass: () => play.place("pass"),
     analyse: () => table.configure({ analysis: !table.settings.analysis }),
     pause: () => play.togglePause(),
     swap: () => play.swapSides(),
+  });
+  onQueuedClicks({
+    undo: () => play.undo(),
     first: step(() => ROOT),
     back: step((tree) => tree.current.parent ?? undefined),
     forward: step((tree) => tree.line[tree.at + 1]?.id),

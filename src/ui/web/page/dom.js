@@ -54,6 +54,15 @@ export function onClicks(actions) {
 }
 
 /**
+ * As `onClicks`, for actions that see for themselves whether they apply, once the requests before
+ * them are done. Until then a button's state is that of an older position, and would lose quick keys.
+ * @param {Record<string, () => unknown>} actions
+ */
+export function onQueuedClicks(actions) {
+  for (const [id, action] of Object.entries(actions)) byId(id).onclick = () => void action();
+}
+
+/**
  * A button that is really disabled would drop the keyboard's focus.
  * @param {Record<string, unknown>} buttons whether each can be used, by id
  */

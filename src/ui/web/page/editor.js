@@ -45,20 +45,30 @@ export class Editor {
   /** @param {(tree: Tree) => number | undefined} target the node to show, given the tree by then */
   step(target) {
     const { game } = this.#table;
-    if (this.draft) return;
     this.#table.request(async () => {
-      const id = game.shown && target(game.shown.tree);
+      const id = game.shown && !this.draft ? target(game.shown.tree) : undefined;
       if (id !== undefined) await game.visit(id);
     });
   }
 
+  /** What can be done to the branches now. */
+  get may() {
+    const tree = this.draft || this.#table.outage ? undefined : this.#table.game.shown?.tree;
+    return {
+      promote: tree && !tree.isOnMainLine,
+      delete: tree && tree.current.parent !== null,
+      restore: tree && tree.view.restorable > 0,
+    };
+  }
+
   promote() {
-    this.#table.request(() => this.#table.game.edit(["tree_promote"]));
+    this.#table.request(async () => this.may.promote && this.#table.game.edit(["tree_promote"]));
   }
 
   delete() {
     const table = this.#table;
     table.request(async () => {
+      if (!this.may.delete) return;
       await table.game.edit(["tree_delete"]);
       table.play.setLive(false);
       // The key works in every pane, and the way back is in this one.
@@ -68,7 +78,7 @@ export class Editor {
 
   /** Another engine would not know what was deleted. */
   restore() {
-    this.#table.request(() => this.#table.game.capture(["tree_restore"]));
+    this.#table.request(async () => this.may.restore && this.#table.game.capture(["tree_restore"]));
   }
 
   /** @param {boolean} isWriting */

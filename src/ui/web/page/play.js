@@ -121,7 +121,7 @@ export class Play {
     const { game, settings } = this.#table;
     this.#table.request(async () => {
       const target = this.undoTarget;
-      if (target === undefined) return;
+      if (target === undefined || this.#table.editor.draft) return;
       this.#leads = !settings.paused && !game.shown?.tree.view.path.some(Boolean);
       await game.visit(target);
       this.setLive(true);

@@ -3,7 +3,7 @@
 /** @import { Shown } from "./game.js" */
 /** @import { Table } from "./table.js" */
 /** @import { TreeNode } from "./tree.js" */
-import { byId, enable, html, onClicks, setText, svg } from "./dom.js";
+import { byId, enable, html, onClicks, onQueuedClicks, setText, svg } from "./dom.js";
 
 /** The graph's drawing area, as in index.html. */
 const [WIDTH, HEIGHT] = [300, 100];
@@ -12,8 +12,8 @@ let drawn = "";
 
 /** @param {Table} table */
 export function connectReview({ editor, review }) {
-  onClicks({
-    review: () => review.toggle(),
+  onClicks({ review: () => review.toggle() });
+  onQueuedClicks({
     "mistake-before": () => editor.step(() => review.mistake(-1)?.id),
     "mistake-after": () => editor.step(() => review.mistake(1)?.id),
     better: () => editor.step((tree) => tree.current.better),

@@ -2,7 +2,7 @@
 
 /** @import { Shown } from "./game.js" */
 /** @import { Table } from "./table.js" */
-import { byId, enable, onChoice, onClicks, setText, showChoice } from "./dom.js";
+import { byId, enable, onChoice, onClicks, onQueuedClicks, setText, showChoice } from "./dom.js";
 
 export class StudyPane {
   #table;
@@ -21,10 +21,12 @@ export class StudyPane {
       change(value);
       listener.changed();
     };
-    onClicks({
+    onQueuedClicks({
       promote: () => editor.promote(),
       delete: () => editor.delete(),
       restore: () => editor.restore(),
+    });
+    onClicks({
       "find-win": () => drill.toggle(),
       "drill-stop": () => drill.toggle(),
       edit: () => editor.startDraft(),
@@ -51,9 +53,7 @@ export class StudyPane {
     const { draft } = editor;
     const isFree = !outage && !draft;
     enable({
-      promote: isFree && !tree.isOnMainLine,
-      delete: isFree && tree.current.parent !== null,
-      restore: isFree && tree.view.restorable > 0,
+      ...editor.may,
       "find-win": isFree && (position.toMove || drill.attacker),
       edit: isFree,
     });
