@@ -186,7 +186,8 @@ fn after(position: &Position, turn: &[Point]) -> Position {
 /// Adds to `finding` what the turn does on the board.
 fn decision(position: &Position, finding: Finding, found: Found) -> Decision {
     let (color, after) = (position.to_move(), after(position, &found.turn));
-    let stops_all = Threats::of(&after, !color).count == 0;
+    // A finished game has no threats, though a pass that ends it has blocked none.
+    let stops_all = !found.turn.is_empty() && Threats::of(&after, !color).count == 0;
     Decision {
         reason: Reason(Grounds::Search {
             turn: found.turn.clone(),
