@@ -162,14 +162,21 @@ pub(crate) fn could_become_foul(rules: &Rules, white: &PointSet, point: Point) -
 }
 
 /// The points where one more stone of `color` would change whether Black may play `point`.
-/// A ruling on threes can turn on a stone anywhere, so every point is tried.
 pub(crate) fn overruling(
     black: &PointSet,
     empty: &PointSet,
     point: Point,
     color: Color,
 ) -> PointSet {
-    let was_foul = judge(black, empty, point).foul.is_some();
+    let ruling = judge(black, empty, point);
+    let was_foul = ruling.foul.is_some();
+    let in_reach = Direction::ALL.into_iter().flat_map(|direction| {
+        (-REACH..=REACH).filter_map(move |offset| point.step(direction, offset as isize))
+    });
+    let suspects = match ruling.recursive {
+        true => *empty,
+        false => *empty & in_reach.collect(),
+    };
     let changes = |&extra: &Point| {
         let (mut black, mut empty) = (*black, *empty);
         empty.remove(extra);
@@ -178,5 +185,5 @@ pub(crate) fn overruling(
         }
         extra != point && judge(&black, &empty, point).foul.is_some() != was_foul
     };
-    empty.iter().filter(changes).collect()
+    suspects.iter().filter(changes).collect()
 }

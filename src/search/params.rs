@@ -105,6 +105,8 @@ params! {
     hopeful_share: [0.4, 0.3] in 0.0..=0.9 by 0.1;
     /// The value above which a win is likely
     hopeful_value: [0.6, 0.6] in -1.0..=1.0 by 0.15;
+    /// The share for VCT at the root when the solver asks for a proof. It does not change play
+    proving_share: [0.8, 0.5] in 0.0..=0.95 by 0.0;
     /// The part of its target that a turn takes when one stone has all the visits
     time_clear: [0.4, 0.4] in 0.05..=1.0 by 0.1;
     /// The part when the visits are spread evenly
@@ -136,6 +138,14 @@ impl Params {
             *(param.field)(&mut params) = overrides.value(param, rules);
         }
         params
+    }
+
+    /// These, for a caller that wants a proof and no estimate.
+    pub(super) fn proving(self) -> Params {
+        Params {
+            root_vct_share: self.proving_share,
+            ..self
+        }
     }
 
     /// The search for a win at a new position. The evaluation never sees one that it finds.

@@ -27,7 +27,7 @@ pub(crate) enum Only {
 }
 
 impl Searcher {
-    /// Searches with the attention that it gives to a likely win. Returns the verdict and
+    /// Searches with most of its attention on wins by threats. Returns the verdict and
     /// the nodes. Another call carries on.
     pub(crate) fn prove(
         &mut self,
@@ -35,7 +35,8 @@ impl Searcher {
         request: &mut Request<'_>,
     ) -> (Option<Verdict>, u64) {
         self.winning = Some(position.to_move());
-        let found = self.search(position, request);
+        let params = self.prepare(position.rules()).proving();
+        let found = self.search_with(params, position, request);
         if let Some(Verdict::Win(turns)) = found.analysis.verdict {
             let (key, status) = (Board::new(position).key(), Status::Win(turns as u8));
             self.tt

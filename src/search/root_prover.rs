@@ -40,7 +40,7 @@ impl RootProver {
         let main = nodes.saturating_sub(self.attack.vcf_nodes + self.attack.vct_nodes) as f32;
         let owed = |share: f32, head_start: u64| {
             let share = if is_hopeful {
-                params.hopeful_share
+                share.max(params.hopeful_share)
             } else {
                 share
             };

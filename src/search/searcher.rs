@@ -75,8 +75,17 @@ impl Searcher {
 
     /// Chooses the rest of the turn. The game must not be over.
     pub(crate) fn search(&mut self, position: &Position, request: &mut Request<'_>) -> Found {
-        let (params, mover) = (self.prepare(position.rules()), position.to_move());
-        let skill = Skill::of_level(self.settings.level);
+        let params = self.prepare(position.rules());
+        self.search_with(params, position, request)
+    }
+
+    pub(super) fn search_with(
+        &mut self,
+        params: Params,
+        position: &Position,
+        request: &mut Request<'_>,
+    ) -> Found {
+        let (skill, mover) = (Skill::of_level(self.settings.level), position.to_move());
         let unlimited = || Shared::unlimited(&self.tt, params, skill);
         let shared = &unlimited().limited_by(request);
         let mut thread = Thread::new(shared, &mut self.main, position);

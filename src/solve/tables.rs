@@ -31,7 +31,7 @@ impl Tables {
         let (search_share, eighths) = if is_worth_trying(position) {
             (0, 0)
         } else if live_points(&Board::new(position)).len() > OPEN_BOARD {
-            (32, 7)
+            (128, 7)
         } else {
             (1, 1)
         };
