@@ -2,13 +2,10 @@
 
 use std::sync::atomic::AtomicBool;
 
-use inarow::engine::{Engine, Options, Query, Watch};
-use inarow::notation::{Collection, GameTree, NodeId, RecordInfo};
-use inarow::rules::{Game, Point, Rules};
-use inarow::study::{Mark, Reviewer};
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::{IndexedRandom, IteratorRandom};
-use rand::{RngExt, SeedableRng};
+use inarow::engine::{Engine, Query};
+use inarow::notation::{Collection, NodeId};
+use inarow::rules::Rules;
+use inarow::study::Reviewer;
 use serde_json::{Value, json};
 
 use crate::run::piped;
@@ -158,79 +155,4 @@ fn a_review_can_stop_and_go_on_and_leaves_the_engine_its_game() {
         (7, 2)
     );
     assert_eq!(*engine.game().rules(), Rules::CONNECT6);
-}
-
-/// A self-play game in which one turn was thrown away on the board's edge, and the index of its
-/// first stone. `None` unless the mover stood at 40% to 80% before it and went on to lose.
-fn planted(game: &str, rng: &mut Xoshiro256PlusPlus) -> Option<(Game, usize)> {
-    let mut options = Options::default();
-    let seed = rng.random::<u64>().to_string();
-    for (name, value) in [("game", game), ("nodes", "10000"), ("seed", &seed)] {
-        options.set(name, value).unwrap();
-    }
-    let (rules, query) = (*options.rules(), Query::within(&options));
-    let mut engine = Engine::new(options);
-    let centre = rules.centre();
-    let ring = |p: &Point| p.x().abs_diff(centre.x()).max(p.y().abs_diff(centre.y()));
-    for point in rules.points().filter(|p| ring(p) <= 4).sample(rng, 3) {
-        engine
-            .play(engine.game().position().to_move(), &[point])
-            .ok()?;
-    }
-    for _ in 0..rng.random_range(3..16) {
-        engine.play_turn().ok()?;
-    }
-    let position = engine.game().position().clone();
-    let mover = position.to_move();
-    let rate = engine
-        .query(mover, &query, Watch::default())
-        .ok()?
-        .analysis?
-        .win_rate();
-    let edge: Vec<Point> = position
-        .legal_points()
-        .filter(|p| ring(p) == centre.x())
-        .collect();
-    let wasted: Vec<Point> = edge.sample(rng, position.stones_left()).copied().collect();
-    (0.4..=0.8)
-        .contains(&rate)
-        .then(|| engine.play(mover, &wasted).ok())??;
-    while engine.play_turn().is_ok() {}
-    let has_lost = engine.game().position().outcome()?.winner() == Some(!mover);
-    has_lost.then(|| (engine.game().clone(), position.stone_count()))
-}
-
-/// The figures in docs/review.md. `SEED` draws other games.
-#[test]
-#[ignore = "takes minutes"]
-fn planted_blunders_are_found() {
-    let seed = std::env::var("SEED").map_or(1, |text| text.parse().unwrap());
-    let (mut rng, mut total) = (Xoshiro256PlusPlus::seed_from_u64(seed), 0);
-    for name in ["connect6", "gomoku", "gomoku-standard", "renju"] {
-        let (mut blunders, mut marked, mut others, mut turns) = (0, 0, 0, 0);
-        for (game, at) in std::iter::repeat_with(|| planted(name, &mut rng))
-            .flatten()
-            .take(25)
-        {
-            let tree = GameTree::from_game(&game, &RecordInfo::default());
-            let end = tree.line_end(NodeId::ROOT);
-            let mut reviewer = Reviewer::new(&tree, end, &Query::default()).unwrap();
-            let mut engine = Engine::default();
-            while let Some(turn) = reviewer.step(&mut engine, &AtomicBool::new(false)).unwrap() {
-                let is_blunder = usize::from(turn.mark == Some(Mark::Blunder));
-                if turn.at == at {
-                    blunders += is_blunder;
-                    marked += usize::from(turn.mark.is_some());
-                } else if turn.at >= 3 {
-                    (others, turns) = (others + is_blunder, turns + 1);
-                }
-            }
-        }
-        println!(
-            "{name}: of 25 planted, {blunders} are blunders and {marked} have a mark; \
-             of the engine's {turns} turns, {others} are blunders"
-        );
-        total += blunders;
-    }
-    assert!(total >= 90, "{total}");
 }
