@@ -88,15 +88,15 @@ params! {
     /// No VCT is sought for a side whose value is below this
     vct_value: [-0.5, -0.3] in -1.0..=1.0 by 0.25;
     /// cpuct for the attacker in a VCT search
-    vct_cpuct: [0.8, 0.8] in 0.05..=4.0 by 0.2;
+    vct_cpuct: [1.4, 0.8] in 0.05..=4.0 by 0.2;
     /// cpuct for the defender, whose other stones can wait until the best is refuted
-    vct_defence_cpuct: [0.3, 0.3] in 0.01..=4.0 by 0.1;
+    vct_defence_cpuct: [0.7, 0.3] in 0.01..=4.0 by 0.1;
     /// The value that each attacking turn costs, which cuts long chases short
-    vct_toll: [0.05, 0.05] in 0.0..=0.5 by 0.02;
+    vct_toll: [0.2, 0.05] in 0.0..=0.5 by 0.02;
     /// The longest VCF whose threat makes a stone forcing, in turns
-    vct_threat_turns: [5.0, 10.0] in 2.0..=60.0 by 1.0;
+    vct_threat_turns: [10.0, 10.0] in 2.0..=60.0 by 1.0;
     /// The nodes for finding that VCF
-    vct_threat_nodes: [30.0, 100.0] in 1.0..=2000.0 by 15.0;
+    vct_threat_nodes: [60.0, 100.0] in 1.0..=2000.0 by 15.0;
     /// The share of all nodes for VCF at the root
     root_vcf_share: [0.06, 0.06] in 0.0..=0.9 by 0.03;
     /// The share of all nodes for VCT at the root
@@ -106,7 +106,7 @@ params! {
     /// The value above which a win is likely
     hopeful_value: [0.6, 0.6] in -1.0..=1.0 by 0.15;
     /// The share for VCT at the root when the solver asks for a proof. It does not change play
-    proving_share: [0.8, 0.5] in 0.0..=0.95 by 0.0;
+    proving_share: [0.9, 0.5] in 0.0..=0.95 by 0.0;
     /// The part of its target that a turn takes when one stone has all the visits
     time_clear: [0.4, 0.4] in 0.05..=1.0 by 0.1;
     /// The part when the visits are spread evenly
