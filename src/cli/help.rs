@@ -12,25 +12,31 @@ const TEMPLATE: &str = "\
 #[rustfmt::skip]
 const LEADS: &[(&str, &str, &[&str])] = &[
     ("inarow", "", &[]),
-    ("play", "inarow play gomoku --level 2", &["level", "first", "two-players", "size"]),
-    ("web", "inarow web --game renju --level 2", &["game", "level", "size", "port"]),
-    ("review", "inarow review game.sgf --html > review.html", &["html", "sgf", "number", "game"]),
-    ("analyze", r#"echo '{"id": "a", "moves": ["K10"]}' | inarow analyze"#, &["game", "nodes", "move-time", "threads"]),
-    ("convert", "inarow convert openings.lib --game renju --out openings.sgf", &["to", "out", "number", "game"]),
-    ("solve", "inarow solve --game mnk:7,7,5", &["game", "record", "time", "only", "proof", "tree"]),
-    ("verify", "inarow verify win.proof", &["memory"]),
-    ("match", "inarow match --game gomoku --games 10 --move-time 0.1 --out results \\\n           --engine inarow --engine \"inarow --level 5\"", &["move-time", "openings"]),
-    ("report", "inarow report results", &["json", "html"]),
-    ("check", "inarow check session.gtp", &["engine", "bless", "timeout"]),
-    ("bench", "", &[]),
+    ("inarow play", "inarow play gomoku --level 2", &["level", "first", "two-players", "size"]),
+    ("inarow web", "inarow web --game renju --level 2", &["game", "level", "size", "port"]),
+    ("inarow review", "inarow review game.sgf --html > review.html", &["html", "sgf", "number", "game"]),
+    ("inarow analyze", r#"echo '{"id": "a", "moves": ["K10"]}' | inarow analyze"#, &["game", "nodes", "move-time", "threads"]),
+    ("inarow convert", "inarow convert openings.lib --game renju --out openings.sgf", &["to", "out", "number", "game"]),
+    ("inarow solve", "inarow solve --game mnk:7,7,5", &["game", "record", "time", "only", "proof", "tree"]),
+    ("inarow verify", "inarow verify win.proof", &["memory"]),
+    ("inarow match", "inarow match --game gomoku --games 10 --move-time 0.1 --out results \\\n           --engine inarow --engine \"inarow --level 5\"", &["move-time", "openings"]),
+    ("inarow report", "inarow report results", &["json", "html"]),
+    ("inarow check", "inarow check session.gtp", &["engine", "bless", "timeout"]),
+    ("inarow bench", "", &[]),
 ];
 
 /// How many flags lead in a command that [`LEADS`] lacks.
 const FIRST_FLAGS: usize = 4;
 
 /// Arranges the help of a command and of those below it.
-pub(super) fn arranged(mut command: Command) -> Command {
-    let lead = LEADS.iter().find(|lead| lead.0 == command.get_name());
+pub(super) fn arranged(root: Command) -> Command {
+    arrange(root, "")
+}
+
+/// `above` is the words before the command's name, which tell `solve` from `bench solve`.
+fn arrange(mut command: Command, above: &str) -> Command {
+    let path = format!("{above}{}", command.get_name());
+    let lead = LEADS.iter().find(|lead| lead.0 == path);
     let flags: Vec<String> = match lead {
         Some(lead) => lead.2.iter().map(|&flag| flag.to_owned()).collect(),
         None => {
@@ -57,7 +63,7 @@ pub(super) fn arranged(mut command: Command) -> Command {
             None => arg.hide_short_help(true).display_order(200 + order),
         }
     });
-    command.mut_subcommands(arranged)
+    command.mut_subcommands(|below| arrange(below, &format!("{path} ")))
 }
 
 #[cfg(test)]
@@ -71,17 +77,17 @@ mod tests {
     fn every_short_help_fits_a_small_terminal_and_every_lead_is_a_flag() {
         let mut root = arranged(Cli::command());
         root.build();
-        let mut commands = vec![root];
-        while let Some(mut command) = commands.pop() {
+        let mut commands = vec![("inarow".to_owned(), root)];
+        while let Some((path, mut command)) = commands.pop() {
             let help = command.render_help().to_string();
             let fits = help.lines().count() <= 24 && help.lines().all(|line| line.len() <= 80);
             assert!(fits, "{help}");
-            let leads = LEADS.iter().filter(|lead| lead.0 == command.get_name());
+            let leads = LEADS.iter().filter(|lead| lead.0 == path);
             for flag in leads.flat_map(|lead| lead.2) {
                 assert!(help.contains(&format!("--{flag}")), "{flag}: {help}");
             }
             let below = command.get_subcommands().filter(|c| c.get_name() != "help");
-            commands.extend(below.cloned());
+            commands.extend(below.map(|c| (format!("{path} {}", c.get_name()), c.clone())));
         }
     }
 }
