@@ -23,7 +23,9 @@ export const PHONE = { width: 320, height: 568, hasTouch: true };
 export function launch() {
   const executablePath = execFileSync("sh", ["-c", 'command -v "$0"', TEST_BROWSER], { encoding: "utf8" }).trim();
   if (TEST_BROWSER.includes("firefox")) {
-    return puppeteer.launch({ browser: "firefox", executablePath, extraPrefsFirefox: { "ui.prefersReducedMotion": 1 } });
+    // The panel that opens after a download would take the Enter key.
+    const extraPrefsFirefox = { "ui.prefersReducedMotion": 1, "browser.download.alwaysOpenPanel": false, "browser.download.panel.shown": true };
+    return puppeteer.launch({ browser: "firefox", executablePath, extraPrefsFirefox });
   }
   const args = ["--disable-gpu", "--disable-quic", "--disable-component-update", "--force-prefers-reduced-motion"];
   if (process.getuid?.() === 0) args.push("--no-sandbox");
