@@ -7,7 +7,7 @@ need_debian npm
 need_debian chromium
 need_debian firefox-esr
 npm ci --prefix .ci --silent --no-audit --no-fund
-.ci/node_modules/.bin/eslint --config .ci/eslint.config.js src/ui/web/page .ci/checks/browser
+.ci/node_modules/.bin/eslint --config .ci/eslint.config.js src/ui/web .ci/checks/browser
 .ci/node_modules/.bin/tsc --project .ci
 
 # The two browsers run side by side, and Firefox reports second.

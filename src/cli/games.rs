@@ -1,5 +1,6 @@
 //! The options of every subcommand that has the referee play games.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -11,6 +12,17 @@ use crate::referee::openings::Openings;
 use crate::referee::plan::Conduct;
 use crate::referee::time::{TimeControl, parse_limit, parse_seconds};
 use crate::rules::Rules;
+
+pub(super) fn rate(text: &str, range: RangeInclusive<f32>) -> Result<f32, String> {
+    let rate = text.parse().ok().filter(|rate| range.contains(rate));
+    rate.ok_or_else(|| {
+        format!(
+            "expected a number from {} to {}",
+            range.start(),
+            range.end()
+        )
+    })
+}
 
 #[derive(clap::Args)]
 pub(super) struct BoardArgs {

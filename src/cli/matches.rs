@@ -3,15 +3,19 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Error, ensure};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::games::{BoardArgs, OpeningArgs, TimeArgs};
+use super::games::{BoardArgs, OpeningArgs, TimeArgs, rate};
 use super::interrupt::{self, INTERRUPTED};
-use super::report::{SprtArgs, print};
+use super::report::{RatingArgs, SprtArgs, print};
+#[cfg(feature = "web")]
+use super::web::watch;
+use crate::referee::adjudication::Adjudication;
 use crate::referee::plan::{Entrant, Plan};
 use crate::referee::record::GameRecord;
 use crate::referee::report::{Tally, Text, progress_line};
@@ -21,6 +25,13 @@ use crate::referee::spec::EngineSpec;
 
 /// How many forfeits are announced as they happen.
 const MAX_ANNOUNCED: usize = 20;
+/// How long the final standings are served.
+const LAST_LOOK: Duration = Duration::from_secs(1);
+
+#[cfg(not(feature = "web"))]
+fn watch(_: u16) -> anyhow::Result<std::sync::Arc<crate::referee::live::Live>> {
+    anyhow::bail!("--watch needs a build with the `web` feature")
+}
 
 #[derive(clap::Args)]
 #[group(id = "match")]
@@ -65,10 +76,34 @@ pub(super) struct Args {
     /// After each turn, keep the reply to this GTP command from engines that list it
     #[arg(long, value_name = "COMMAND")]
     note: Option<String>,
+    /// Show the boards and the standings in a browser, on this port of 127.0.0.1
+    #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "8620")]
+    watch: Option<u16>,
+    /// Resume although an engine's files have changed
+    #[arg(long)]
+    allow_changed_engines: bool,
+    #[command(flatten)]
+    ratings: RatingArgs,
     #[command(flatten)]
     time: TimeArgs,
     #[command(flatten)]
+    adjudication: AdjudicationArgs,
+    #[command(flatten)]
     sprt: SprtArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Adjudication")]
+struct AdjudicationArgs {
+    /// A side loses once the referee's search gives it this win rate or less; 0 needs a proof
+    #[arg(long, value_name = "RATE", value_parser = |text: &str| rate(text, 0.0..=0.4))]
+    resign_rate: Option<f32>,
+    /// A game is drawn once that search gives this draw rate or more; 1 needs a proof
+    #[arg(long, value_name = "RATE", value_parser = |text: &str| rate(text, 0.5..=1.0))]
+    draw_rate: Option<f32>,
+    /// A game is drawn once the board has this many stones
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    draw_after: Option<u16>,
 }
 
 impl Args {
@@ -88,9 +123,18 @@ impl Args {
             seed: self.seed,
             shard: self.shard.unwrap_or(Shard::WHOLE),
             sprt: self.sprt.test()?,
+            adjudication: Adjudication {
+                resign_rate: self.adjudication.resign_rate,
+                draw_rate: self.adjudication.draw_rate,
+                draw_stones: self.adjudication.draw_after.map(usize::from),
+            },
             conduct: self.time.conduct(self.concurrency, self.note.clone()),
         };
         plan.check().map_err(Error::msg)?;
+        if let Some(anchor) = &self.ratings.anchor {
+            let is_known = plan.entrants.iter().any(|entrant| entrant.name == *anchor);
+            ensure!(is_known, "--anchor names no engine: {anchor:?}");
+        }
         Ok(plan)
     }
 }
@@ -98,13 +142,21 @@ impl Args {
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let plan = args.plan()?;
     let interrupt = interrupt::flag()?;
-    let contest = Match::open(&plan, &args.out)?;
+    let contest = Match::open(&plan, &args.out, args.allow_changed_engines)?;
+    let live = args.watch.map(watch).transpose()?;
+    live.iter().for_each(|live| live.count(&contest.tally));
     let mut progress = Progress::new(contest.tally.games(), plan.game_count())?;
-    let (tally, result) = contest.play(&interrupt, |record, tally| progress.update(record, tally));
+    let (tally, result) = contest.play(&interrupt, live.as_deref(), |record, tally| {
+        progress.update(record, tally)
+    });
     progress.bar.finish_and_clear();
     if result.is_ok() || tally.games() > 0 {
-        let summary = tally.summary();
+        let summary = args.ratings.rated(tally.summary())?;
         print(Text(&summary), &summary)?;
+    }
+    if let Some(live) = live {
+        live.count(&tally);
+        thread::sleep(LAST_LOOK);
     }
     if let Err(MatchError::Interrupted) = result {
         progress.say(&format!(

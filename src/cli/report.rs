@@ -21,7 +21,23 @@ pub(super) struct Args {
     #[arg(long, conflicts_with = "json")]
     html: bool,
     #[command(flatten)]
+    ratings: RatingArgs,
+    #[command(flatten)]
     sprt: SprtArgs,
+}
+
+#[derive(clap::Args)]
+pub(super) struct RatingArgs {
+    /// The engine whose rating is 0 [default: the mean is 0]
+    #[arg(long, value_name = "NAME")]
+    pub(super) anchor: Option<String>,
+}
+
+impl RatingArgs {
+    pub(super) fn rated(&self, mut summary: Summary) -> anyhow::Result<Summary> {
+        let fitted = summary.rate(self.anchor.as_deref());
+        fitted.map(|()| summary).map_err(anyhow::Error::msg)
+    }
 }
 
 /// The flags of a sequential test, which `match` has too.
@@ -71,6 +87,7 @@ impl SprtArgs {
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let summary = report::merge(&args.folders, args.sprt.test()?)?;
+    let summary = args.ratings.rated(summary)?;
     if args.json {
         print(serde_json::to_string_pretty(&summary)? + "\n", &summary)?;
     } else if args.html {

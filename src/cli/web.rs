@@ -1,13 +1,16 @@
-//! `inarow web`.
+//! `inarow web`, and the server of `match --watch`.
 
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener};
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::thread;
 
 use anyhow::anyhow;
 
 use super::engine::EngineArgs;
 use super::interrupt;
+use crate::referee::live::Live;
 use crate::ui::web;
 
 #[derive(clap::Args)]
@@ -20,16 +23,32 @@ pub(super) struct Args {
     engine: EngineArgs,
 }
 
-pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let options = args.engine.options()?;
-    let port = args.port;
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
+/// `flag` is what the user writes before a port.
+fn listen(port: u16, flag: &str) -> anyhow::Result<TcpListener> {
+    TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
         let cause = match error.kind() {
-            io::ErrorKind::AddrInUse => "it is in use, perhaps by another 'inarow web'".to_owned(),
+            io::ErrorKind::AddrInUse => "it is in use, perhaps by another inarow".to_owned(),
             _ => error.to_string(),
         };
-        anyhow!("cannot listen on port {port}: {cause}. Choose another with --port N, or any with --port 0")
+        anyhow!("cannot listen on port {port}: {cause}. Choose another with {flag}N, or any with {flag}0")
+    })
+}
+
+/// Starts to serve a match to spectators.
+pub(super) fn watch(port: u16) -> anyhow::Result<Arc<Live>> {
+    let (listener, live) = (listen(port, "--watch ")?, Arc::new(Live::default()));
+    let address = listener.local_addr()?;
+    let _ = writeln!(io::stderr(), "Watch the match at http://{address}/");
+    let shared = Arc::clone(&live);
+    thread::Builder::new().spawn(move || {
+        web::watch(listener, shared).inspect_err(|error| log::warn!("--watch has stopped: {error}"))
     })?;
+    Ok(live)
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let options = args.engine.options()?;
+    let listener = listen(args.port, "--port ")?;
     // The games live in the browser, so there is nothing to save first.
     interrupt::exit_after(|| {})?;
     let address = listener.local_addr()?;

@@ -4,6 +4,7 @@ mod diagram;
 mod encoding;
 mod game_name;
 mod info;
+mod picture;
 mod record;
 mod text;
 mod tree;
@@ -15,6 +16,7 @@ pub(crate) use encoding::decode_text;
 pub(crate) use game_name::{GAME_FORMS, game_for_size, game_title};
 pub use game_name::{GameNameError, game_name, parse_game, parse_size};
 pub use info::{GameResult, RecordInfo, WinBy};
+pub(crate) use picture::Picture;
 pub(crate) use record::OpeningList;
 pub use record::{
     Collection, Format, GameSource, ListedGame, Record, RecordError, TreeRecord, TreeWriter,

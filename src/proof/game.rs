@@ -151,15 +151,19 @@ impl<'a, 'b, const N: usize> Checker<'a, 'b, N> {
         self.windows.cells(points.iter())
     }
 
-    fn play(&mut self, at: &Position, stones: Points, zone: Option<&mut Zone<N>>) -> Checked<()> {
+    fn play(
+        &mut self,
+        at: &Position,
+        stones: Points,
+        mut zone: Option<&mut Zone<N>>,
+    ) -> Checked<()> {
         let next = self.after(at, &stones)?;
-        let zone = zone.map(|zone| {
+        if let Some(zone) = zone.as_deref_mut() {
             zone.cells |= self.windows.cells(stones.iter().copied());
             for &point in stones.iter().filter(|_| at.rules().has_fouls(at.to_move())) {
                 zone.cells |= self.overruling(at, point, Color::White);
             }
-            zone
-        });
+        }
         self.descend(Step::Play(stones), &next, zone)
     }
 

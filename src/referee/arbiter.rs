@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use super::adjudication::Judge;
 use super::client::{Answer, Client};
 use super::fault::Fault;
-use super::plan::Conduct;
+use super::plan::{Conduct, Plan};
 use super::record::{Note, Reason, TimeUsed};
 use super::time::{TimeControl, seconds};
 use crate::rules::{Color, Game, Outcome};
@@ -34,7 +35,7 @@ impl From<Fault> for Stop {
     fn from(fault: Fault) -> Stop {
         let reason = match fault {
             Fault::Interrupted | Fault::Start(_) => return Stop::Abandoned(fault),
-            Fault::Timeout => Reason::Time,
+            Fault::Timeout | Fault::Unended(_) => Reason::Time,
             Fault::Crash(_) => Reason::Crash,
             Fault::Protocol(_) => Reason::Protocol,
         };
@@ -109,24 +110,31 @@ impl Clock {
 /// A game with its clocks and notes.
 pub(super) struct Arbiter<'a> {
     conduct: &'a Conduct,
+    judge: Judge,
     pub(super) game: Game,
     pub(super) clocks: [Clock; 2],
     pub(super) notes: Vec<Note>,
 }
 
 impl<'a> Arbiter<'a> {
-    pub(super) fn new(game: Game, times: [TimeControl; 2], conduct: &'a Conduct) -> Self {
+    pub(super) fn new(game: Game, times: [TimeControl; 2], plan: &'a Plan) -> Self {
         Arbiter {
-            conduct,
+            conduct: &plan.conduct,
+            judge: Judge::new(plan.adjudication),
             game,
             clocks: times.map(Clock::new),
             notes: Vec::new(),
         }
     }
 
-    /// Plays to the end, between Black's engine and White's.
-    pub(super) fn play(&mut self, clients: [&mut dyn Client; 2]) -> Result<Ending, Fault> {
+    /// Plays to the end, between Black's engine and White's. `show` gets each turn's position.
+    pub(super) fn play(
+        &mut self,
+        clients: [&mut dyn Client; 2],
+        show: &dyn Fn(&Game),
+    ) -> Result<Ending, Fault> {
         let mut clients = clients;
+        show(&self.game);
         loop {
             let color = self.game.position().to_move();
             let client = &mut *clients[color];
@@ -135,12 +143,20 @@ impl<'a> Arbiter<'a> {
             let turn = self.turn(client, color, &mut used);
             self.clocks[color].end_turn(used);
             let turn = turn.and_then(|()| self.take_note(client, color, at));
+            show(&self.game);
             // A result on the board stands, whatever happens to the note on the last turn.
             if let Some(ending) = self.ending_on_board() {
                 return Ok(ending);
             }
             if let Err(stop) = turn {
                 return stop.against(color);
+            }
+            if let Some(winner) = self.judge.verdict(&self.game) {
+                return Ok(Ending {
+                    winner,
+                    reason: Reason::Adjudication,
+                    detail: None,
+                });
             }
         }
     }

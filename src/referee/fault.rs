@@ -12,6 +12,9 @@ pub(crate) enum Fault {
     /// The deadline passed.
     #[error("did not answer in time")]
     Timeout,
+    /// The deadline passed after this much of a GTP reply.
+    #[error("sent {0:?}, and not the blank line that must end a GTP reply")]
+    Unended(String),
     /// The process ended or closed a pipe.
     #[error("{0}")]
     Crash(String),

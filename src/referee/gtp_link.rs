@@ -24,11 +24,19 @@ fn after_status(line: &str) -> Option<&str> {
     (!rest.starts_with(['=', '?'])).then(|| rest.trim_start_matches(|c: char| c.is_ascii_digit()))
 }
 
+fn unended(reply: &[String]) -> Fault {
+    let text: String = reply.join("\n").chars().take(200).collect();
+    Fault::Unended(text)
+}
+
 impl Reply {
     pub(super) fn read(process: &mut Process, deadline: Instant) -> Result<Reply, Fault> {
         let (mut lines, mut start, mut bytes) = (Vec::new(), None, 0);
         loop {
-            let line = process.read_line(deadline)?;
+            let line = match (process.read_line(deadline), start) {
+                (Err(Fault::Timeout), Some(start)) => return Err(unended(&lines[start..])),
+                (line, _) => line?,
+            };
             match start {
                 Some(start) if line.is_empty() => return Ok(Reply { lines, start }),
                 None if line.is_empty() => continue,

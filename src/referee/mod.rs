@@ -4,12 +4,14 @@
 //! [`runner`] hands them to workers, where [`arbiter`] plays each through two
 //! [`client`]s. Finished games go to the [`folder`], and [`report`] counts them.
 
+pub(crate) mod adjudication;
 mod arbiter;
 pub(crate) mod check;
 mod client;
 mod fault;
 pub(crate) mod folder;
 mod gtp_link;
+pub(crate) mod live;
 pub(crate) mod openings;
 pub(crate) mod plan;
 mod process;

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use super::adjudication::Adjudication;
 use super::client::check_dialect;
 use super::openings::Openings;
 use super::schedule::Shard;
@@ -13,7 +14,7 @@ use crate::rules::Rules;
 
 /// An engine with its name and time settled.
 pub(crate) struct Entrant {
-    pub(super) name: String,
+    pub(crate) name: String,
     pub(super) spec: EngineSpec,
     pub(super) time: TimeControl,
 }
@@ -85,6 +86,7 @@ pub(crate) struct Plan {
     pub(crate) seed: Option<u64>,
     pub(crate) shard: Shard,
     pub(crate) sprt: Option<Sprt>,
+    pub(crate) adjudication: Adjudication,
     pub(crate) conduct: Conduct,
 }
 

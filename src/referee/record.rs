@@ -35,6 +35,7 @@ pub(crate) enum Reason {
     /// Two passes in a row, in Renju.
     Passes,
     Resign,
+    Adjudication,
     Illegal,
     Time,
     Crash,
@@ -52,6 +53,7 @@ impl Reason {
             Reason::Full => "full",
             Reason::Passes => "passes",
             Reason::Resign => "resign",
+            Reason::Adjudication => "adjudication",
             Reason::Illegal => "illegal",
             Reason::Time => "time",
             Reason::Crash => "crash",

@@ -44,7 +44,7 @@ macro_rules! for_each_half_ray {
     };
     ($ray:ident, $half:ident, $body:block, $($number:literal)*) => {{$(
         let $ray = $number;
-        for $half in 0..2 $body
+        for $half in [0, 1] $body
     )*}};
 }
 

@@ -78,7 +78,7 @@ impl SelfPlay {
                     let numbers = std::iter::from_fn(|| queue.lock().ok()?.next());
                     numbers
                         .map(|number| self.play(number))
-                        .try_for_each(|e| sender.send(e))
+                        .try_for_each(|e| sender.send(e).ok())
                 });
             }
             drop(sender);

@@ -1,5 +1,6 @@
 //! Drives a Gomocup (Piskvork) engine.
 
+use std::collections::HashSet;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -14,6 +15,12 @@ use crate::rules::{Game, Point, Rules, WinRule};
 const UNLIMITED: u128 = i32::MAX as u128;
 /// An `ERROR` may be about something else, so `OK` is awaited this much longer.
 const AFTER_ERROR: Duration = Duration::from_secs(2);
+/// A brain that does not know `RESTART` may just ignore it.
+const RESTART_LIMIT: Duration = Duration::from_secs(2);
+/// Some brains never answer `ABOUT`.
+const ABOUT_LIMIT: Duration = Duration::from_millis(200);
+/// The most complaints that are remembered.
+const MAX_HARMLESS: usize = 64;
 /// Rapfi drops commands for a moment after it has printed its move.
 const RAPFI_PAUSE: Duration = Duration::from_millis(50);
 
@@ -26,14 +33,21 @@ pub(super) struct Gomocup {
     known: usize,
     /// The lines that will ask for the next move.
     request: String,
-    is_introduced: bool,
+    /// Its complaints about the settings, which it may repeat in each game.
+    harmless: HashSet<String>,
     is_rapfi: bool,
     /// Nothing is sent before this moment.
     deaf_until: Option<Instant>,
 }
 
 impl Gomocup {
-    pub(super) fn new(process: Process, init: &[String], rules: Rules, time: TimeControl) -> Self {
+    pub(super) fn new(
+        mut process: Process,
+        init: &[String],
+        rules: Rules,
+        time: TimeControl,
+    ) -> Self {
+        process.splits_at_cr = true;
         Gomocup {
             process,
             init: init.to_vec(),
@@ -41,7 +55,7 @@ impl Gomocup {
             time,
             known: 0,
             request: String::new(),
-            is_introduced: false,
+            harmless: HashSet::new(),
             is_rapfi: false,
             deaf_until: None,
         }
@@ -57,8 +71,8 @@ impl Gomocup {
         let mut refusal = None;
         loop {
             match (self.process.read_line(deadline), &refusal) {
-                (Ok(line), _) if line.trim().eq_ignore_ascii_case("OK") => return Ok(()),
-                (Ok(line), _) if line.starts_with("ERROR") || line.starts_with("UNKNOWN") => {
+                (Ok(line), _) if is_ok(&line) => return Ok(()),
+                (Ok(line), _) if is_complaint(&line) => {
                     deadline = deadline.min(Instant::now() + AFTER_ERROR);
                     refusal = Some(Fault::refused(command, &line));
                 }
@@ -66,6 +80,51 @@ impl Gomocup {
                 (Err(Fault::Timeout), Some(refusal)) => return Err(refusal.clone()),
                 (Err(fault), _) => return Err(fault),
             }
+        }
+    }
+
+    /// Asks for its name. What it says until then is about the settings, and not about a move.
+    fn introduce(&mut self, deadline: Instant) -> Result<(), Fault> {
+        self.process.send("ABOUT", deadline)?;
+        let deadline = Instant::now() + ABOUT_LIMIT;
+        while let Some(line) = self.process.overhear(deadline)? {
+            if self.hears_name(&line) {
+                break;
+            }
+            if is_complaint(&line) && self.harmless.len() < MAX_HARMLESS {
+                self.harmless.insert(line);
+            }
+        }
+        Ok(())
+    }
+
+    fn hears_name(&mut self, line: &str) -> bool {
+        self.is_rapfi |= line.starts_with("name=\"Rapfi");
+        line.starts_with("name=")
+    }
+
+    /// Waits for the move that `command` has asked for.
+    fn await_move(&mut self, command: &str, deadline: Instant) -> Result<Answer, Fault> {
+        // An UNKNOWN may be a late reply to ABOUT, so it counts only if no move comes.
+        let mut refusal = None;
+        loop {
+            let line = match (self.process.read_line(deadline), &refusal) {
+                (Err(Fault::Timeout), Some(refusal)) => return Err(Fault::clone(refusal)),
+                (line, _) => line?,
+            };
+            if let Some(answer) = self.parse_move(&line) {
+                return Ok(answer);
+            } else if let Some(cell) = line.strip_prefix("SUGGEST ") {
+                self.process
+                    .send(&format!("PLAY {}", cell.trim()), deadline)?;
+            } else if is_complaint(&line) && !self.harmless.contains(&line) {
+                let fault = Fault::refused(command, &line);
+                if line.starts_with("ERROR") {
+                    return Err(self.process.give_up(fault));
+                }
+                refusal = Some(fault);
+            }
+            self.hears_name(&line);
         }
     }
 
@@ -128,21 +187,45 @@ impl Gomocup {
     }
 }
 
+fn is_ok(line: &str) -> bool {
+    line.trim().eq_ignore_ascii_case("OK")
+}
+
+fn is_complaint(line: &str) -> bool {
+    line.starts_with("ERROR") || line.starts_with("UNKNOWN")
+}
+
 fn milliseconds(time: Duration) -> u128 {
     time.as_millis().min(UNLIMITED)
 }
 
 impl Client for Gomocup {
     fn new_game(&mut self, deadline: Instant) -> Result<(), Fault> {
-        self.known = 0;
-        self.pause();
         let start = match (self.rules.width(), self.rules.height()) {
             (width, height) if width == height => format!("START {width}"),
             (width, height) => format!("RECTSTART {width},{height}"),
         };
         self.process.send(&start, deadline)?;
         self.await_ok(&start, deadline)?;
-        self.process.send(&self.settings().join("\n"), deadline)
+        self.process.send(&self.settings().join("\n"), deadline)?;
+        self.introduce(deadline)
+    }
+
+    /// A second `START` would leave the stones on the board of Piskvork's sample brain.
+    fn restart(&mut self, deadline: Instant) -> Result<bool, Fault> {
+        self.known = 0;
+        self.pause();
+        self.process.send("RESTART", deadline)?;
+        let limit = deadline.min(Instant::now() + RESTART_LIMIT);
+        while let Some(line) = self.process.overhear(limit)? {
+            if is_ok(&line) {
+                let settings = self.settings().join("\n");
+                return self.process.send(&settings, deadline).map(|()| true);
+            } else if is_complaint(&line) {
+                break;
+            }
+        }
+        Ok(false)
     }
 
     fn prepare(&mut self, game: &Game, left: Option<Duration>, _: Instant) -> Result<(), Fault> {
@@ -151,24 +234,16 @@ impl Client for Gomocup {
             (TimeControl::Clock { .. }, Some(left)) => milliseconds(left),
             _ => UNLIMITED,
         };
-        // Some engines never answer ABOUT, so its reply is picked up in passing.
-        let is_first = !std::mem::replace(&mut self.is_introduced, true);
-        let about = if is_first { "ABOUT\n" } else { "" };
-        let position = self.position_command(game);
-        self.request = format!("{about}INFO time_left {left}\n{position}");
+        self.request = format!("INFO time_left {left}\n{}", self.position_command(game));
         Ok(())
     }
 
     fn think(&mut self, game: &Game, deadline: Instant) -> Result<Answer, Fault> {
         self.process.send(&self.request, deadline)?;
         self.known = game.moves().len() + 1;
-        loop {
-            let line = self.process.read_line(deadline)?;
-            if let Some(answer) = self.parse_move(&line) {
-                self.deaf_until = self.is_rapfi.then(|| Instant::now() + RAPFI_PAUSE);
-                return Ok(answer);
-            }
-            self.is_rapfi |= line.starts_with("name=\"Rapfi");
-        }
+        let command = self.request.lines().nth(1).unwrap_or_default().to_owned();
+        let answer = self.await_move(&command, deadline)?;
+        self.deaf_until = self.is_rapfi.then(|| Instant::now() + RAPFI_PAUSE);
+        Ok(answer)
     }
 }

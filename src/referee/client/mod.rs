@@ -27,8 +27,13 @@ pub(super) enum Answer {
 
 /// A running engine.
 pub(super) trait Client: Send {
-    /// Sets up an empty board.
+    /// Sets up the first empty board.
     fn new_game(&mut self, deadline: Instant) -> Result<(), Fault>;
+
+    /// Sets up an empty board after a game. `false` asks for a new process.
+    fn restart(&mut self, deadline: Instant) -> Result<bool, Fault> {
+        self.new_game(deadline).map(|()| true)
+    }
 
     /// Does whatever need not be on the clock before [`Client::think`].
     /// `left` is the time left for the turn, or on the clock.

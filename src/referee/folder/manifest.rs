@@ -5,8 +5,10 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::FolderError;
+use super::fingerprints::Fingerprints;
 use crate::files;
 use crate::notation::{decode_text, game_name};
+use crate::referee::adjudication::Adjudication;
 use crate::referee::plan::Plan;
 use crate::referee::spec::Dialect;
 use crate::referee::stats::Sprt;
@@ -40,6 +42,14 @@ pub(crate) struct Manifest {
     /// In this folder, once it is complete.
     pub(crate) scheduled: u64,
     pub(crate) sprt: Option<Sprt>,
+    #[serde(default)]
+    adjudication: Adjudication,
+    /// For each engine.
+    #[serde(default)]
+    files: Vec<Fingerprints>,
+    /// The changes to those that the match has been told to go on with.
+    #[serde(default)]
+    pub(crate) changes: Vec<String>,
 }
 
 impl Manifest {
@@ -64,6 +74,13 @@ impl Manifest {
             games: plan.games,
             scheduled: plan.game_count(),
             sprt: plan.sprt,
+            adjudication: plan.adjudication,
+            files: (plan
+                .entrants
+                .iter()
+                .map(|entrant| Fingerprints::of(&entrant.spec)))
+            .collect(),
+            changes: Vec::new(),
         }
     }
 
@@ -113,6 +130,19 @@ impl Manifest {
         Some(format!("its {what} is {old}, not {new}"))
     }
 
+    /// Takes over from an `earlier` run of this match, and returns the first change to an
+    /// engine's files since.
+    pub(super) fn follow(&mut self, earlier: &Manifest) -> Option<String> {
+        self.changes.clone_from(&earlier.changes);
+        let files = self.files.iter_mut().zip(&earlier.files);
+        for (engine, (now, before)) in self.engines.iter().zip(files) {
+            let describe = |file| format!("the file {file:?} of engine {:?} changed", engine.name);
+            self.changes
+                .extend(now.follow(before).into_iter().map(describe));
+        }
+        self.changes.get(earlier.changes.len()).cloned()
+    }
+
     /// The settings that make a match the one that it is.
     fn identity(&self) -> Vec<(String, serde_json::Value)> {
         use serde_json::json;
@@ -121,6 +151,7 @@ impl Manifest {
             ("size".to_owned(), json!(self.size)),
             ("--gauntlet".to_owned(), json!(self.gauntlet)),
             ("choice of openings".to_owned(), json!(self.openings)),
+            ("adjudication".to_owned(), json!(self.adjudication)),
             ("seed".to_owned(), json!(self.seed)),
             ("shard".to_owned(), json!(self.shard)),
             ("number of engines".to_owned(), json!(self.engines.len())),

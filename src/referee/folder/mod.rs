@@ -1,5 +1,6 @@
 //! A match's folder: its manifest, games, records and logs, and who may write there.
 
+mod fingerprints;
 pub(crate) mod journal;
 mod manifest;
 
@@ -85,11 +86,13 @@ impl Claim {
     /// Locks `path` for this match, and hands each game already there to `visit`.
     pub(super) fn new(
         path: &Path,
-        manifest: Manifest,
+        mut manifest: Manifest,
+        allows_changes: bool,
         mut visit: impl FnMut(&GameRecord),
     ) -> Result<Claim, FolderError> {
         let lock = lock(path)?;
-        let conflict = match Manifest::read(path)? {
+        let earlier = Manifest::read(path)?;
+        let conflict = match &earlier {
             Some(old) => old.conflict_with(&manifest),
             None => Some("it has games and no match.json".to_owned()),
         };
@@ -97,6 +100,14 @@ impl Claim {
         let size = fs::metadata(path.join(journal::FILE)).map_or(0, |file| file.len());
         if let Some(conflict) = conflict.filter(|_| size > 0) {
             let cause = format!("this folder holds a different match: {conflict}");
+            return Err(FolderError::at(path, cause));
+        }
+        let change = earlier
+            .filter(|_| size > 0)
+            .and_then(|old| manifest.follow(&old));
+        if let Some(change) = change.filter(|_| !allows_changes) {
+            let advice = "use another folder, or --allow-changed-engines to mix the games";
+            let cause = format!("{change} after the match began: {advice}");
             return Err(FolderError::at(path, cause));
         }
         let mut played = HashSet::new();

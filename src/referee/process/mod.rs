@@ -35,6 +35,8 @@ pub(crate) struct Process {
     interrupt: Interrupt,
     /// Bytes read and not yet returned as lines.
     unread: Vec<u8>,
+    /// Whether a CR ends a line too. A CRLF is then read as a line and a blank one.
+    pub(crate) splits_at_cr: bool,
     /// The command that asks the engine to exit.
     farewell: &'static str,
     /// Why a reply was left unread. It may still come, and would be taken for the next one.
@@ -62,6 +64,7 @@ impl Process {
             stderr: Drain::start(stderr, log).map_err(failed)?,
             interrupt,
             unread: Vec::new(),
+            splits_at_cr: false,
             farewell,
             abandoned: None,
         })
@@ -88,7 +91,8 @@ impl Process {
     pub(crate) fn read_line(&mut self, deadline: Instant) -> Result<String, Fault> {
         let mut searched = 0;
         loop {
-            if let Some(end) = self.unread[searched..].iter().position(|&b| b == b'\n') {
+            let is_end = |&byte: &u8| byte == b'\n' || byte == b'\r' && self.splits_at_cr;
+            if let Some(end) = self.unread[searched..].iter().position(is_end) {
                 let line = String::from_utf8_lossy(&self.unread[..searched + end]);
                 let line = line.trim_start_matches('\u{feff}').trim_end().to_owned();
                 self.unread.drain(..=searched + end);
@@ -110,6 +114,17 @@ impl Process {
                 Err(error) if is_transient(&error) => self.check_idle(wait)?,
                 Err(_) => return Err(self.crash()),
             }
+        }
+    }
+
+    /// As [`Process::read_line`], for a line that need not come.
+    pub(crate) fn overhear(&mut self, deadline: Instant) -> Result<Option<String>, Fault> {
+        match self.read_line(deadline) {
+            Err(Fault::Timeout) => {
+                self.abandoned = None;
+                Ok(None)
+            }
+            line => line.map(Some),
         }
     }
 

@@ -1,11 +1,34 @@
 //! A report as one web page, with no script and nothing from the network.
 
+use std::collections::HashMap;
 use std::fmt::{self, Display, Formatter};
 
 use super::plot::Plot;
 use super::summary::{Score, Summary};
 use super::text::{Table, percent};
 use crate::notation::Escaped;
+
+pub(crate) const STYLE: &str = include_str!("report.css");
+/// With more pairings than this, they have no section of their own.
+const MAX_SECTIONS: usize = 500;
+/// With more engines than this, there is no cross table.
+const MAX_CROSS_TABLE: usize = 1000;
+
+/// Displays the part of the page that says who leads.
+pub(crate) struct Standings<'a>(pub(crate) &'a Summary);
+
+impl Display for Standings<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let summary = self.0;
+        writeln!(f, "<h1>{}</h1>", Escaped(&summary.title()))?;
+        for warning in &summary.warnings {
+            writeln!(f, "<p class=\"warning\">Warning: {}</p>", Escaped(warning))?;
+        }
+        write_facts(f, summary.facts())?;
+        write_table(f, "Standings", &summary.standings())?;
+        (summary.rating_list().iter()).try_for_each(|list| write_table(f, "Ratings", list))
+    }
+}
 
 /// Displays a summary as a whole HTML document.
 pub(crate) struct Html<'a>(pub(crate) &'a Summary);
@@ -18,18 +41,23 @@ impl Display for Html<'_> {
             f,
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-             <title>{0}</title>\n<style>\n{1}</style>\n<main>\n<h1>{0}</h1>",
+             <title>{}</title>\n<style>\n{STYLE}</style>\n<main>\n{}",
             Escaped(&title),
-            include_str!("report.css")
+            Standings(summary)
         )?;
-        for warning in &summary.warnings {
-            writeln!(f, "<p class=\"warning\">Warning: {}</p>", Escaped(warning))?;
+        if summary.engines.len() <= MAX_CROSS_TABLE {
+            write_table(f, "Cross table", &cross_table(summary))?;
         }
-        write_facts(f, summary.facts())?;
-        write_table(f, "Standings", &summary.standings())?;
-        write_table(f, "Cross table", &cross_table(summary))?;
         write_table(f, "Time used", &summary.times())?;
-        for pairing in &summary.pairings {
+        let mut pairings = &summary.pairings[..];
+        if pairings.len() > MAX_SECTIONS {
+            writeln!(
+                f,
+                "<p>The text and JSON reports give each pairing's figures.</p>"
+            )?;
+            pairings = &[];
+        }
+        for pairing in pairings {
             writeln!(f, "<h2>{}</h2>", Escaped(&pairing.title()))?;
             write_facts(f, pairing.facts())?;
             writeln!(f, "<div class=\"plots\">")?;
@@ -49,19 +77,15 @@ fn cross_table(summary: &Summary) -> Table {
         .iter()
         .map(|engine| &engine.name)
         .collect();
-    let score = |row: &String, column: &String| -> Option<Score> {
-        summary.pairings.iter().find_map(|pairing| {
-            let sides = (&pairing.first, &pairing.second);
-            let reversed = (sides == (column, row)).then(|| pairing.total.reversed());
-            (sides == (row, column))
-                .then_some(pairing.total)
-                .or(reversed)
-        })
-    };
+    let mut scores: HashMap<[&String; 2], Score> = HashMap::new();
+    for pairing in &summary.pairings {
+        scores.insert([&pairing.first, &pairing.second], pairing.total);
+        scores.insert([&pairing.second, &pairing.first], pairing.total.reversed());
+    }
     let mut table = vec![vec!["Row against column".to_owned()]];
     for &row in &names {
         table[0].push(row.clone());
-        let cells = names.iter().map(|column| match score(row, column) {
+        let cells = names.iter().map(|column| match scores.get(&[row, column]) {
             Some(score) => format!("{} ({score})", percent(score.share())),
             None => "·".to_owned(),
         });

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
-pub(crate) use self::html::Html;
+pub(crate) use self::html::{Html, STYLE, Standings};
 pub(crate) use self::summary::Summary;
 pub(crate) use self::tally::Tally;
 pub(crate) use self::text::{Text, progress_line};
@@ -93,6 +93,8 @@ fn mismatches(manifests: &[&Manifest]) -> Vec<String> {
                 ));
             }
         }
+        let changes = manifest.changes.iter();
+        warnings.extend(changes.map(|change| format!("{change} during the match")));
         if let Some(shard) = manifest.shard() {
             shards.entry(shard.count).or_default().insert(shard.index);
         }

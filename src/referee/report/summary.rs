@@ -5,7 +5,11 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::referee::record::Reason;
+use crate::referee::stats::ratings::{self, Encounter};
 use crate::referee::stats::{Estimate, Sprt, Verdict};
+
+/// The time to fit ratings grows with the cube of the number of engines.
+const MAX_RATED: usize = 1000;
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub(crate) struct Score {
@@ -94,6 +98,9 @@ pub(super) struct Sample {
 pub(crate) struct Pairing {
     pub(super) first: String,
     pub(super) second: String,
+    /// Of the two, among the summary's engines.
+    #[serde(skip)]
+    pub(super) places: [usize; 2],
     #[serde(flatten)]
     pub(super) total: Score,
     pub(super) score: Option<f64>,
@@ -106,6 +113,14 @@ pub(crate) struct Pairing {
     pub(super) sprt: Option<TestState>,
     #[serde(skip)]
     pub(super) history: Vec<Sample>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Rating {
+    pub(super) name: String,
+    pub(super) elo: Option<f64>,
+    /// Half the width of the 95% interval.
+    pub(super) error: Option<f64>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -123,5 +138,55 @@ pub(crate) struct Summary {
     pub(super) duplicates: u64,
     pub(super) engines: Vec<Standing>,
     pub(super) pairings: Vec<Pairing>,
+    /// With three engines or more, once they have been fitted. The best comes first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) ratings: Vec<Rating>,
     pub(crate) warnings: Vec<String>,
+}
+
+impl Summary {
+    /// Fits ratings, with `anchor` at 0. It fails if no engine has that name.
+    pub(crate) fn rate(&mut self, anchor: Option<&str>) -> Result<(), String> {
+        let place_of = |name| {
+            let place = self.engines.iter().position(|engine| engine.name == name);
+            place.ok_or_else(|| format!("--anchor names no engine: {name:?}"))
+        };
+        let anchor = anchor.map(place_of).transpose()?;
+        let mut warn =
+            |applies: bool, text: &str| self.warnings.extend(applies.then(|| text.to_owned()));
+        let count = self.engines.len();
+        warn(
+            count > MAX_RATED,
+            &format!("no ratings are fitted to over {MAX_RATED} engines"),
+        );
+        if !(3..=MAX_RATED).contains(&count) {
+            return Ok(());
+        }
+        let encounters = self.pairings.iter().map(|pairing| Encounter {
+            players: pairing.places,
+            counts: pairing.total.counts(),
+        });
+        let fit = ratings::fit(count, &encounters.collect::<Vec<_>>(), anchor);
+        warn(
+            fit.is_padded,
+            "some ratings would be infinite, so they are all fitted with a draw added to each pairing",
+        );
+        warn(
+            fit.ratings.contains(&None),
+            "some engines have no rating, since no chain of games links them to the others",
+        );
+        let ratings = self
+            .engines
+            .iter()
+            .zip(fit.ratings)
+            .map(|(engine, rating)| Rating {
+                name: engine.name.clone(),
+                elo: rating.map(|(elo, _)| elo),
+                error: rating.map(|(_, error)| error),
+            });
+        self.ratings = ratings.collect();
+        let rank = |rating: &Rating| rating.elo.unwrap_or(f64::MIN);
+        self.ratings.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
+        Ok(())
+    }
 }

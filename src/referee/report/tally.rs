@@ -12,6 +12,9 @@ use crate::rules::Color;
 
 /// A history is thinned by half when it has this many samples.
 const MAX_SAMPLES: usize = 400;
+/// A colour's share of wins that brings a warning, from so many games on.
+const LOPSIDED_SHARE: f64 = 0.8;
+const LOPSIDED_GAMES: u64 = 20;
 
 /// Two engines' games with each other, seen from the one that was named first.
 #[derive(Default)]
@@ -76,11 +79,13 @@ impl Duel {
         }
     }
 
-    fn pairing(&self, [first, second]: [&str; 2], sprt: Option<&Sprt>) -> Pairing {
+    fn pairing(&self, places: [usize; 2], engines: &[Standing], sprt: Option<&Sprt>) -> Pairing {
         let now = self.sample(sprt);
+        let [first, second] = places.map(|place| engines[place].name.clone());
         Pairing {
-            first: first.to_owned(),
-            second: second.to_owned(),
+            first,
+            second,
+            places,
             total: self.total,
             score: self.total.share(),
             pentanomial: self.pentanomial,
@@ -109,6 +114,7 @@ pub(crate) struct Tally {
     game: Option<(String, String)>,
     scheduled: u64,
     engines: Vec<Standing>,
+    places: HashMap<String, usize>,
     /// By the engines' places, the lower first.
     duels: BTreeMap<[usize; 2], Duel>,
     for_black: Score,
@@ -145,8 +151,8 @@ impl Tally {
     }
 
     fn place_of(&mut self, name: &str) -> usize {
-        let known = self.engines.iter().position(|engine| engine.name == name);
-        known.unwrap_or_else(|| {
+        self.places.get(name).copied().unwrap_or_else(|| {
+            self.places.insert(name.to_owned(), self.engines.len());
             self.engines.push(Standing {
                 name: name.to_owned(),
                 ..Standing::default()
@@ -195,10 +201,8 @@ impl Tally {
     }
 
     pub(crate) fn summary(&self) -> Summary {
-        let pairings = self.duels.iter().map(|(places, duel)| {
-            let names = places.map(|place| self.engines[place].name.as_str());
-            duel.pairing(names, self.sprt.as_ref())
-        });
+        let pairings = (self.duels.iter())
+            .map(|(&places, duel)| duel.pairing(places, &self.engines, self.sprt.as_ref()));
         let engines = self.engines.iter().map(|engine| Standing {
             score: engine.total.share(),
             estimate: Estimate::of(&engine.total.counts()),
@@ -210,6 +214,7 @@ impl Tally {
             "{duplicates} of {games} games are duplicates of an earlier one, so the errors \
              may be too small: use more --openings"
         );
+        let warnings = [(duplicates > 0).then_some(warning), self.colour_warning()];
         Summary {
             version: 1,
             game,
@@ -223,8 +228,22 @@ impl Tally {
             duplicates,
             engines: engines.collect(),
             pairings: pairings.collect(),
-            warnings: (duplicates > 0).then_some(warning).into_iter().collect(),
+            ratings: Vec::new(),
+            warnings: warnings.into_iter().flatten().collect(),
         }
+    }
+
+    fn colour_warning(&self) -> Option<String> {
+        let (wins, games) = ([self.for_black.wins, self.for_black.losses], self.games());
+        let is_lopsided = |&color: &Color| wins[color] as f64 >= LOPSIDED_SHARE * games as f64;
+        let color = Color::BOTH
+            .into_iter()
+            .find(is_lopsided)
+            .filter(|_| games >= LOPSIDED_GAMES)?;
+        Some(format!(
+            "{color} won {} of {games} games, which hides differences in strength: use even --openings",
+            wins[color]
+        ))
     }
 }
 

@@ -167,6 +167,13 @@ impl Summary {
         })
     }
 
+    pub(super) fn rating_list(&self) -> Option<Table> {
+        let heading = ["Engine", "Rating"].map(str::to_owned).to_vec();
+        let rows = (self.ratings.iter())
+            .map(|rating| vec![rating.name.clone(), with_error(rating.elo, rating.error)]);
+        (!self.ratings.is_empty()).then(|| std::iter::once(heading).chain(rows).collect())
+    }
+
     pub(super) fn times(&self) -> Table {
         let heading = ["Time limit", "Turns", "s/turn", "Longest", "Total s"];
         self.table(&heading, |engine| {
@@ -206,7 +213,12 @@ impl Display for Text<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let summary = self.0;
         write_facts(f, &summary.title(), summary.facts())?;
-        for table in [summary.standings(), summary.times()] {
+        let tables = [
+            Some(summary.standings()),
+            summary.rating_list(),
+            Some(summary.times()),
+        ];
+        for table in tables.into_iter().flatten() {
             writeln!(f)?;
             write_table(f, &table)?;
         }
@@ -227,10 +239,11 @@ fn write_facts(f: &mut fmt::Formatter, title: &str, facts: Vec<(&str, String)>) 
 
 fn write_table(f: &mut fmt::Formatter, table: &Table) -> fmt::Result {
     let length = |cell: &String| cell.chars().count();
+    let width = |column: usize| table.iter().map(|row| length(&row[column])).max();
+    let widths: Vec<usize> = (0..table[0].len()).filter_map(width).collect();
     for row in table {
         for (column, cell) in row.iter().enumerate() {
-            let width = table.iter().map(|row| length(&row[column])).max();
-            let padding = " ".repeat(width.unwrap_or(0) - length(cell));
+            let padding = " ".repeat(widths[column] - length(cell));
             match column {
                 0 => write!(f, "{}{padding}", printable(cell))?,
                 _ => write!(f, "  {padding}{}", printable(cell))?,

@@ -8,15 +8,21 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, mpsc};
 use std::thread;
+use std::time::Duration;
 
-use self::table::Table;
+use self::table::{Finished, Table};
 use super::folder::{Claim, Folder, FolderError, Manifest};
+use super::live::Live;
 use super::plan::Plan;
 use super::process::{Interrupt, Log};
-use super::record::GameRecord;
+use super::record::{GameRecord, Reason};
 use super::report::Tally;
 use super::schedule::{Fixture, Shard, partner_of};
 use crate::rules::{Color, MoveError};
+
+/// A scheduler signals a job's processes one by one, so an engine may die this long before
+/// the referee hears.
+const SIGNAL_LAG: Duration = Duration::from_secs(2);
 
 /// Why a match stopped early. The games finished by then are on disk.
 #[derive(Debug, thiserror::Error)]
@@ -67,11 +73,16 @@ pub(crate) struct Match<'a> {
 }
 
 impl<'a> Match<'a> {
-    pub(crate) fn open(plan: &'a Plan, folder: &Path) -> Result<Match<'a>, FolderError> {
+    /// With `allows_changes`, the engines' files may differ from those of the earlier games.
+    pub(crate) fn open(
+        plan: &'a Plan,
+        folder: &Path,
+        allows_changes: bool,
+    ) -> Result<Match<'a>, FolderError> {
         let manifest = Manifest::of(plan);
         let mut tally = Tally::new(plan.sprt);
         tally.begin_folder(Some(&manifest));
-        let claim = Claim::new(folder, manifest, |record| tally.add(record))?;
+        let claim = Claim::new(folder, manifest, allows_changes, |record| tally.add(record))?;
         Ok(Match { plan, claim, tally })
     }
 
@@ -80,26 +91,42 @@ impl<'a> Match<'a> {
     pub(crate) fn play(
         self,
         interrupt: &Interrupt,
+        live: Option<&Live>,
         observe: impl FnMut(&GameRecord, &Tally),
     ) -> (Tally, Result<(), MatchError>) {
         let mut tally = self.tally;
-        let result = run(self.plan, self.claim, &mut tally, interrupt, observe);
+        let result = run(self.plan, self.claim, &mut tally, interrupt, live, observe);
         (tally, result)
     }
 }
 
 /// Plays a plan of one pair of games with no folder, and returns the first engine's half points.
 pub(super) fn play_pair(plan: &Plan, interrupt: &Interrupt) -> Result<usize, MatchError> {
-    let mut table = Table::new(plan, &[], interrupt);
+    let mut table = Table::new(plan, &[], interrupt, None);
     table.try_engines()?;
     let games = plan.fixtures().zip(Color::BOTH).map(|(fixture, color)| {
-        let (record, _) = table.play(&fixture)?;
+        let Finished { record, .. } = confirmed(table.play(&fixture)?, interrupt)?;
         if let Some(forfeit) = &record.detail {
             log::warn!("{forfeit}");
         }
         Ok(record.result.half_points(color))
     });
     games.sum()
+}
+
+/// Holds back a game lost by a crash until it is clear that no signal to the match caused it.
+fn confirmed(game: Finished, interrupt: &Interrupt) -> Result<Finished, MatchError> {
+    if game.record.reason != Reason::Crash {
+        return Ok(game);
+    }
+    loop {
+        if interrupt.load(Ordering::Relaxed) {
+            return Err(MatchError::Interrupted);
+        } else if game.ended.elapsed() >= SIGNAL_LAG {
+            return Ok(game);
+        }
+        thread::sleep(Duration::from_millis(10));
+    }
 }
 
 /// A shard sees too little to stop a test: `report` judges the shards together.
@@ -112,6 +139,7 @@ fn run(
     mut claim: Claim,
     tally: &mut Tally,
     interrupt: &Interrupt,
+    live: Option<&Live>,
     mut observe: impl FnMut(&GameRecord, &Tally),
 ) -> Result<(), MatchError> {
     let logs = (0..plan.entrants.len()).map(|engine| claim.log(engine));
@@ -119,7 +147,7 @@ fn run(
     let left = plan.game_count().saturating_sub(tally.games());
     let workers = left.min(plan.conduct.concurrency as u64);
     let mut tables: Vec<Table> = (0..workers)
-        .map(|_| Table::new(plan, &logs, interrupt))
+        .map(|_| Table::new(plan, &logs, interrupt, live))
         .collect();
     if let Some(table) = tables.first_mut().filter(|_| !is_decided(plan, tally)) {
         table.try_engines()?;
@@ -163,10 +191,14 @@ fn run(
         }
         drop(sender);
         for game in finished {
-            match game.map(|(record, sgf)| (folder.add(&record, &sgf), record)) {
+            let game = game.and_then(|game| confirmed(game, interrupt));
+            match game.map(|game| (folder.add(&game.record, &game.sgf), game.record)) {
                 Ok((Ok(()), record)) => {
                     tally.add(&record);
                     winding_down.store(is_decided(plan, tally), Ordering::Relaxed);
+                    if let Some(live) = live {
+                        live.finish(&record, tally);
+                    }
                     observe(&record, tally);
                 }
                 // Nothing may follow a line that is perhaps half written.

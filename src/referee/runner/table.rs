@@ -1,31 +1,32 @@
 //! A table: the engine processes of one worker, and the games that it plays with them.
 
-use std::sync::atomic::Ordering;
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::MatchError;
-use crate::notation::{GameResult, RecordInfo, WinBy, write_sgf};
+use crate::notation::{GameResult, GameTree, NodeId, RecordInfo, WinBy};
 use crate::referee::arbiter::{Arbiter, Ending, Stop};
 use crate::referee::client::{self, Client};
 use crate::referee::fault::Fault;
+use crate::referee::live::Live;
 use crate::referee::openings::replay;
 use crate::referee::plan::Plan;
 use crate::referee::process::{Interrupt, Log};
 use crate::referee::record::{GameRecord, Reason, Times, Winner};
 use crate::referee::schedule::Fixture;
-use crate::rules::Color;
+use crate::rules::{Color, Game};
 
-/// A scheduler signals a job's processes one by one, so an engine may die just before the referee hears.
-const SIGNAL_LAG: Duration = Duration::from_millis(20);
-
-/// A game's line and its SGF.
-pub(super) type Finished = (GameRecord, String);
+/// A game that has ended.
+pub(super) struct Finished {
+    pub(super) record: GameRecord,
+    pub(super) sgf: String,
+    pub(super) ended: Instant,
+}
 
 pub(super) struct Table<'a> {
     plan: &'a Plan,
     logs: &'a [Log],
     interrupt: &'a Interrupt,
+    live: Option<&'a Live>,
     /// By place among the entrants. Only the two engines of the latest game stay running.
     idle: Vec<Option<Box<dyn Client>>>,
     /// Whether the running engines have an empty board already.
@@ -33,11 +34,17 @@ pub(super) struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    pub(super) fn new(plan: &'a Plan, logs: &'a [Log], interrupt: &'a Interrupt) -> Self {
+    pub(super) fn new(
+        plan: &'a Plan,
+        logs: &'a [Log],
+        interrupt: &'a Interrupt,
+        live: Option<&'a Live>,
+    ) -> Self {
         Table {
             plan,
             logs,
             interrupt,
+            live,
             idle: plan.entrants.iter().map(|_| None).collect(),
             is_set_up: false,
         }
@@ -75,8 +82,9 @@ impl<'a> Table<'a> {
             if self.is_set_up {
                 return Ok(client);
             }
-            match client.new_game(deadline()) {
-                Ok(()) => return Ok(client),
+            match client.restart(deadline()) {
+                Ok(true) => return Ok(client),
+                Ok(false) => {}
                 Err(Fault::Interrupted) => return Err(Fault::Interrupted),
                 Err(fault) => log::warn!("{:?} {fault} between games", plan.entrants[engine].name),
             }
@@ -102,26 +110,17 @@ impl<'a> Table<'a> {
         let plan = self.plan;
         let game = replay(plan.rules, &fixture.opening.1).map_err(MatchError::Opening)?;
         let times = fixture.engines.map(|engine| plan.entrants[engine].time);
-        let mut arbiter = Arbiter::new(game, times, &plan.conduct);
-        let ending = self.contest(&mut arbiter, fixture.engines)?;
+        let mut arbiter = Arbiter::new(game, times, plan);
+        let ending = self.contest(&mut arbiter, fixture)?;
         self.is_set_up = false;
         if let Some(winner) = ending.winner.filter(|_| ending.reason.is_forfeit()) {
             self.idle[fixture.engines[!winner]] = None;
         }
-        if ending.reason == Reason::Crash {
-            thread::sleep(SIGNAL_LAG);
-            if self.interrupt.load(Ordering::Relaxed) {
-                return Err(MatchError::Interrupted);
-            }
-        }
         Ok(self.write_up(fixture, arbiter, ending))
     }
 
-    fn contest(
-        &mut self,
-        arbiter: &mut Arbiter,
-        engines: [usize; 2],
-    ) -> Result<Ending, MatchError> {
+    fn contest(&mut self, arbiter: &mut Arbiter, fixture: &Fixture) -> Result<Ending, MatchError> {
+        let engines = fixture.engines;
         for color in Color::BOTH {
             let engine = engines[color];
             match self.seat(engine) {
@@ -135,7 +134,13 @@ impl<'a> Table<'a> {
         let Ok([Some(black), Some(white)]) = self.idle.get_disjoint_mut(engines) else {
             unreachable!("two different engines have just been seated");
         };
-        let ending = arbiter.play([black.as_mut(), white.as_mut()]);
+        let names = engines.map(|engine| self.plan.entrants[engine].name.as_str());
+        let show = |game: &Game| {
+            if let Some(live) = self.live {
+                live.show(fixture.id, names, game);
+            }
+        };
+        let ending = arbiter.play([black.as_mut(), white.as_mut()], &show);
         ending.map_err(|fault| self.blame(engines[arbiter.game.position().to_move()], fault))
     }
 
@@ -162,22 +167,39 @@ impl<'a> Table<'a> {
             time: Times { black, white },
             notes: arbiter.notes,
         };
-        let sgf = write_sgf(&arbiter.game, &sgf_info(&record, &ending));
-        (record, sgf + "\n")
+        Finished {
+            sgf: sgf(&arbiter.game, &record, &ending),
+            record,
+            ended: Instant::now(),
+        }
     }
+}
+
+/// The game with each note as a comment on the first stone of its turn.
+fn sgf(game: &Game, record: &GameRecord, ending: &Ending) -> String {
+    let mut tree = GameTree::from_game(game, &sgf_info(record, ending));
+    let line = tree.path(tree.line_end(NodeId::ROOT));
+    for note in &record.notes {
+        tree.set_comment(line[note.at + 1], &note.reply);
+    }
+    tree.to_sgf() + "\n"
 }
 
 fn sgf_info(record: &GameRecord, ending: &Ending) -> RecordInfo {
     let how = match ending.reason {
-        Reason::Resign => Some(WinBy::Resignation),
-        Reason::Time => Some(WinBy::Time),
-        reason => reason.is_forfeit().then_some(WinBy::Forfeit),
+        Reason::Resign | Reason::Adjudication => WinBy::Resignation,
+        Reason::Time => WinBy::Time,
+        reason if reason.is_forfeit() => WinBy::Forfeit,
+        _ => WinBy::Line,
     };
+    let adjudicated = (ending.reason == Reason::Adjudication).then(|| "Adjudicated".to_owned());
     RecordInfo {
         black: record.black.clone(),
         white: record.white.clone(),
-        result: (ending.winner.zip(how)).map(|(winner, how)| GameResult::Win(winner, how)),
-        comment: record.detail.clone().unwrap_or_default(),
+        result: Some(
+            (ending.winner).map_or(GameResult::Draw, |winner| GameResult::Win(winner, how)),
+        ),
+        comment: record.detail.clone().or(adjudicated).unwrap_or_default(),
         ..RecordInfo::default()
     }
 }

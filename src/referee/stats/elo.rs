@@ -2,10 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Distribution, NORMALIZED_SCALE};
-
-/// Standard deviations for a two-sided 95% interval.
-const Z95: f64 = 1.959_964;
+use super::{Distribution, NORMALIZED_SCALE, Z95};
 
 /// What the counts show. A figure that would be infinite or undefined is `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -26,6 +23,14 @@ fn elo(score: f64) -> Option<f64> {
     (score > 0.0 && score < 1.0).then(|| 400.0 * (score / (1.0 - score)).log10())
 }
 
+/// Near a sweep the spread that is seen shrinks to nothing, and the likelihood would swing with
+/// it. So it is held near that of equal engines with as many decisive games.
+fn least_deviation(seen: &Distribution) -> f64 {
+    let step = 1.0 / (seen.0.len() - 1) as f64;
+    let variance = step * seen.expectation(|score| (score - 0.5).abs());
+    (0.95 * variance).sqrt().max(f64::EPSILON)
+}
+
 impl Estimate {
     pub(crate) fn of(counts: &[u64]) -> Estimate {
         let samples = counts.iter().sum::<u64>() as f64;
@@ -39,8 +44,7 @@ impl Estimate {
         let bound = |z: f64| elo(mean + z * spread? / samples.sqrt());
         let (elo_low, elo_high) = (bound(-Z95), bound(Z95));
         let scale = NORMALIZED_SCALE / seen.deviation_per_game();
-        // Then the widest possible spread gives a cautious likelihood.
-        let z = (mean - 0.5) * samples.sqrt() / spread.unwrap_or(0.5);
+        let z = (mean - 0.5) * samples.sqrt() / deviation.max(least_deviation(&seen));
         Estimate {
             elo: elo(mean),
             elo_error: elo_low.zip(elo_high).map(|(low, high)| (high - low) / 2.0),
@@ -90,12 +94,33 @@ mod tests {
     }
 
     #[test]
+    fn the_likelihood_never_falls_as_wins_are_added_or_results_improve() {
+        for (length, limit) in [(3, 25_u64), (5, 6)] {
+            for code in 1..limit.pow(length) {
+                let counts: Vec<u64> = (0..length).map(|i| code / limit.pow(i) % limit).collect();
+                let before = Estimate::of(&counts).los.unwrap() - 1e-9;
+                for score in 1..counts.len() {
+                    let mut more = counts.clone();
+                    more[score] += 1;
+                    if score > counts.len() / 2 {
+                        assert!(Estimate::of(&more).los.unwrap() >= before, "{more:?}");
+                    }
+                    if let Some(fewer) = more[score - 1].checked_sub(1) {
+                        more[score - 1] = fewer;
+                        assert!(Estimate::of(&more).los.unwrap() >= before, "{more:?}");
+                    }
+                }
+            }
+        }
+    }
+
+    #[test]
     fn lopsided_counts_give_no_figure_rather_than_a_false_one() {
         assert_eq!(Estimate::of(&[0, 0, 0]), Estimate::default());
         let sweep = Estimate::of(&[0, 0, 50]);
         assert_eq!((sweep.elo, sweep.elo_error), (None, None));
         assert!(sweep.los.unwrap() > 0.999);
-        assert!(Estimate::of(&[0, 0, 0, 0, 1]).los.unwrap() < 0.9);
+        assert!(Estimate::of(&[0, 0, 0, 0, 1]).los.unwrap() < 0.95);
         let draws = Estimate::of(&[0, 50, 0]);
         assert_eq!(
             (draws.elo, draws.elo_error, draws.los),

@@ -2,11 +2,14 @@
 //! single games, or the five totals of pairs (the pentanomial model).
 
 mod elo;
+pub(crate) mod ratings;
 mod sprt;
 
 pub(crate) use elo::Estimate;
 pub(crate) use sprt::{Model, Sprt, Verdict};
 
+/// Standard deviations for a two-sided 95% interval.
+const Z95: f64 = 1.959_964;
 /// Normalized Elo for each unit of (score - 1/2) / standard deviation per game.
 const NORMALIZED_SCALE: f64 = 800.0 / std::f64::consts::LN_10;
 

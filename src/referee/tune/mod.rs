@@ -105,6 +105,7 @@ impl Tuning {
             seed: None,
             shard: Shard::WHOLE,
             sprt: None,
+            adjudication: Default::default(),
             conduct: self.conduct.clone(),
         };
         Ok(play_pair(&plan, interrupt)? as f32 - 2.0)

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use super::report::{HEADINGS, row};
 use super::svg::{Board, Graph};
 use super::{Mark, Report, TurnReview};
-use crate::notation::{Escaped, NodeId, move_words};
+use crate::notation::{Escaped, NodeId, Picture, move_words};
 
 /// One game's part of the page. That of the first starts the document.
 pub(crate) struct Page<'a> {
@@ -72,9 +72,10 @@ impl Display for Page<'_> {
                 f,
                 "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
                  <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-                 <title>Review of {}</title>\n<style>\n{}</style>\n<main>\n<h1>Review</h1>",
+                 <title>Review of {}</title>\n<style>\n{}{}</style>\n<main>\n<h1>Review</h1>",
                 Escaped(report.file),
-                include_str!("review.css")
+                include_str!("review.css"),
+                Picture::STYLE
             )?;
         }
         writeln!(f, "<section>\n<h2>{}</h2>", Escaped(&report.players()))?;

@@ -3,16 +3,14 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{TurnReview, for_black};
-use crate::notation::{move_words, star_points};
-use crate::rules::{Color, Point};
+use crate::notation::{Picture, move_words};
+use crate::rules::Move;
 
 /// The graph's drawing area, within a picture of 640 by 220.
 const LEFT: f32 = 44.0;
 const RIGHT: f32 = 626.0;
 const TOP: f32 = 10.0;
 const BOTTOM: f32 = 194.0;
-/// The distance between a board's lines.
-const STEP: usize = 20;
 /// The most stones of a better line that a diagram shows.
 const LINE_STONES: usize = 9;
 
@@ -76,77 +74,24 @@ impl Display for Graph<'_> {
 /// The position before a turn, with what was played and the better line.
 pub(super) struct Board<'a>(pub(super) &'a TurnReview);
 
-impl Board<'_> {
-    fn place(&self, point: Point) -> (usize, usize) {
-        let rows = self.0.position.rules().height();
-        ((point.x() + 2) * STEP - 8, (rows - point.y()) * STEP - 4)
-    }
-
-    fn circle(&self, f: &mut Formatter<'_>, point: Point, class: &str, radius: f32) -> fmt::Result {
-        let (x, y) = self.place(point);
-        write!(
-            f,
-            r#"<circle class="{class}" cx="{x}" cy="{y}" r="{radius}"/>"#
-        )
-    }
-
-    fn write_grid(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let rules = self.0.position.rules();
-        let (left, bottom) = self.place(Point::at(0, 0));
-        let (right, top) = self.place(Point::at(rules.width() - 1, rules.height() - 1));
-        let mut lines = String::new();
-        for column in 0..rules.width() {
-            let (x, letter) = (left + column * STEP, char::from(Point::COLUMNS[column]));
-            lines += &format!("M{x} {top}V{bottom}");
-            write!(
-                f,
-                r#"<text x="{x}" y="{}">{letter}</text>"#,
-                bottom + STEP - 1
-            )?;
-        }
-        for row in 0..rules.height() {
-            let y = bottom - row * STEP;
-            lines += &format!("M{left} {y}H{right}");
-            write!(f, r#"<text x="12" y="{y}">{}</text>"#, row + 1)?;
-        }
-        write!(f, r#"<path d="{lines}"/>"#)?;
-        let mut stars = star_points(rules).into_iter();
-        stars.try_for_each(|star| self.circle(f, star, Color::Black.name(), 2.0))
-    }
-}
-
 impl Display for Board<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (turn, rules) = (self.0, self.0.position.rules());
-        write!(
-            f,
-            r#"<svg class="board" viewBox="0 0 {} {}" role="img" aria-label="The board before {}, with the better turn {}">"#,
-            rules.width() * STEP + 28,
-            rules.height() * STEP + 26,
-            turn.title(),
-            move_words(&turn.best)
-        )?;
-        self.write_grid(f)?;
-        for point in rules.points() {
-            if let Some(color) = turn.position.stone_at(point) {
-                self.circle(f, point, color.name(), 9.3)?;
-            }
-        }
-        for (number, played) in (1..=LINE_STONES).zip(&turn.line) {
-            let (Some(point), color) = (played.point, played.color.name()) else {
-                continue;
-            };
-            let (x, y) = self.place(point);
-            self.circle(f, point, color, 8.0)?;
-            write!(
-                f,
-                r#"<text class="on-{color}" x="{x}" y="{y}">{number}</text>"#
-            )?;
-        }
-        for (moves, class, radius) in [(&turn.best, "best", 8.0), (&turn.played, "played", 10.0)] {
-            let mut points = moves.iter().filter_map(|played| played.point);
-            points.try_for_each(|point| self.circle(f, point, class, radius))?;
-        }
-        write!(f, "</svg>")
+        let turn = self.0;
+        let points = |moves: &[Move]| moves.iter().filter_map(|played| played.point).collect();
+        let line = turn.line.iter().take(LINE_STONES);
+        let picture = Picture {
+            position: &turn.position,
+            label: &format!(
+                "The board before {}, with the better turn {}",
+                turn.title(),
+                move_words(&turn.best)
+            ),
+            line: line
+                .filter_map(|next| Some((next.color, next.point?)))
+                .collect(),
+            best: points(&turn.best),
+            played: points(&turn.played),
+        };
+        picture.fmt(f)
     }
 }

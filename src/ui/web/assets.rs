@@ -2,10 +2,12 @@
 
 use axum::Router;
 use axum::http::header;
+use axum::response::IntoResponse;
 use axum::routing::get;
 
-const SCRIPT: &str = "text/javascript; charset=utf-8";
-const STYLE: &str = "text/css; charset=utf-8";
+pub(super) const HTML: &str = "text/html; charset=utf-8";
+pub(super) const SCRIPT: &str = "text/javascript; charset=utf-8";
+pub(super) const STYLE: &str = "text/css; charset=utf-8";
 
 /// The page may load nothing from elsewhere, run no inline script and sit in no frame.
 /// It draws a saved picture from a blob of its own making.
@@ -23,12 +25,10 @@ macro_rules! asset {
     };
 }
 
-const ASSETS: &[(&str, &str, &str)] = &[
-    (
-        "/",
-        "text/html; charset=utf-8",
-        include_str!("page/index.html"),
-    ),
+type Asset = (&'static str, &'static str, &'static str);
+
+pub(super) const BOARD: &[Asset] = &[
+    ("/", HTML, include_str!("page/index.html")),
     asset!("icon.svg", "image/svg+xml"),
     asset!("board.css", STYLE),
     asset!("cards.css", STYLE),
@@ -77,16 +77,21 @@ const ASSETS: &[(&str, &str, &str)] = &[
     asset!("wording.js", SCRIPT),
 ];
 
-pub(super) fn router() -> Router {
-    let routes = ASSETS.iter();
-    routes.fold(Router::new(), |router, &(path, kind, text)| {
-        let headers = [
-            (header::CONTENT_TYPE, kind),
-            (header::CONTENT_SECURITY_POLICY, POLICY),
-            (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-            // Another version of the executable may serve the same address tomorrow.
-            (header::CACHE_CONTROL, "no-cache"),
-        ];
-        router.route(path, get((headers, text)))
-    })
+pub(super) fn file(kind: &'static str, text: impl IntoResponse) -> impl IntoResponse {
+    let headers = [
+        (header::CONTENT_TYPE, kind),
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        // Another version of the executable may serve the same address tomorrow.
+        (header::CACHE_CONTROL, "no-cache"),
+    ];
+    (headers, text)
+}
+
+pub(super) fn router(assets: &[Asset]) -> Router {
+    assets
+        .iter()
+        .fold(Router::new(), |router, &(path, kind, text)| {
+            router.route(path, get(async move || file(kind, text)))
+        })
 }

@@ -3,23 +3,28 @@
 mod assets;
 mod guard;
 mod socket;
+mod watch;
 
 use std::io;
 use std::net::TcpListener;
 
-use axum::middleware;
 use axum::routing::get;
 use axum::serve::ListenerExt;
+use axum::{Router, middleware};
 
 use crate::engine::Options;
 use socket::Engines;
+pub(crate) use watch::watch;
 
 /// Serves until the process ends. Every engine starts with `options`.
 pub(crate) fn serve(listener: TcpListener, options: Options) -> io::Result<()> {
     let engines = Engines::new(options).map_err(io::Error::other)?;
-    let router = assets::router()
-        .route("/gtp", get(socket::upgrade).with_state(engines))
-        .layer(middleware::from_fn(guard::admit));
+    let gtp = get(socket::upgrade).with_state(engines);
+    run(listener, assets::router(assets::BOARD).route("/gtp", gtp))
+}
+
+fn run(listener: TcpListener, router: Router) -> io::Result<()> {
+    let router = router.layer(middleware::from_fn(guard::admit));
     listener.set_nonblocking(true)?;
     // One thread is enough: it only moves lines, and each engine has a thread of its own.
     let mut runtime = tokio::runtime::Builder::new_current_thread();

@@ -30,6 +30,30 @@ fn gtp_and_gomocup_engines_see_the_same_lopsided_opening() {
 }
 
 #[test]
+fn every_habit_of_a_gomocup_brain_gives_the_same_games() {
+    let flags = "--game gomoku --size 7 --games 4";
+    let plain = Scratch::new().duel(flags, "gomocup", "");
+    for (habit, starts, sent) in [
+        ("template", 1, "RESTART\nINFO rule 0\n"),
+        ("refuses=RESTART", 4, "RESTART\nEND\nSTART 7\n"),
+        ("ignores=RESTART", 4, "RESTART\nEND\nSTART 7\n"),
+        ("refuses=INFO", 1, "BEGIN\n"),
+        ("cr", 1, "BEGIN\n"),
+        ("suggests", 1, "BEGIN\nPLAY 0,0\n"),
+    ] {
+        let scratch = Scratch::new();
+        let games = scratch.duel(flags, &format!("gomocup name=a log=log {habit}"), "");
+        for (game, expected) in games.iter().zip(&plain) {
+            assert_eq!(moves(game), moves(expected), "{habit}: {game}");
+            assert_eq!(game["reason"], "line");
+        }
+        let log = scratch.read("log");
+        assert_eq!(log.matches("START 7").count(), starts, "{log}");
+        assert!(log.contains(sent), "{log}");
+    }
+}
+
+#[test]
 fn connect6_needs_only_required_gtp_commands_and_no_filler_passes() {
     let scratch = Scratch::new();
     let cloudict = "init='depth 4' init=vcf -- cloudict chatty log=cloud.log says=JJIK";
@@ -136,6 +160,8 @@ fn the_recorded_command_is_asked_once_a_turn_of_engines_that_list_it() {
     let games = scratch.duel(flags, "says=T19/resign", "lists=why");
     let note = serde_json::json!([{"at": 1, "color": "white", "reply": "move 2"}]);
     assert_eq!(games[0]["notes"], note);
+    let sgf = scratch.read("out/sgf/000001.sgf");
+    assert!(sgf.contains(";W[as]C[move 2]"), "{sgf}");
     let words = format!("match --out other {flags}");
     scratch
         .run(&words, &[mock("A", ""), mock("B", "")])

@@ -37,6 +37,7 @@ fn a_bad_answer_loses_and_is_named() {
         ("'says=A2 B2'", "illegal", "too many stones"),
         ("says=", "illegal", "no stone"),
         ("gomocup says=3,0", "illegal", "'3,0' is off the board"),
+        ("gomocup 'says=ERROR no idea'", "protocol", "ERROR no idea"),
         ("refuses=genmove", "protocol", r#"refused "genmove b""#),
         ("refuses=play", "protocol", r#"refused "play w B1""#),
         ("babble=1", "protocol", "over 4096 lines"),
@@ -76,6 +77,14 @@ fn an_engine_that_cannot_play_stops_the_match_before_any_score() {
         assert!(!scratch.path("out/games.jsonl").exists());
     }
     assert_eq!(scratch.duel(TWO_GAMES, "", "").len(), 2);
+}
+
+#[test]
+fn a_gtp_reply_with_no_blank_line_is_shown() {
+    let words = format!("match --out out {TWO_GAMES} --startup-limit 2");
+    Scratch::new()
+        .run(&words, &[mock("A", "terse name=Curt"), mock("B", "")])
+        .fails_with(r#"sent "= Curt", and not the blank line"#);
 }
 
 #[test]

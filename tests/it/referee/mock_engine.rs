@@ -6,7 +6,10 @@
 //! |---|---|
 //! | `gomocup`, `cloudict` | the dialect; else GTP's required commands |
 //! | `name=N`, `lists=A,B` | its name, and further commands that it lists and accepts |
-//! | `refuses=A` | a command that fails |
+//! | `refuses=A`, `ignores=A` | a command that fails; one that gets no answer |
+//! | `template` | as Piskvork's sample brain, keeps its stones after a second `START` |
+//! | `suggests` | offers each Gomocup move by `SUGGEST` first |
+//! | `cr`, `terse` | ends lines with CR alone; leaves out GTP's blank line |
 //! | `seed=N` | plays random empty points |
 //! | `says=A/B` | its first answers in each game, verbatim |
 //! | `crash=N`, `hang=N`, `babble=N` | what it does on its Nth request for a move |
@@ -69,8 +72,17 @@ impl Mock {
     }
 
     fn say(&self, text: &str) {
-        let ending = if self.has("chatty") { "\r\n" } else { "\n" };
-        let _ = io::stdout().write_all(format!("{text}\n").replace('\n', ending).as_bytes());
+        let ending = match (self.has("chatty"), self.has("cr")) {
+            (true, _) => "\r\n",
+            (_, true) => "\r",
+            _ => "\n",
+        };
+        let last = if self.has("terse") { "" } else { "\n" };
+        let text = format!("{text}{last}").replace('\n', ending);
+        let mut stdout = io::stdout();
+        let _ = stdout
+            .write_all(text.as_bytes())
+            .and_then(|()| stdout.flush());
     }
 
     fn clear(&mut self) {
@@ -175,6 +187,13 @@ impl Mock {
         let numbers: Vec<usize> = numbers.filter_map(|number| number.parse().ok()).collect();
         match *words {
             [command, ..] if Some(command) == self.text("refuses") => self.say("ERROR no"),
+            [command, ..] if Some(command) == self.text("ignores") => {}
+            ["START", _] if self.has("template") && self.games > 0 => self.say("OK"),
+            ["RESTART"] => {
+                self.new_game();
+                self.say("OK");
+            }
+            ["PLAY", cell] => self.say(cell),
             ["START" | "RECTSTART", _] => {
                 self.size = (numbers[0], numbers[numbers.len() - 1]);
                 self.new_game();
@@ -189,7 +208,8 @@ impl Mock {
                 }
                 let answer = self.ponder().unwrap_or_else(|| {
                     let (x, y) = self.choose();
-                    format!("{x},{y}")
+                    let prefix = if self.has("suggests") { "SUGGEST " } else { "" };
+                    format!("{prefix}{x},{y}")
                 });
                 self.say(&answer);
             }

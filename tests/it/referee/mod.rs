@@ -1,5 +1,6 @@
 //! `inarow match`, `report` and `check`, against the scripted engine in `mock_engine.rs`.
 
+mod adjudication;
 mod check;
 mod dialects;
 mod faults;
@@ -8,3 +9,5 @@ mod reports;
 mod resume;
 mod schedule;
 mod time;
+#[cfg(feature = "web")]
+mod watch;

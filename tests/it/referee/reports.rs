@@ -100,3 +100,32 @@ fn folders_of_one_game_merge_by_name_and_others_are_refused() {
         .run("report absent", &[])
         .fails_with("absent: not a match folder");
 }
+
+#[test]
+fn ratings_follow_the_games_and_the_anchor() {
+    let scratch = results("A", [30, 10, 0]);
+    let games = scratch.read("out/games.jsonl");
+    let next = games.replace("\"B\"", "\"C\"").replace("\"A\"", "\"B\"");
+    scratch.write("out/games.jsonl", games + &next);
+    let step = 400.0 * 3_f64.log10();
+    for (flag, top) in [("", step), ("--anchor C", 2.0 * step), ("--anchor A", 0.0)] {
+        let report = scratch.report(&format!("out {flag}"));
+        for (place, name) in ["A", "B", "C"].into_iter().enumerate() {
+            let rating = &report["ratings"][place];
+            let miss = rating["elo"].as_f64().unwrap() - (top - place as f64 * step);
+            assert!(rating["name"] == name && miss.abs() < 0.01, "{report}");
+            assert_eq!(rating["error"] == 0.0, flag.ends_with(name));
+        }
+    }
+    scratch
+        .run("report out --anchor D", &[])
+        .fails_with("--anchor names no engine");
+}
+
+#[test]
+fn a_colour_that_wins_nearly_all_brings_a_warning() {
+    for (counts, warns) in [([5, 55, 0], true), ([20, 40, 0], false), ([0, 4, 0], false)] {
+        let warnings = results("A", counts).report("out")["warnings"].to_string();
+        assert_eq!(warnings.contains("hides differences"), warns, "{warnings}");
+    }
+}

@@ -71,6 +71,21 @@ mod signals {
     }
 
     #[test]
+    fn an_engine_that_gets_the_signal_first_is_not_blamed() {
+        let scratch = Scratch::new();
+        let words = "match --game tictactoe --games 2 --out out";
+        let referee = scratch.spawn(words, &[mock("A", "crash=1"), mock("B", "")]);
+        eventually("the engine dies", || {
+            scratch.read("out/logs/engine-1.log").contains("cheese")
+        });
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        kill(Pid::from_raw(referee.id() as i32), Signal::SIGTERM).unwrap();
+        let run = Run::from(referee.wait_with_output().unwrap());
+        assert_eq!(run.status, Some(130));
+        assert_eq!(scratch.read("out/games.jsonl"), "");
+    }
+
+    #[test]
     fn a_killed_referee_leaves_no_engine_and_a_cut_line_is_played_again() {
         let scratch = Scratch::new();
         let mut referee = stalled(&scratch);
@@ -99,6 +114,7 @@ fn a_different_match_is_refused_and_a_longer_one_goes_on() {
         ),
         (MATCH.replace("20", "10"), "not lowered"),
         (format!("{MATCH} --seed 2"), "seed"),
+        (format!("{MATCH} --draw-after 9"), "adjudication"),
         (format!("{MATCH} --shard 1/2"), "shard"),
         (format!("{MATCH} --move-time 1"), "time for engine 1"),
     ] {
@@ -112,6 +128,36 @@ fn a_different_match_is_refused_and_a_longer_one_goes_on() {
     scratch.run(&MATCH.replace("20", "24"), &engines).succeeds();
     assert!(scratch.read("out/games.jsonl").starts_with(&before));
     assert_eq!(scratch.games("out").len(), 24);
+}
+
+#[test]
+fn a_changed_engine_is_refused_unless_allowed_and_then_reported() {
+    let scratch = Scratch::new();
+    let engines = [mock("A", "weights.bin"), mock("B", "")];
+    scratch.write("weights.bin", "old");
+    scratch.run(MATCH, &engines).succeeds();
+    scratch.write("weights.bin", "new");
+    let longer = MATCH.replace("20", "22");
+    let change = r#"the file "weights.bin" of engine "A" changed"#;
+    scratch.run(&longer, &engines).fails_with(change);
+    assert_eq!(scratch.games("out").len(), 20);
+    let allowed = format!("{longer} --allow-changed-engines");
+    scratch.run(&allowed, &engines).succeeds();
+    assert_eq!(scratch.games("out").len(), 22);
+    let report = scratch.run("report out", &[]).succeeds();
+    assert!((report.stdout + &report.stderr).contains(change));
+}
+
+#[test]
+fn a_manifest_with_no_fingerprints_or_adjudication_resumes() {
+    let scratch = Scratch::new();
+    scratch.duel("--game tictactoe --games 2", "", "");
+    let mut manifest: serde_json::Value = scratch.read("out/match.json").parse().unwrap();
+    for field in ["adjudication", "files", "changes"] {
+        manifest.as_object_mut().unwrap().remove(field).unwrap();
+    }
+    scratch.write("out/match.json", manifest.to_string());
+    assert_eq!(scratch.duel("--game tictactoe --games 4", "", "").len(), 4);
 }
 
 #[test]

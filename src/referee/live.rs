@@ -1,0 +1,112 @@
+//! A running match as a spectator sees it: the boards in play, and the standings.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display, Formatter};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::record::{GameRecord, Winner};
+use super::report::{Standings, Tally};
+use crate::notation::{Escaped, Picture, status_line};
+use crate::rules::{Game, Point, Position};
+
+/// The standings take at most one part in so many of the time.
+const STANDINGS_SHARE: u32 = 20;
+/// The most boards on show.
+const MAX_BOARDS: usize = 12;
+
+struct Board {
+    /// Black's and White's.
+    names: [String; 2],
+    position: Position,
+    last_turn: Vec<Point>,
+    /// In words, once the game is on disk.
+    result: Option<String>,
+}
+
+#[derive(Default)]
+struct State {
+    /// The games in play and the one that ended last, by id.
+    boards: BTreeMap<u64, Board>,
+    standings: String,
+    /// When the standings may next be made.
+    due: Option<Instant>,
+}
+
+/// Shared by the workers and the spectators. It displays as the body of a page.
+#[derive(Default)]
+pub(crate) struct Live(Mutex<State>);
+
+impl Live {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn show(&self, id: u64, names: [&str; 2], game: &Game) {
+        let board = Board {
+            names: names.map(str::to_owned),
+            position: game.position().clone(),
+            last_turn: game.last_turn(),
+            result: None,
+        };
+        self.state().boards.insert(id, board);
+    }
+
+    pub(super) fn finish(&self, record: &GameRecord, tally: &Tally) {
+        let mut state = self.state();
+        state.boards.retain(|_, board| board.result.is_none());
+        if let Some(board) = record.id.and_then(|id| state.boards.get_mut(&id)) {
+            let result = match record.result {
+                Winner::Black => "Black won",
+                Winner::White => "White won",
+                Winner::Draw => "Drawn",
+            };
+            board.result = Some(format!("{result}: {}", record.reason.name()));
+        }
+        let is_due = state.due.is_none_or(|due| Instant::now() >= due);
+        drop(state);
+        if is_due {
+            self.count(tally);
+        }
+    }
+
+    /// Renews the standings.
+    pub(crate) fn count(&self, tally: &Tally) {
+        let start = Instant::now();
+        let mut summary = tally.summary();
+        // Only an anchor can be refused.
+        let _ = summary.rate(None);
+        let standings = Standings(&summary).to_string();
+        let rest = (STANDINGS_SHARE * start.elapsed()).min(Duration::from_secs(60));
+        let mut state = self.state();
+        (state.standings, state.due) = (standings, Some(Instant::now() + rest));
+    }
+}
+
+impl Display for Live {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let state = self.state();
+        writeln!(
+            f,
+            "{}<h2>Games</h2>\n<div class=\"plots\">",
+            state.standings
+        )?;
+        for (id, board) in state.boards.iter().rev().take(MAX_BOARDS) {
+            let status = (board.result.clone()).unwrap_or_else(|| status_line(&board.position));
+            let picture = Picture {
+                position: &board.position,
+                label: &format!("The board of game {id}"),
+                line: Vec::new(),
+                best: Vec::new(),
+                played: board.last_turn.clone(),
+            };
+            let [black, white] = board.names.each_ref().map(|name| Escaped(name));
+            writeln!(
+                f,
+                "<figure>{picture}<figcaption>Game {id}: {black} (Black) against {white} (White)\
+                 <br>{status}</figcaption></figure>"
+            )?;
+        }
+        writeln!(f, "</div>")
+    }
+}
