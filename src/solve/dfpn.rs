@@ -7,7 +7,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::frame::Frame;
-use super::maker_breaker::{GLANCES, MakerBreaker, Means, Miss};
+use super::maker_breaker::{GLANCES, HOPELESS, MakerBreaker, Means, Miss, UNLIKELY};
 use super::meter::Meter;
 use super::moves::{Move, MoveGen};
 use super::scribe::Scribe;
@@ -228,6 +228,15 @@ impl<const N: usize> Worker<'_, N> {
 
     /// Looks for a Maker-Breaker defence, and has `scribe` write it down.
     pub(super) fn hold(&mut self, nodes: u64, scribe: Option<&mut Scribe<N>>) -> Result<(), Miss> {
+        self.hold_below(HOPELESS, nodes, scribe)
+    }
+
+    fn hold_below(
+        &mut self,
+        ceiling: u32,
+        nodes: u64,
+        scribe: Option<&mut Scribe<N>>,
+    ) -> Result<(), Miss> {
         let mut means = Means {
             frame: self.frame,
             tt: self.tt,
@@ -235,7 +244,7 @@ impl<const N: usize> Worker<'_, N> {
             meter: &mut self.meter,
             scribe,
         };
-        (self.maker_breaker).hold(&self.board, self.attacker, &mut means)
+        (self.maker_breaker).hold(&self.board, self.attacker, ceiling, &mut means)
     }
 
     /// Searches until the node is settled or one of its numbers reaches `limits`.
@@ -274,7 +283,7 @@ impl<const N: usize> Worker<'_, N> {
         }
         let level = (budget.per_defence | 1).ilog2() + 1;
         if *tried < level {
-            *tried = match self.hold(budget.per_defence, None) {
+            *tried = match self.hold_below(UNLIKELY, budget.per_defence, None) {
                 Ok(()) => HELD,
                 Err(Miss::Unfinished) => level,
                 Err(Miss::Failed) => NEVER_AGAIN,

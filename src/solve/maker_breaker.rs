@@ -23,7 +23,9 @@ use crate::rules::{Cells, Color, renju, zobrist};
 use crate::threat::Board;
 
 /// The total weight of edges above which a defence is not looked for.
-const HOPELESS: u32 = 8 * Scale::ONE;
+pub(super) const HOPELESS: u32 = 8 * Scale::ONE;
+/// The same inside the proof-number search, which asks at every node and mostly in vain.
+pub(super) const UNLIKELY: u32 = 2 * Scale::ONE;
 /// The stones, from the start of a search, during which symmetry is looked for.
 const SYMMETRY_DEPTH: usize = 5;
 /// The stones during which threads take Maker's moves in different orders.
@@ -119,11 +121,12 @@ impl<const N: usize> MakerBreaker<N> {
         }
     }
 
-    /// Tries to prove that `attacker` cannot force a line.
+    /// Tries to prove that `attacker` cannot force a line, if its edges weigh at most `ceiling`.
     pub(super) fn hold(
         &mut self,
         board: &Board,
         attacker: Color,
+        ceiling: u32,
         means: &mut Means<'_, '_, N>,
     ) -> Result<(), Miss> {
         let mut blockable = means.frame.vacant(board);
@@ -136,7 +139,7 @@ impl<const N: usize> MakerBreaker<N> {
         self.edges.clear();
         (means.frame).push_edges(board, attacker, blockable, &mut self.edges);
         edges::drop_supersets(&mut self.edges, 0);
-        if self.edges.iter().any(|edge| edge.is_empty()) || self.scale.total(&self.edges) > HOPELESS
+        if self.edges.iter().any(|edge| edge.is_empty()) || self.scale.total(&self.edges) > ceiling
         {
             return Err(Miss::Failed);
         }

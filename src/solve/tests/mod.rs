@@ -13,7 +13,7 @@ use rand::seq::IteratorRandom;
 
 use super::edges;
 use super::frame::Frame;
-use super::maker_breaker::{MakerBreaker, Means};
+use super::maker_breaker::{HOPELESS, MakerBreaker, Means};
 use super::meter::{Account, Meter};
 use super::tt::Tt;
 use super::*;
@@ -295,7 +295,10 @@ fn every_defence_holds_in_the_maker_breaker_game() {
                 until: u64::MAX,
             };
             let mut maker_breaker = MakerBreaker::new(rules.p(), rng.random_range(0..2));
-            if maker_breaker.hold(&board, attacker, &mut means).is_ok() {
+            if maker_breaker
+                .hold(&board, attacker, HOPELESS, &mut means)
+                .is_ok()
+            {
                 let mut edges = Vec::new();
                 frame.push_edges(&board, attacker, Cells::ALL, &mut edges);
                 let turn = (board.to_move() == attacker, board.left(), rules.p());
