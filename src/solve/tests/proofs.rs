@@ -131,7 +131,10 @@ fn mutated(rng: &mut Xoshiro256PlusPlus, text: &str, position: &Position) -> Str
         match rng.random_range(0..4) {
             0 if lines.len() > 2 => drop(lines.remove(at)),
             1 => lines.insert(at, lines[from].clone()),
-            2 => lines[at] = lines[at].replace(&any_point(rng), &any_point(rng)),
+            2 => {
+                let (from, to) = (any_point(rng), any_point(rng));
+                lines[at] = lines[at].replace(&from, &to);
+            }
             _ => {
                 let stock = [
                     r#"{"end":null}"#,
