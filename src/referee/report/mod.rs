@@ -10,7 +10,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
-pub(crate) use self::html::{Html, STYLE, Standings};
+#[cfg(feature = "web")]
+pub(crate) use self::html::STYLE;
+pub(crate) use self::html::{Html, Standings};
 pub(crate) use self::summary::Summary;
 pub(crate) use self::tally::Tally;
 pub(crate) use self::text::{Text, progress_line};
