@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Error, ensure};
 use clap::value_parser;
 
-use crate::notation::{GAME_FORMS, OpeningList, parse_game, parse_size};
+use crate::notation::{OpeningList, game_forms, parse_game, parse_size};
 use crate::referee::openings::Openings;
 use crate::referee::plan::Conduct;
 use crate::referee::time::{TimeControl, parse_limit, parse_seconds};
@@ -26,7 +26,7 @@ pub(super) fn rate(text: &str, range: RangeInclusive<f32>) -> Result<f32, String
 
 #[derive(clap::Args)]
 pub(super) struct BoardArgs {
-    #[arg(long, value_name = "GAME", value_parser = parse_game, help = GAME_FORMS)]
+    #[arg(long, value_name = "GAME", value_parser = parse_game, help = game_forms())]
     game: Rules,
     /// The board: N or WxH [default: the game's]
     #[arg(long, value_name = "N|WxH", value_parser = parse_size)]

@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::eval::Weights;
 use crate::eval::network::MAX_BLOCKS;
 use crate::files;
-use crate::notation::{GAME_FORMS, parse_game, parse_size};
+use crate::notation::{game_forms, parse_game, parse_size};
 use crate::referee::schedule::Shard;
 use crate::rules::Rules;
 use crate::train::{Fit, Samples, Schedule, SelfPlay};
@@ -32,7 +32,7 @@ enum Stage {
 
 #[derive(clap::Args)]
 struct SelfPlayArgs {
-    #[arg(long, value_name = "GAME", value_parser = parse_game, help = GAME_FORMS)]
+    #[arg(long, value_name = "GAME", value_parser = parse_game, help = game_forms())]
     game: Rules,
     /// A board size; repeat it and each game draws one [default: the game's]
     #[arg(long, value_name = "N|WxH", value_parser = parse_size)]

@@ -2,31 +2,36 @@
 
 use nom::Parser;
 use nom::character::complete::{char, digit1, one_of};
-use nom::combinator::{all_consuming, opt};
+use nom::combinator::{all_consuming, opt, rest};
 use nom::multi::separated_list1;
 use nom::sequence::preceded;
 
 use super::quoted;
-use crate::rules::{Rules, RulesError};
+use crate::rules::{Color, Rules, RulesError};
 
-const NAMED: [(&str, Rules); 5] = [
-    ("connect6", Rules::CONNECT6),
-    ("tictactoe", Rules::TICTACTOE),
-    ("gomoku", Rules::GOMOKU),
-    ("gomoku-standard", Rules::GOMOKU_STANDARD),
-    ("renju", Rules::RENJU),
+/// Each game that has a name, with its title for people.
+const NAMED: [(&str, &str, Rules); 7] = [
+    ("connect6", "Connect6", Rules::CONNECT6),
+    ("tictactoe", "Tic-tac-toe", Rules::TICTACTOE),
+    ("gomoku", "Gomoku", Rules::GOMOKU),
+    ("gomoku-standard", "Standard Gomoku", Rules::GOMOKU_STANDARD),
+    ("renju", "Renju", Rules::RENJU),
+    ("caro", "Caro", Rules::CARO),
+    ("caro-overline", "Caro with overlines", Rules::CARO_OVERLINE),
 ];
 
 /// The forms that [`parse_game`] reads, for help texts and errors.
-pub(crate) const GAME_FORMS: &str =
-    "connect6, tictactoe, gomoku, gomoku-standard, renju, mnk:M,N,K or connect:M,N,K,P,Q";
+pub(crate) fn game_forms() -> String {
+    let names = NAMED.map(|(name, ..)| name).join(", ");
+    format!("{names}, mnk:M,N,K or connect:M,N,K,P,Q")
+}
 
 /// Why a text names no game or size.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GameNameError {
     /// The name has none of the known forms.
-    #[error("unknown game {}: use {GAME_FORMS}", quoted(.0))]
+    #[error("unknown game {}: use {}", quoted(.0), game_forms())]
     Unknown(String),
     /// The size is neither `N` nor `WxH`.
     #[error("{} is not a size: use N or WxH", quoted(.0))]
@@ -43,19 +48,26 @@ fn number(input: &str) -> nom::IResult<&str, usize, ()> {
         .parse(input)
 }
 
-/// Reads a game's name, `mnk:M,N,K` or `connect:M,N,K,P,Q`, in any letter case.
+/// Reads a game's name, `mnk:M,N,K` or `connect:M,N,K,P,Q`, in any letter case. The last
+/// two may end in a win rule: `,exact`, `,renju`, `,caro` or `,caro-overline`.
 pub fn parse_game(text: &str) -> Result<Rules, GameNameError> {
     let name = text.to_ascii_lowercase();
-    if let Some((_, rules)) = NAMED.iter().find(|(known, _)| *known == name) {
+    if let Some((.., rules)) = NAMED.iter().find(|(known, ..)| *known == name) {
         return Ok(*rules);
     }
-    let (family, numbers) = name.split_once(':').unwrap_or_default();
-    let numbers = all_consuming(separated_list1(char(','), number)).parse(numbers);
-    match (family, &numbers.unwrap_or_default().1[..]) {
-        ("mnk", &[m, n, k]) => Ok(Rules::new(m, n, k, 1, 1)?),
-        ("connect", &[m, n, k, p, q]) => Ok(Rules::new(m, n, k, p, q)?),
-        _ => Err(GameNameError::Unknown(text.to_owned())),
-    }
+    let unknown = || GameNameError::Unknown(text.to_owned());
+    let (family, parts) = name.split_once(':').unwrap_or_default();
+    let parts = (separated_list1(char(','), number), opt(preceded(char(','), rest))).parse(parts);
+    let Ok(("", (numbers, win_name))) = parts else {
+        return Err(unknown());
+    };
+    let rules = match (family, &numbers[..]) {
+        ("mnk", &[m, n, k]) => Rules::new(m, n, k, 1, 1)?,
+        ("connect", &[m, n, k, p, q]) => Rules::new(m, n, k, p, q)?,
+        _ => return Err(unknown()),
+    };
+    let named = win_name.map_or(Some(Ok(rules)), |name| rules.with_win_name(name));
+    Ok(named.ok_or_else(unknown)??)
 }
 
 /// Reads `N` or `WxH` as width and height. [`Rules::with_size`] checks the range.
@@ -75,51 +87,62 @@ pub(crate) fn game_for_size(width: usize, height: usize) -> Result<Rules, RulesE
     }
 }
 
-/// The name that gives these rules once the board size is applied to it.
-///
-/// Exact-k games other than five in a row have no name of their own and get
-/// that of their overline form.
-pub fn game_name(rules: &Rules) -> String {
-    let fits = |named: &Rules| {
-        // Three in a row is tic-tac-toe on its own board only.
-        named.same_game(rules) && (*named != Rules::TICTACTOE || named == rules)
-    };
+/// The name and the title of the game, on whatever board, if it has them.
+fn named(rules: &Rules) -> Option<(&'static str, &'static str)> {
+    // Three in a row is tic-tac-toe on its own board only.
+    let fits = |game: &Rules| game.same_game(rules) && (*game != Rules::TICTACTOE || game == rules);
+    let found = NAMED.iter().find(|(.., game)| fits(game));
+    found.map(|&(name, title, _)| (name, title))
+}
+
+fn in_numbers(rules: &Rules) -> String {
     let (m, n, k) = (rules.width(), rules.height(), rules.k());
-    match (
-        NAMED.iter().find(|(_, named)| fits(named)),
-        rules.p(),
-        rules.q(),
-    ) {
-        (Some((name, _)), _, _) => (*name).to_owned(),
-        (None, 1, 1) => format!("mnk:{m},{n},{k}"),
-        (None, p, q) => format!("connect:{m},{n},{k},{p},{q}"),
+    let numbers = match (rules.p(), rules.q()) {
+        (1, 1) => format!("mnk:{m},{n},{k}"),
+        (p, q) => format!("connect:{m},{n},{k},{p},{q}"),
+    };
+    match rules.is_monotone() {
+        true => numbers,
+        false => format!("{numbers},{}", rules.win_name()),
     }
+}
+
+/// The name that gives these rules once the board size is applied to it.
+pub fn game_name(rules: &Rules) -> String {
+    named(rules).map_or_else(|| in_numbers(rules), |(name, _)| name.to_owned())
+}
+
+/// The name that [`parse_game`] reads back as these very rules, board included:
+/// `gomoku`, or `mnk:20,20,5,exact` for standard Gomoku on 20x20.
+pub fn rules_name(rules: &Rules) -> String {
+    let name = Some(game_name(rules)).filter(|name| parse_game(name) == Ok(*rules));
+    name.unwrap_or_else(|| in_numbers(rules))
 }
 
 /// The game's name for people: `Standard Gomoku`, or `6 in a row, 3 stones a turn`.
 pub(crate) fn game_title(rules: &Rules) -> String {
-    let named = match game_name(rules).as_str() {
-        "connect6" => "Connect6",
-        "tictactoe" => "Tic-tac-toe",
-        "gomoku" => "Gomoku",
-        "gomoku-standard" => "Standard Gomoku",
-        "renju" => "Renju",
-        _ => {
-            let (k, p, q) = (rules.k(), rules.p(), rules.q());
-            return match (p, q) {
-                (1, 1) => format!("{k} in a row"),
-                (1, _) => format!("{k} in a row, {q} stones to open"),
-                (_, 1) => format!("{k} in a row, {p} stones a turn"),
-                _ => format!("{k} in a row, {p} stones a turn, {q} to open"),
-            };
-        }
+    if let Some((_, title)) = named(rules) {
+        return title.to_owned();
+    }
+    let exactly = if rules.needs_exact(Color::White) {
+        "Exactly "
+    } else {
+        ""
     };
-    named.to_owned()
+    let rest = match (rules.p(), rules.q()) {
+        _ if rules.is_caro() => ", not blocked at both ends".to_owned(),
+        (1, 1) => String::new(),
+        (1, q) => format!(", {q} stones to open"),
+        (p, 1) => format!(", {p} stones a turn"),
+        (p, q) => format!(", {p} stones a turn, {q} to open"),
+    };
+    format!("{exactly}{} in a row{rest}", rules.k())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rules::testing::{random_rules, rng};
 
     #[test]
     fn names_read_back() {
@@ -127,6 +150,11 @@ mod tests {
             assert_eq!(game_name(&parse_game(name).unwrap()), name);
         }
         assert_eq!(parse_game("Connect:19,19,6,2,1"), Ok(Rules::CONNECT6));
+        let mut rng = rng(1);
+        for rules in (0..500).map(|_| random_rules(&mut rng, 20)) {
+            assert_eq!(parse_game(&rules_name(&rules)), Ok(rules));
+            assert!(parse_game(&game_name(&rules)).unwrap().same_game(&rules));
+        }
     }
 
     #[test]

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::Value;
 use crate::notation::{game_name, move_word, parse_color, parse_game, parse_move, parse_vertex};
-use crate::rules::{Color, Point, Position, Rules, WinRule};
+use crate::rules::{Color, Point, Position, Rules};
 
 pub(super) const FORMAT: &str = "inarow-proof";
 pub(super) const VERSION: u32 = 1;
@@ -22,9 +22,6 @@ pub(crate) struct Header {
     game: String,
     width: usize,
     height: usize,
-    /// Only exactly k wins, in a game whose name does not say so.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    exact: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     setup: Option<Setup>,
     pub(super) moves: Vec<String>,
@@ -52,7 +49,7 @@ struct Setup {
 impl Header {
     /// The header for `position`, which lists `moves` if they lead to it from the empty board.
     pub(crate) fn new(position: &Position, moves: &[Option<Point>], value: Value) -> Header {
-        let (rules, game) = (position.rules(), game_name(position.rules()));
+        let rules = position.rules();
         let mut replayed = Position::new(*rules);
         let is_played = moves.iter().all(|&m| replayed.apply(m).is_ok()) && replayed == *position;
         let is_full = position.empty().is_empty();
@@ -74,8 +71,7 @@ impl Header {
         Header {
             format: FORMAT.to_owned(),
             version: VERSION,
-            exact: parse_game(&game).is_ok_and(|named| !named.same_game(rules)),
-            game,
+            game: game_name(rules),
             width: rules.width(),
             height: rules.height(),
             setup,
@@ -85,10 +81,7 @@ impl Header {
     }
 
     pub(super) fn position(&self) -> Result<Position, Box<dyn std::error::Error>> {
-        let mut rules = parse_game(&self.game)?.with_size(self.width, self.height)?;
-        if self.exact {
-            rules = rules.with_win_rule(WinRule::Exact)?;
-        }
+        let rules = parse_game(&self.game)?.with_size(self.width, self.height)?;
         let mut position = Position::new(rules);
         if let Some(setup) = &self.setup {
             let black = setup.black.iter().map(|&point| (Color::Black, point));

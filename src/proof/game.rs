@@ -9,7 +9,7 @@ use super::lemmas::{Lemma, Lemmas};
 use super::windows::{Stones, Windows, dominators, minimal, union};
 use super::{ProofError, Reader, Value};
 use crate::notation::{move_word, parse_color};
-use crate::rules::{Cells, Color, Point, Position, Rules, Symmetry, WinRule, renju};
+use crate::rules::{Cells, Color, Point, Position, Rules, Symmetry, renju};
 
 pub(super) type Checked<T> = Result<T, ProofError>;
 
@@ -196,10 +196,10 @@ impl<'a, 'b, const N: usize> Checker<'a, 'b, N> {
         let counters = self.windows.edges(stones, !self.claimant, left + skipped);
         let is_lost = counters.iter().any(|edge| !edge.has(left + 1));
         self.require(!is_lost, "the opponent completes a line")?;
-        let threats = self.windows.edges(stones, self.claimant, rules.p());
+        let (threats, reach) = self.windows.threats(stones, self.claimant);
         if let Some(zone) = &mut zone {
             self.require(!threats.is_empty(), "the threats have stopped")?;
-            zone.cells |= union(&threats) | union(&counters);
+            zone.cells |= reach | union(&counters);
             let blocks = union(&threats).iter().map(|cell| self.windows.point(cell));
             for point in blocks.filter(|&point| position.check(point).is_err()) {
                 zone.cells |= self.overruling(position, point, Color::Black);
@@ -327,7 +327,7 @@ impl<'a, 'b, const N: usize> Checker<'a, 'b, N> {
             let edges = self.edges(stones).concat();
             let is_dominated = |&cell: &usize| dominators(&edges, cell).meets(tried);
             covered |= wanted.iter().filter(is_dominated).collect();
-        } else if rules.win_rule() == WinRule::Exact && self.windows.inert(stones).meets(tried) {
+        } else if rules.ends_matter() && self.windows.inert(stones).meets(tried) {
             covered |= self.windows.inert(stones);
         }
         covered

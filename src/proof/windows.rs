@@ -10,7 +10,7 @@ pub(super) type Stones<const N: usize> = [Cells<N>; 2];
 
 struct Window<const N: usize> {
     cells: Cells<N>,
-    /// The points just beyond it, where a stone would make a line too long.
+    /// The points just beyond it, where a stone would make a line too long or, in Caro, block it.
     ends: Cells<N>,
 }
 
@@ -62,8 +62,32 @@ impl<const N: usize> Windows<N> {
     fn open(&self, stones: Stones<N>, color: Color) -> impl Iterator<Item = &Window<N>> {
         let is_exact = self.rules.needs_exact(color);
         self.all.iter().filter(move |window| {
-            !(window.cells.meets(stones[!color]) || is_exact && window.ends.meets(stones[color]))
+            let is_capped = self.rules.is_caro() && (window.ends & stones[!color]).has(2);
+            let is_overlong = is_exact && window.ends.meets(stones[color]);
+            !(window.cells.meets(stones[!color]) || is_overlong || is_capped)
         })
+    }
+
+    /// For each window that `color` could fill in a turn: the cells where one stone stops it,
+    /// and those where a stone matters to it at all. Outside Caro both are its edge.
+    pub(super) fn threats(&self, stones: Stones<N>, color: Color) -> (Vec<Cells<N>>, Cells<N>) {
+        let (mut stoppers, mut reach) = (Vec::new(), Cells::NONE);
+        for window in self.open(stones, color) {
+            let mut cells = window.cells - stones[color];
+            if cells.has(self.rules.p() + 1) {
+                continue;
+            }
+            reach |= cells;
+            if self.rules.is_caro() {
+                let free_ends = window.ends - stones[color] - stones[!color];
+                reach |= free_ends;
+                if window.ends.meets(stones[!color]) {
+                    cells |= free_ends;
+                }
+            }
+            stoppers.push(cells);
+        }
+        (stoppers, reach)
     }
 
     /// The edges of `color` that have at most `most` cells.

@@ -339,10 +339,18 @@ impl Position {
                     .take_while(|&next| self.stones[color].contains(next))
                     .count()
             };
-            let before = run(-1);
-            let length = before + 1 + run(1);
-            let k = self.rules.k();
-            let wins = length == k || (length > k && !self.rules.needs_exact(color));
+            let (before, after) = (run(-1), run(1));
+            let (length, k) = (before + 1 + after, self.rules.k());
+            let is_blocked = |steps: isize| {
+                let end = point.step(direction, steps);
+                end.is_some_and(|end| self.stones[!color].contains(end))
+            };
+            let wins = if length == k {
+                let ends = [-(before as isize) - 1, after as isize + 1];
+                !(self.rules.is_caro() && ends.into_iter().all(is_blocked))
+            } else {
+                length > k && !self.rules.needs_exact(color)
+            };
             wins.then_some(Line {
                 start: point.step(direction, -(before as isize))?,
                 direction,

@@ -14,6 +14,15 @@ pub enum WinRule {
     Renju,
 }
 
+/// The word for each way to win: its [`WinRule`], and whether it is Caro.
+const WIN_NAMES: [(&str, WinRule, bool); 5] = [
+    ("overline", WinRule::Overline, false),
+    ("exact", WinRule::Exact, false),
+    ("renju", WinRule::Renju, false),
+    ("caro", WinRule::Exact, true),
+    ("caro-overline", WinRule::Overline, true),
+];
+
 /// Why a set of parameters is not a game.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -33,6 +42,9 @@ pub enum RulesError {
     /// Renju's fouls are defined for one game only.
     #[error("Renju is five in a row with one stone a turn")]
     Renju,
+    /// Caro's rule is defined for some games only.
+    #[error("Caro has one stone a turn, and no fouls")]
+    Caro,
 }
 
 /// A valid Connect(m,n,k,p,q) game with its win rule.
@@ -44,6 +56,7 @@ pub struct Rules {
     p: u8,
     q: u8,
     win_rule: WinRule,
+    is_caro: bool,
 }
 
 impl Rules {
@@ -62,6 +75,16 @@ impl Rules {
     pub const GOMOKU_STANDARD: Rules = Rules::square(15, 5, 1, WinRule::Exact);
     /// 15x15 under the RIF rules, without an opening protocol.
     pub const RENJU: Rules = Rules::square(15, 5, 1, WinRule::Renju);
+    /// 15x15, exactly five, not blocked at both ends.
+    pub const CARO: Rules = Rules {
+        is_caro: true,
+        ..Rules::GOMOKU_STANDARD
+    };
+    /// As [`Rules::CARO`], and six or more also wins.
+    pub const CARO_OVERLINE: Rules = Rules {
+        is_caro: true,
+        ..Rules::GOMOKU
+    };
 
     const fn square(side: u8, k: u8, p: u8, win_rule: WinRule) -> Rules {
         Rules {
@@ -71,6 +94,7 @@ impl Rules {
             p,
             q: 1,
             win_rule,
+            is_caro: false,
         }
     }
 
@@ -108,25 +132,67 @@ impl Rules {
             p: p as u8,
             q: q as u8,
             win_rule: WinRule::Overline,
+            is_caro: false,
         })
     }
 
-    /// The same game under another win rule.
+    /// The same game under another win rule, and without Caro's.
     pub fn with_win_rule(self, win_rule: WinRule) -> Result<Rules, RulesError> {
         if win_rule == WinRule::Renju && (self.k, self.p, self.q) != (5, 1, 1) {
             return Err(RulesError::Renju);
         }
-        Ok(Rules { win_rule, ..self })
+        Ok(Rules {
+            win_rule,
+            is_caro: false,
+            ..self
+        })
+    }
+
+    /// The same game with Caro's rule: a run of exactly `k` does not win if the opponent
+    /// has a stone at each end of it. The edge of the board blocks nothing.
+    pub fn with_caro(self) -> Result<Rules, RulesError> {
+        if self.win_rule == WinRule::Renju || (self.p, self.q) != (1, 1) {
+            return Err(RulesError::Caro);
+        }
+        Ok(Rules {
+            is_caro: true,
+            ..self
+        })
     }
 
     /// The same game on another board.
     pub fn with_size(self, width: usize, height: usize) -> Result<Rules, RulesError> {
-        Rules::new(width, height, self.k(), self.p(), self.q())?.with_win_rule(self.win_rule)
+        let sized = Rules::new(width, height, self.k(), self.p(), self.q())?;
+        Ok(Rules {
+            width: sized.width,
+            height: sized.height,
+            ..self
+        })
     }
 
     /// Whether `other` is this game, whatever its board size.
     pub fn same_game(&self, other: &Rules) -> bool {
-        (self.k, self.p, self.q, self.win_rule) == (other.k, other.p, other.q, other.win_rule)
+        let game = |rules: &Rules| (rules.k, rules.p, rules.q, rules.win_rule, rules.is_caro);
+        game(self) == game(other)
+    }
+
+    /// The word for the win rule, Caro's included.
+    pub(crate) fn win_name(&self) -> &'static str {
+        let found = WIN_NAMES.iter().find(|&&(_, rule, is_caro)| {
+            (rule, is_caro) == (self.win_rule, self.is_caro)
+        });
+        found.map_or("", |&(name, ..)| name)
+    }
+
+    /// The same game under the rule that has this [`Rules::win_name`], if one has.
+    pub(crate) fn with_win_name(self, name: &str) -> Option<Result<Rules, RulesError>> {
+        let &(_, rule, is_caro) = WIN_NAMES.iter().find(|(known, ..)| *known == name)?;
+        let rules = self.with_win_rule(rule);
+        Some(if is_caro {
+            rules.and_then(Rules::with_caro)
+        } else {
+            rules
+        })
     }
 
     /// The number of columns.
@@ -159,10 +225,16 @@ impl Rules {
         self.q as usize
     }
 
-    /// Which runs win.
+    /// Which lengths of run win.
     #[inline]
     pub const fn win_rule(&self) -> WinRule {
         self.win_rule
+    }
+
+    /// Whether the game has the rule of [`Rules::with_caro`].
+    #[inline]
+    pub const fn is_caro(&self) -> bool {
+        self.is_caro
     }
 
     /// The number of points on the board.
@@ -198,10 +270,15 @@ impl Rules {
         self.win_rule == WinRule::Exact || self.has_fouls(color)
     }
 
-    /// Whether a stone never hurts its owner.
+    /// Whether a stone never hurts its owner, and matters only to the windows that it is in.
     #[inline]
     pub(crate) fn is_monotone(&self) -> bool {
-        self.win_rule == WinRule::Overline
+        self.win_rule == WinRule::Overline && !self.is_caro
+    }
+
+    /// Whether a stone also matters to the windows that it lies just beyond, and to no others.
+    pub(crate) fn ends_matter(&self) -> bool {
+        self.win_rule == WinRule::Exact || self.is_caro
     }
 
     /// Whether some empty points can be forbidden to `color`.

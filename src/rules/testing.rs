@@ -62,7 +62,8 @@ pub(crate) fn random_rules(rng: &mut Xoshiro256PlusPlus, max_side: usize) -> Rul
         };
         let rules = Rules::new(width, height, k, p, q);
         if let Ok(rules) = rules.and_then(|rules| rules.with_win_rule(win_rule)) {
-            return rules;
+            let caro = rules.with_caro().ok();
+            return caro.filter(|_| rng.random_ratio(1, 2)).unwrap_or(rules);
         }
     }
 }

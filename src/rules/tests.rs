@@ -21,7 +21,9 @@ fn naive_winner(position: &Position) -> Option<Color> {
         let wins = [(1, 0), (0, 1), (1, 1), (-1, 1)].iter().any(|(dx, dy)| {
             let run = (0..).take_while(|i| at(x + i * dx, y + i * dy) == Some(color));
             let run = run.count();
-            at(x - dx, y - dy) != Some(color) && (run == rules.k() || run > rules.k() && !exact)
+            let ends = [-1, run as isize].map(|i| at(x + i * dx, y + i * dy));
+            let is_blocked = rules.is_caro() && ends == [Some(!color); 2];
+            ends[0] != Some(color) && (run == rules.k() && !is_blocked || run > rules.k() && !exact)
         });
         wins.then_some(color)
     })
@@ -180,6 +182,31 @@ fn six_in_a_row_depends_on_the_win_rule() {
         result(arranged(Rules::RENJU, "", row, White)),
         Ok(Some(White))
     );
+}
+
+#[test]
+fn in_caro_only_two_adjacent_stones_block_a_five() {
+    for (row, overline_wins, exact_wins) in [
+        (".XXXXX.", true, true),
+        ("OXXXXX.", true, true),
+        ("OXXXXX.O", true, true),
+        ("XXXXXO", true, true),
+        ("OXXXXXO", false, false),
+        (".XXXXXX.", true, false),
+        ("OXXXXXXO", true, false),
+    ] {
+        let of = |symbol| row.match_indices(symbol).map(|(x, _)| Point::at(x, 7));
+        let wins = |rules| {
+            let black = crate::notation::vertices(of('X').filter(|point| point.x() != 3));
+            let mut position = arranged(rules, &black, &crate::notation::vertices(of('O')), Black);
+            position.place(point("D8")).unwrap();
+            position.outcome().is_some()
+        };
+        let found = (wins(Rules::CARO_OVERLINE), wins(Rules::CARO));
+        assert_eq!(found, (overline_wins, exact_wins), "{row}");
+    }
+    assert_eq!(Rules::CONNECT6.with_caro(), Err(RulesError::Caro));
+    assert_eq!(Rules::RENJU.with_caro(), Err(RulesError::Caro));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::edges;
 use super::frame::Frame;
 use super::potential::Scale;
-use crate::rules::{Cells, Color, Point, PointSet, Rules, Symmetry, WinRule, zobrist};
+use crate::rules::{Cells, Color, Point, PointSet, Rules, Symmetry, zobrist};
 use crate::threat::Board;
 
 #[derive(Clone, Copy)]
@@ -182,20 +182,14 @@ impl<'a, const N: usize> MoveGen<'a, N> {
         moves
     }
 
-    /// Under exact-k, the points that are neither in an open window nor at its ends.
-    /// They only spend a stone, so one stands for all.
+    /// Under exact-k and in Caro, the points that are neither in an open window nor at its
+    /// ends. They only spend a stone, so one stands for all.
     fn inert(&self, board: &Board) -> PointSet {
-        if board.rules().win_rule() != WinRule::Exact {
+        if !board.rules().ends_matter() {
             return PointSet::EMPTY;
         }
-        let (mut inert, k) = (*board.empty(), board.rules().k());
-        for color in Color::BOTH {
-            for lane in board.lanes(color, k) {
-                let open = board.windows(color, lane, k);
-                let near = board.gaps(lane, open | open << 1 | open >> 1);
-                lane.points(near).for_each(|point| inert.remove(point));
-            }
-        }
-        inert
+        let near = |lane, open| board.gaps(lane, open) | board.ends(lane, open);
+        let [black, white] = Color::BOTH.map(|color| board.gather(color, board.rules().k(), near));
+        *board.empty() - black - white
     }
 }

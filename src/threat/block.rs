@@ -8,7 +8,7 @@ use super::{Board, Turn};
 use crate::rules::{Color, Point, PointSet};
 
 impl Board {
-    /// The empty points of a hot window of `color` that none of `blocks` touches.
+    /// The points that stop a hot window of `color` which none of `blocks` has stopped.
     #[inline]
     fn unblocked(&self, color: Color, blocks: Turn) -> Option<(Lane, u32)> {
         let p = self.rules().p();
@@ -17,11 +17,11 @@ impl Board {
             for &block in blocks.iter() {
                 let (through, bit) = Lane::through(block)[lane.direction() as usize];
                 if through == lane {
-                    windows &= !self.covering(bit);
+                    windows &= !self.closed_by(color, lane, bit);
                 }
             }
             let first = windows & windows.wrapping_neg();
-            (first != 0).then(|| (lane, self.gaps(lane, first)))
+            (first != 0).then(|| (lane, self.stoppers(color, lane, first)))
         })
     }
 
@@ -59,7 +59,9 @@ impl Board {
 
     /// The legal points that stop any threat at all, for a side that cannot stop every one.
     pub(crate) fn desperate_blocks(&self) -> PointSet {
-        self.allowed(self.all_gaps(!self.to_move(), self.rules().p()))
+        let attacker = !self.to_move();
+        let stoppers = |lane, windows| self.stoppers(attacker, lane, windows);
+        self.allowed(self.gather(attacker, self.rules().p(), stoppers))
     }
 
     /// Every turn that stops the opponent, each in one order, when that takes

@@ -41,6 +41,8 @@ pub(crate) struct Board {
     warm_gap: usize,
     /// All ones for a colour whose windows are closed by its own adjacent stone.
     exact: [u32; 2],
+    /// All ones if a window is closed by an enemy stone at each end.
+    caro: u32,
     /// Shifts that smear one bit over `k`.
     smear: [u32; 4],
     stones: [PointSet; 2],
@@ -64,6 +66,7 @@ impl Board {
             warm: Default::default(),
             warm_gap: k.min(2 * rules.p()),
             exact: Color::BOTH.map(|color| if rules.needs_exact(color) { !0 } else { 0 }),
+            caro: if rules.is_caro() { !0 } else { 0 },
             smear: [1, 2, 4, 8].map(|covered| k.saturating_sub(covered).min(covered) as u32),
             stones: [PointSet::EMPTY; 2],
             empty: rules.board(),
@@ -234,9 +237,10 @@ impl Board {
         let (k, p) = (self.rules.k(), self.rules.p());
         let state = &mut self.lanes[lane.index()];
         for color in Color::BOTH {
-            let own = state.stones[color];
+            let (own, enemy) = (state.stones[color], state.stones[!color]);
             let overlong = (own << 1 | own >> k) & self.exact[color];
-            let open = !(state.within[!color][k - 1] | overlong);
+            let capped = enemy << 1 & enemy >> k & self.caro;
+            let open = !(state.within[!color][k - 1] | overlong | capped);
             state.open[color] = open;
             self.hot[color].set(lane, state.within[color][p] & open != 0);
             self.warm[color].set(lane, state.within[color][self.warm_gap] & open != 0);
@@ -276,6 +280,28 @@ impl Board {
         covered & self.vacant(lane)
     }
 
+    /// The empty points of `lane` that lie just beyond any of `windows`.
+    #[inline]
+    pub(crate) fn ends(&self, lane: Lane, windows: u32) -> u32 {
+        (windows >> 1 | windows << self.rules.k()) & self.vacant(lane)
+    }
+
+    /// The empty points of `lane` where an enemy stone closes any of `color`'s `windows`: their
+    /// gaps and, in Caro, the free end of one that is blocked at the other.
+    #[inline]
+    pub(super) fn stoppers(&self, color: Color, lane: Lane, windows: u32) -> u32 {
+        let (k, enemy) = (self.rules.k(), self.lanes[lane.index()].stones[!color]);
+        let caps = (windows & enemy << 1) << k | (windows & enemy >> k) >> 1;
+        self.gaps(lane, windows) | caps & self.caro & self.vacant(lane)
+    }
+
+    /// The windows of `color` in `lane` that an enemy stone at `bit` would close.
+    #[inline]
+    pub(super) fn closed_by(&self, color: Color, lane: Lane, bit: u32) -> u32 {
+        let enemy = self.lanes[lane.index()].stones[!color] | 1 << bit;
+        self.covering(bit) | enemy << 1 & enemy >> self.rules.k() & self.caro
+    }
+
     #[inline]
     pub(crate) fn vacant(&self, lane: Lane) -> u32 {
         let state = &self.lanes[lane.index()];
@@ -291,8 +317,19 @@ impl Board {
 
     /// The empty points of every open window of `color` that lacks at most `gap` stones.
     pub(crate) fn all_gaps(&self, color: Color, gap: usize) -> PointSet {
+        self.gather(color, gap, |lane, windows| self.gaps(lane, windows))
+    }
+
+    /// The points that `select` takes from each lane, given its windows as in [`Board::all_gaps`].
+    #[inline]
+    pub(crate) fn gather(
+        &self,
+        color: Color,
+        gap: usize,
+        select: impl Fn(Lane, u32) -> u32,
+    ) -> PointSet {
         self.lanes(color, gap)
-            .flat_map(|lane| lane.points(self.gaps(lane, self.windows(color, lane, gap))))
+            .flat_map(|lane| lane.points(select(lane, self.windows(color, lane, gap))))
             .collect()
     }
 

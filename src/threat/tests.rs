@@ -5,7 +5,7 @@ use rand::RngExt;
 
 use super::*;
 use crate::rules::Color::{self, Black, White};
-use crate::rules::testing::{arranged, point, random_position, random_rules, rng};
+use crate::rules::testing::{arranged, point, points, random_position, random_rules, rng};
 use crate::rules::{Point, PointSet, Position, Rules};
 
 const EFFORT: Effort = Effort {
@@ -81,6 +81,7 @@ fn naive_gaps(position: &Position, color: Color, gap: usize) -> PointSet {
         ];
         window.iter().all(|&p| position.stone_at(p) != Some(!color))
             && !(rules.needs_exact(color) && ends.contains(&Some(color)))
+            && !(rules.is_caro() && ends == [Some(!color); 2])
     };
     let gaps = |window: Vec<Point>| {
         let empty = window
@@ -269,4 +270,16 @@ fn the_zone_of_a_win_by_a_foul_holds_every_stone_that_lifts_it() {
             "{outside}"
         );
     }
+}
+
+#[test]
+fn in_caro_a_four_is_also_stopped_at_its_free_end() {
+    let blocks = |black, white| {
+        let board = Board::new(&arranged(Rules::CARO, black, white, White));
+        board.blocks().map(|blocks| blocks.to_vec())
+    };
+    assert_eq!(blocks("E8 F8 G8 H8", "D8"), Some(points("J8 K8")));
+    assert_eq!(blocks("E8 F8 G8 H8", "C8"), Some(points("J8")));
+    assert_eq!(blocks("E8 F8 G8 H8", "A1"), Some(Vec::new()));
+    assert_eq!(blocks("G8 H8 J8 K8", "F8 M8"), None);
 }

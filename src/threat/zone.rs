@@ -5,7 +5,8 @@
 //! uses, in one of its hot windows, or in a window that the `n` stones and the
 //! forced blocks would together make hot for the defender. The argument replays
 //! the proof and never assumes that a stone helps its owner, so it holds under
-//! exact-k rules too. In Renju the stone may also change a ruling that the win needs.
+//! exact-k rules too. In Renju the stone may also change a ruling that the win needs,
+//! and in Caro it may lie at an end of a hot window.
 
 use super::vcf::replies;
 use super::{Board, Effort, Turn, Vcf};
@@ -120,6 +121,7 @@ impl<'a> Walk<'a> {
             self.zone.insert(point);
         }
         if win.turns == 1 {
+            self.zone |= hot_ends(board, board.to_move());
             return Some(1);
         }
         for &point in win
@@ -138,7 +140,7 @@ impl<'a> Walk<'a> {
     fn defend(&mut self, board: &mut Board, turns: u8) -> Option<()> {
         let (defender, p) = (board.to_move(), board.rules().p());
         let threats = board.all_gaps(!defender, p);
-        self.zone |= threats | board.all_gaps(defender, p + self.extra);
+        self.zone |= threats | hot_ends(board, !defender) | board.all_gaps(defender, p + self.extra);
         for point in threats.iter().filter(|&point| !board.allows(point)) {
             self.zone |= overruling(board, point, Color::Black);
         }
@@ -153,6 +155,14 @@ impl<'a> Walk<'a> {
         })?;
         self.note(Ply::End);
         Some(())
+    }
+}
+
+/// In Caro, the empty points just beyond the hot windows of `color`.
+fn hot_ends(board: &Board, color: Color) -> PointSet {
+    match board.rules().is_caro() {
+        true => board.gather(color, 1, |lane, windows| board.ends(lane, windows)),
+        false => PointSet::EMPTY,
     }
 }
 

@@ -1,8 +1,10 @@
 //! The one table of option names, help texts, readers and writers.
 
+use std::sync::LazyLock;
+
 use super::values::{megabytes, optional, or_none, seconds, strategy, switch, weights, whole};
 use super::{OptionError, Options};
-use crate::notation::{game_name, parse_game, parse_size};
+use crate::notation::{game_forms, game_name, parse_game, parse_size};
 use crate::search::MAX_LEVEL;
 
 const MAX_THREADS: u64 = 256;
@@ -23,7 +25,7 @@ pub(crate) struct OptionSpec {
 impl OptionSpec {
     /// Every option, in the order in which flags are applied.
     pub(crate) fn all() -> &'static [OptionSpec] {
-        &TABLE
+        &*TABLE
     }
 
     /// The help text of an option, for a command that offers only some.
@@ -42,12 +44,16 @@ pub(super) fn names() -> String {
     TABLE.map(|spec| spec.name).join(", ")
 }
 
-const TABLE: [OptionSpec; 14] = [
+static GAME_HELP: LazyLock<String> = LazyLock::new(|| {
+    let forms = game_forms();
+    format!("{forms} [default: connect6, or what the size suggests]")
+});
+
+static TABLE: LazyLock<[OptionSpec; 14]> = LazyLock::new(|| [
     OptionSpec {
         name: "game",
         value: Some("GAME"),
-        help: "connect6, tictactoe, gomoku, gomoku-standard, renju, mnk:M,N,K or \
-               connect:M,N,K,P,Q [default: connect6, or what the size suggests]",
+        help: &GAME_HELP,
         set: |o, text| {
             o.name_game(parse_game(text).map_err(|e| e.to_string())?);
             Ok(())
@@ -154,4 +160,4 @@ const TABLE: [OptionSpec; 14] = [
         set: |o, text| switch(text).map(|on| o.free_order = on),
         get: |o| o.free_order.to_string(),
     },
-];
+]);

@@ -6,7 +6,7 @@ mod version2;
 use std::io;
 
 use super::network::Network;
-use crate::rules::{Rules, WinRule, zobrist};
+use crate::rules::{Rules, zobrist};
 
 const VERSION: u8 = 2;
 /// No file comes near this size.
@@ -50,9 +50,9 @@ pub(super) fn checksum(bytes: &[u8]) -> u64 {
 }
 
 /// The game with these parameters, on a square board.
-fn game(side: u8, [k, p, q]: [u8; 3], win_rule: Option<WinRule>) -> Result<Rules, WeightsError> {
+fn game(side: u8, [k, p, q]: [u8; 3], win_name: &str) -> Result<Rules, WeightsError> {
     let rules = Rules::new(side.into(), side.into(), k.into(), p.into(), q.into()).ok();
-    let rules = rules.and_then(|rules| rules.with_win_rule(win_rule?).ok());
+    let rules = rules.and_then(|rules| rules.with_win_name(win_name)?.ok());
     rules.ok_or(WeightsError::Damaged("its header is invalid"))
 }
 

@@ -3,12 +3,11 @@
 
 use super::{WeightsError, checksum, game, read};
 use crate::eval::network::{CHANNELS, MAX_BIAS, MAX_EMBEDDING, MAX_WEIGHT, Network};
-use crate::rules::WinRule;
 
 pub(super) const MAGIC: &[u8; 8] = b"INAROWNN";
 const HEADER: usize = 16;
 const HIDDEN: usize = 32;
-const WIN_RULES: [WinRule; 3] = [WinRule::Overline, WinRule::Exact, WinRule::Renju];
+const WIN_RULES: [&str; 3] = ["overline", "exact", "renju"];
 /// The inputs and outputs of the trunk, value, output and policy layers.
 const LAYERS: [(usize, usize); 4] = [
     (CHANNELS, HIDDEN),
@@ -28,7 +27,7 @@ pub(super) fn read_network(bytes: &[u8]) -> Result<Network, WeightsError> {
     }
     let is_valid = [version, channels, hidden].map(usize::from) == [1, CHANNELS, HIDDEN];
     let win_rule = WIN_RULES.get(usize::from(win_rule)).filter(|_| is_valid);
-    let mut network = Network::zeroed(game(side, [k, p, q], win_rule.copied())?, 0);
+    let mut network = Network::zeroed(game(side, [k, p, q], win_rule.unwrap_or(&""))?, 0);
     let mut rest = match bytes.split_last_chunk() {
         Some((body, sum)) if body.len() >= HEADER && checksum(body).to_le_bytes() == *sum => {
             &body[HEADER..]

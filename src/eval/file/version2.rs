@@ -10,16 +10,11 @@ use super::{VERSION, WeightsError, checksum, game, read};
 use crate::eval::network::{
     Dense, MAX_BIAS, MAX_BLOCKS, MAX_EMBEDDING, MAX_GATE, MAX_WEIGHT, Network, Row,
 };
-use crate::rules::{WinRule, zobrist};
+use crate::rules::zobrist;
 
 /// The one key of the metadata. With several, their order in the file would vary.
 const KEY: &str = "inarow";
 const ARCHITECTURE: &str = "ray-mix";
-const WIN_RULES: [(&str, WinRule); 3] = [
-    ("overline", WinRule::Overline),
-    ("exact", WinRule::Exact),
-    ("renju", WinRule::Renju),
-];
 const LAYER_NAMES: [&str; 4] = ["trunk", "value", "output", "policy"];
 
 #[derive(Serialize, Deserialize)]
@@ -108,7 +103,6 @@ pub(super) fn write(network: &Network) -> Vec<u8> {
         }
     }
     let game = &network.game;
-    let win_rule = WIN_RULES.iter().find(|(_, rule)| *rule == game.win_rule());
     let mut header = Header {
         format: Format { version: VERSION },
         architecture: ARCHITECTURE.to_owned(),
@@ -117,7 +111,7 @@ pub(super) fn write(network: &Network) -> Vec<u8> {
         k: game.k() as u8,
         p: game.p() as u8,
         q: game.q() as u8,
-        win_rule: win_rule.map_or("", |&(name, _)| name).to_owned(),
+        win_rule: game.win_name().to_owned(),
         checksum: String::new(),
     };
     header.checksum = header.expected_checksum(tensors.values().map(|(.., bytes)| &bytes[..]));
@@ -153,9 +147,8 @@ fn read_header(bytes: &[u8]) -> Result<Header, WeightsError> {
 
 pub(super) fn read_network(bytes: &[u8]) -> Result<Network, WeightsError> {
     let header = read_header(bytes)?;
-    let win_rule = WIN_RULES.iter().find(|(name, _)| *name == header.win_rule);
     let turns = [header.k, header.p, header.q];
-    let rules = game(header.side, turns, win_rule.map(|&(_, rule)| rule))?;
+    let rules = game(header.side, turns, &header.win_rule)?;
     let file = SafeTensors::deserialize(bytes).map_err(|_| WeightsError::Foreign)?;
     let mut tensors: BTreeMap<_, _> = file.iter().collect();
     if header.expected_checksum(tensors.values().map(TensorView::data)) != header.checksum {

@@ -13,7 +13,8 @@ use crate::notation::{GameTree, printable, quoted};
 use crate::rules::{Color, Point, Rules};
 
 /// Gomocup names its tournaments after their rules.
-const TOURNAMENTS: [(&str, Rules); 4] = [
+const TOURNAMENTS: [(&str, Rules); 5] = [
+    ("Caro", Rules::CARO),
     ("Renju", Rules::RENJU),
     ("Standard", Rules::GOMOKU_STANDARD),
     ("Freestyle", Rules::GOMOKU),
@@ -100,9 +101,6 @@ fn draft<'a>(first_line: &'a str, body: &'a str) -> Parsed<'a, Draft<'a>> {
         .info
         .event
         .trim_end_matches(|c: char| !c.is_alphabetic());
-    if event.eq_ignore_ascii_case("caro") {
-        return Err(draft.fault("Caro is not a game that inarow plays"));
-    }
     let mut known = TOURNAMENTS.into_iter();
     let named = known.find(|(name, _)| event.eq_ignore_ascii_case(name));
     draft.named = named.map(|(_, rules)| rules);

@@ -94,15 +94,20 @@ impl Session<'_, '_> {
     }
 
     fn set_rule(&mut self, code: &str) -> Result<(), Failure> {
-        let win_rule = match whole(code, 0..=u64::MAX)? {
-            0 => WinRule::Overline,
-            1 => WinRule::Exact,
-            4 | 5 => WinRule::Renju,
+        let (win_rule, is_caro) = match whole(code, 0..=u64::MAX)? {
+            0 => (WinRule::Overline, false),
+            1 => (WinRule::Exact, false),
+            4 | 5 => (WinRule::Renju, false),
             // To Piskvork, 2 is the continuous game.
-            2 if self.is_yixin => WinRule::Renju,
-            other => return Err(format!("rule {other} is not supported: use 0, 1 or 4").into()),
+            2 if self.is_yixin => (WinRule::Renju, false),
+            8 => (WinRule::Overline, true),
+            9 => (WinRule::Exact, true),
+            other => {
+                return Err(format!("rule {other} is not supported: use 0, 1, 4, 8 or 9").into());
+            }
         };
         let rules = self.rules().with_win_rule(win_rule)?;
+        let rules = if is_caro { rules.with_caro()? } else { rules };
         self.rebuild(rules, self.history.clone())
     }
 }

@@ -133,7 +133,7 @@ impl Gomocup {
             WinRule::Overline => 0,
             WinRule::Exact => 1,
             WinRule::Renju => 4,
-        };
+        } + 8 * u8::from(self.rules.is_caro());
         let mut lines = Vec::new();
         lines.extend((self.rules.k() == 5).then(|| format!("INFO rule {rule}")));
         let (turn, game) = match self.time {

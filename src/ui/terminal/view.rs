@@ -151,6 +151,9 @@ pub(super) fn summary(rules: &Rules) -> String {
         rules.width(),
         rules.height()
     );
+    if rules.is_caro() {
+        text += &format!("\nA line of {k} with an enemy stone at each end does not count.");
+    }
     if (rules.p(), rules.q()) != (1, 1) {
         text += &format!(
             "\nStones a turn: {} in Black's first, then {}.",

@@ -153,9 +153,8 @@ fn read_rules<'a>(value: &'a str, draft: &mut Draft<'a>) -> Parsed<'a, ()> {
         ("1" | "standard", _) => Rules::GOMOKU_STANDARD,
         ("4", _) => Rules::RENJU,
         _ if opening_rule(&text).is_some() || name.starts_with("renju") => Rules::RENJU,
-        ("8" | "9" | "caro", _) => {
-            return Err(Fault::new(value, "Caro is not a game that inarow plays"));
-        }
+        ("8", _) => Rules::CARO_OVERLINE,
+        ("9", _) => Rules::CARO,
         _ => return Ok(()),
     };
     let mut board = name

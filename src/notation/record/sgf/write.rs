@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use super::syntax::{escape, mend};
-use super::{EXACT, FREE_ORDER, MARKS, SETUPS, VERSION, VERSION_PROPERTY, opening_rule};
-use crate::notation::{GameTree, NodeId, Note, game_name, parse_game};
+use super::{FREE_ORDER, MARKS, SETUPS, VERSION, VERSION_PROPERTY, opening_rule};
+use crate::notation::{GameTree, NodeId, Note, game_name};
 use crate::rules::{Color, Point, Rules};
 
 const NODES_A_LINE: usize = 12;
@@ -107,9 +107,6 @@ fn rules_text(tree: &GameTree) -> String {
     let rules = tree.rules();
     let mut words = vec![game_name(rules)];
     let carries_size = words[0].contains(':');
-    if parse_game(&words[0]).is_ok_and(|named| !named.same_game(rules)) {
-        words.push(EXACT.to_owned());
-    }
     if rules.width() != rules.height() && !carries_size {
         words.push(format!("{}x{}", rules.width(), rules.height()));
     }
