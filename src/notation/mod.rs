@@ -1,5 +1,6 @@
 //! Text forms of colours, points, games and positions, the game tree, and record files.
 
+mod action;
 mod diagram;
 mod encoding;
 mod game_name;
@@ -10,6 +11,8 @@ mod text;
 mod tree;
 mod vertex;
 
+pub use action::{OpeningTextError, parse_action, parse_opening_rule};
+pub(crate) use action::{choice_text, opening_rule_names};
 pub use diagram::Diagram;
 pub(crate) use diagram::{star_points, status_line};
 pub(crate) use encoding::decode_text;

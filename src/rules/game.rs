@@ -1,5 +1,6 @@
 //! A game: a position with its history, and the passes that Go controllers add.
 
+use super::opening::{self, Action, Opening, OpeningError, OpeningRule, Player};
 use super::{Color, MoveError, Point, Position, Rules, SetupError};
 
 /// One stone, or a real (Renju) pass.
@@ -35,6 +36,8 @@ pub struct Game {
     /// Filler passes since the last move. A count, so that no number of them uses memory.
     fillers: u64,
     free_order: bool,
+    /// Its actions have placed the first of `steps`.
+    opening: Opening,
 }
 
 impl From<Position> for Game {
@@ -44,6 +47,7 @@ impl From<Position> for Game {
             steps: Vec::new(),
             fillers: 0,
             free_order: false,
+            opening: Opening::default(),
         }
     }
 }
@@ -52,6 +56,15 @@ impl Game {
     /// A game on the empty board.
     pub fn new(rules: Rules) -> Game {
         Position::new(rules).into()
+    }
+
+    /// A game on the empty board, which starts by an opening rule.
+    pub fn with_opening(rules: Rules, rule: OpeningRule) -> Result<Game, OpeningError> {
+        let game = Game {
+            opening: Opening::new(rule),
+            ..Game::new(rules)
+        };
+        (rule.fits(&rules).then_some(game)).ok_or(OpeningError::Unfit(rule))
     }
 
     /// A game that starts from [`Position::setup`].
@@ -72,6 +85,45 @@ impl Game {
     /// The current position.
     pub fn position(&self) -> &Position {
         &self.position
+    }
+
+    /// The state of its opening rule. Without one, that is done from the start.
+    pub fn opening(&self) -> &Opening {
+        &self.opening
+    }
+
+    /// Who is to make the opening's next action or, after those, the next move.
+    pub fn player_to_act(&self) -> Player {
+        let mover = self.opening.owner(self.position.to_move());
+        self.opening.actor().unwrap_or(mover)
+    }
+
+    /// Which of Renju's 26 openings the first three stones make, as in `D4 Kagetsu`.
+    /// Other games have none, unless they start by one of Renju's opening rules.
+    pub fn opening_name(&self) -> Option<&'static str> {
+        let is_renju = self.rules().allows_pass() || self.opening.fifths().is_some();
+        let stones: Vec<Point> = self.moves().take(3).filter_map(|m| m.point).collect();
+        let name = opening::name(self.rules().centre(), stones.try_into().ok()?);
+        name.filter(|_| is_renju && self.start().stone_count() == 0)
+    }
+
+    /// Makes the opening's next action, whole or not at all.
+    pub fn act(&mut self, action: &Action) -> Result<(), MoveError> {
+        self.opening.advance(&self.position, action)?;
+        for &point in action.stones() {
+            let (color, mut after) = (self.position.to_move(), self.position.clone());
+            after.place(point)?;
+            self.advance(color, Some(point), after);
+        }
+        Ok(())
+    }
+
+    /// The same moves with no opening rule.
+    pub(crate) fn into_free(self) -> Game {
+        Game {
+            opening: Opening::default(),
+            ..self
+        }
     }
 
     /// The position before the first move: the empty board or the set-up.
@@ -108,7 +160,7 @@ impl Game {
             return Err(MoveError::GameOver);
         }
         if color != position.to_move() {
-            if !self.free_order && !position.is_open_turn() {
+            if !(self.free_order && self.opening.is_done()) && !position.is_open_turn() {
                 return Err(MoveError::OutOfTurn(position.to_move()));
             }
             position.start_turn(color);
@@ -118,6 +170,7 @@ impl Game {
 
     /// Places up to the stones left in `color`'s turn, all or none, and returns
     /// how many were placed. Stones of the turn that follow a winning one are dropped.
+    /// During an opening, the stone is an [`Action::Place`].
     pub fn play(&mut self, color: Color, points: &[Point]) -> Result<usize, MoveError> {
         let mut position = self.position_for(color)?;
         if points.is_empty() {
@@ -125,6 +178,9 @@ impl Game {
         }
         if points.len() > position.stones_left() {
             return Err(MoveError::TooMany(color, position.stones_left()));
+        }
+        if !self.opening.is_done() {
+            return self.act(&Action::Place(points.to_vec(), None)).map(|()| 1);
         }
         let mut results = Vec::with_capacity(points.len());
         for &point in points {
@@ -153,6 +209,9 @@ impl Game {
             self.fillers += 1;
             return Ok(Pass::Filler);
         }
+        if !self.opening.is_done() {
+            return Err(self.opening.expected().into());
+        }
         if !self.rules().allows_pass() && color != self.position.to_move() {
             return Err(MoveError::OutOfTurn(self.position.to_move()));
         }
@@ -172,19 +231,31 @@ impl Game {
 
     /// How many times [`Game::undo`] would succeed.
     pub fn undoable(&self) -> u64 {
+        self.length() + self.opening.actions().len() as u64 - self.opening.stone_count() as u64
+    }
+
+    /// The number of stones and passes since the start, filler passes included.
+    pub(crate) fn length(&self) -> u64 {
         let earlier = self.steps.iter().map(|step| step.fillers_before + 1);
         self.fillers + earlier.sum::<u64>()
     }
 
-    /// Takes back one stone or one pass. Returns `false` at the start.
+    /// Takes back one stone, one pass or one action of the opening. Returns `false` at the start.
     pub fn undo(&mut self) -> bool {
         if self.fillers > 0 {
             self.fillers -= 1;
-        } else if let Some(step) = self.steps.pop() {
-            self.position = step.before;
-            self.fillers = step.fillers_before;
+            return true;
+        }
+        let stones = if self.steps.len() > self.opening.stone_count() {
+            1
+        } else if let Some(action) = self.opening.retreat() {
+            action.stones().len()
         } else {
             return false;
+        };
+        if let Some(step) = self.steps.drain(self.steps.len() - stones..).next() {
+            self.position = step.before;
+            self.fillers = step.fillers_before;
         }
         true
     }

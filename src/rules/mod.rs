@@ -2,7 +2,7 @@
 //!
 //! A *stone* is one placement and a *turn* is the `p` (or, first, `q`) stones
 //! that one colour places in a row. [`Rules`] describes a game, [`Position`]
-//! judges it, and [`Game`] adds the history that `undo` needs.
+//! judges it, and [`Game`] adds the history that `undo` needs, and any [`OpeningRule`].
 //!
 //! ```
 //! use inarow::rules::{Color, Game, Outcome, Rules};
@@ -19,6 +19,7 @@
 mod cells;
 mod color;
 mod game;
+mod opening;
 mod point;
 mod position;
 pub(crate) mod renju;
@@ -33,6 +34,8 @@ pub(crate) mod zobrist;
 pub(crate) use cells::{Cells, with_cells};
 pub use color::Color;
 pub use game::{Game, Move, Pass};
+pub use opening::{Action, Choice, Opening, OpeningError, OpeningRule, Player};
+pub(crate) use opening::{Area, distinct_offers};
 pub use point::Point;
 pub(crate) use point::{Direction, PointSet};
 pub use position::{Line, MoveError, Outcome, Position, SetupError};

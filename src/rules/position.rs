@@ -1,6 +1,6 @@
 //! A position: the stones, whose turn it is, and the result once there is one.
 
-use super::{Color, Direction, Foul, Point, PointSet, Rules, renju};
+use super::{Color, Direction, Foul, OpeningError, Point, PointSet, Rules, renju};
 
 /// A whole winning run of stones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +64,9 @@ pub enum MoveError {
     /// This colour is to play, and the game has no pass.
     #[error("{0} is to play and may not pass")]
     CannotPass(Color),
+    /// The game's opening rule does not allow it.
+    #[error(transparent)]
+    Opening(#[from] OpeningError),
 }
 
 /// Why a set of stones is not a position.

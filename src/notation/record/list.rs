@@ -5,7 +5,7 @@ use std::path::Path;
 use super::draft::Draft;
 use super::move_list::Lines;
 use super::{Collection, GameResult, LOST_BY_FOUL, Parsed, RecordError};
-use crate::notation::{Replay, game_name};
+use crate::notation::{GameTree, Replay, game_name};
 use crate::rules::{Move, Point, Position, Rules};
 
 /// One game of a many-game file, in a form that is cheap to hold by the thousand.
@@ -93,6 +93,30 @@ impl OpeningList {
     }
 }
 
+impl Collection {
+    /// Each game of a book, read under `rules` whatever game it names, with a move list on each
+    /// line. Games on other boards are left out, and no move is judged.
+    pub(crate) fn book_trees(
+        &self,
+        rules: Rules,
+    ) -> impl Iterator<Item = Result<GameTree, RecordError>> + '_ {
+        let mut locator = self.locator();
+        let trees = self.drafts(&rules, Lines::GameEach).map(move |draft| {
+            let mut draft = draft?;
+            let fits = other_board(&draft, &rules).is_none();
+            fits.then(|| draft.tree(&rules)).transpose()
+        });
+        trees.filter_map(move |tree| tree.map_err(|fault| locator.locate(fault)).transpose())
+    }
+}
+
+/// The size of the draft's board, if it states one that `rules` do not have.
+fn other_board(draft: &Draft<'_>, rules: &Rules) -> Option<(usize, usize)> {
+    let size = |rules: &Rules| (rules.width(), rules.height());
+    let stated = draft.size.or(draft.named.as_ref().map(size));
+    stated.filter(|&stated| stated != size(rules))
+}
+
 /// Hands `keep` each game with its stated result. The first fault ends the reading.
 fn read_each(
     path: &Path,
@@ -126,9 +150,7 @@ fn replay_from_empty<'a>(
     rules: &Rules,
 ) -> Parsed<'a, (Replay, Option<GameResult>)> {
     let (width, height) = (rules.width(), rules.height());
-    let of_name = draft.named.map(|named| (named.width(), named.height()));
-    let stated = draft.size.or(of_name);
-    if let Some((w, h)) = stated.filter(|&size| size != (width, height)) {
+    if let Some((w, h)) = other_board(draft, rules) {
         return Err(draft.fault(format!("its board is {w}x{h}, not {width}x{height}")));
     }
     let tree = draft.tree(rules)?;

@@ -85,16 +85,20 @@ impl Record {
     /// Each stone and each pass, filler or real, is one move.
     pub fn stop_before(&mut self, number: u64) {
         let kept = number.saturating_sub(1);
-        let mut earlier: u64 = self.earlier.iter().map(Game::undoable).sum();
-        if kept >= earlier + self.game.undoable() + u64::from(self.foul.is_some()) {
+        let mut earlier: u64 = self.earlier.iter().map(Game::length).sum();
+        if kept >= earlier + self.game.length() + u64::from(self.foul.is_some()) {
             return;
         }
         (self.info.result, self.foul) = (None, None);
         while let Some(game) = self.earlier.pop_if(|_| kept < earlier) {
-            earlier -= game.undoable();
+            earlier -= game.length();
             self.game = game;
         }
-        for _ in kept - earlier..self.game.undoable() {
+        // An action is taken back whole, so a stop among the opening's stones leaves its rule.
+        if kept - earlier < self.game.opening().stone_count() as u64 {
+            self.game = self.game.clone().into_free();
+        }
+        for _ in kept - earlier..self.game.length() {
             self.game.undo();
         }
     }

@@ -151,8 +151,11 @@ impl<'a> Database<'a> {
                 draft.properties.push((0, "RU", name.clone()));
             }
         }
-        let round = Some(get("round")).filter(|round| !round.is_empty());
-        draft.properties.extend(round.map(|round| (0, "RO", round)));
+        // The forms of `swap` and `alt`, the rejected offers, are not published, so they stay text.
+        for (property, name) in [("RO", "round"), ("RIFSWAP", "swap"), ("RIFALT", "alt")] {
+            let text = Some(get(name)).filter(|text| !text.is_empty());
+            draft.properties.extend(text.map(|text| (0, property, text)));
+        }
         draft
     }
 

@@ -1,6 +1,7 @@
 //! The game tree: moves with their variations and notes.
 
 mod notes;
+mod opening;
 mod replay;
 
 use std::iter;
@@ -127,9 +128,11 @@ impl GameTree {
         }
         let mut strict = Game::from(start.clone());
         tree.free_order = !game.moves().all(|played| strict.apply(played).is_ok());
-        game.moves().fold(NodeId::ROOT, |parent, played| {
-            tree.add_child(parent, Some(played))
-        });
+        tree.name_opening_rule(game.opening().rule());
+        let mut node = tree.add_opening(game);
+        for played in game.moves().skip(game.opening().stone_count()) {
+            node = tree.add_child(node, Some(played));
+        }
         tree
     }
 
@@ -198,8 +201,7 @@ impl GameTree {
     /// The child of `parent` that has this move, added if it is new.
     /// An illegal move changes nothing. A Renju foul is taken, as the end of its line.
     pub fn play(&mut self, parent: NodeId, played: Move) -> Result<NodeId, LineError> {
-        let is_same = |&child: &NodeId| self.played(child) == Some(played);
-        if let Some(child) = self.children(parent).find(is_same) {
+        if let Some(child) = self.child_with(parent, Some(played), None) {
             return Ok(child);
         }
         if let Some(point) = played.point.filter(|&point| !self.rules.contains(point)) {

@@ -58,6 +58,7 @@ pub(crate) struct Ply {
 #[non_exhaustive]
 pub struct Replay {
     /// The game at the line's end, from its last set-up on. It refuses moves out of turn.
+    /// It has the tree's opening rule if the line follows that.
     pub game: Game,
     /// The Renju foul by which Black's last stone lost. That stone is not in `game`.
     pub foul: Option<(Point, Foul)>,
@@ -65,6 +66,8 @@ pub struct Replay {
     pub(in crate::notation) earlier: Vec<Game>,
     /// The whole line, less the stones that a set-up took away.
     pub(crate) plies: Vec<Ply>,
+    /// The node at which each action of the opening ends.
+    pub(crate) action_nodes: Vec<NodeId>,
     /// Stones that were written after a winning one, to fill up its turn.
     spare_stones: usize,
 }
@@ -102,11 +105,12 @@ impl GameTree {
             foul: None,
             earlier: Vec::new(),
             plies: Vec::new(),
+            action_nodes: Vec::new(),
             spare_stones: 0,
         };
         // Nodes may build a position bit by bit, so it is judged only when a move is due.
         let (mut pending, mut number) = (Setup::default(), 0);
-        for node in path {
+        for &node in &path {
             let setup = self.setup(node);
             replay.list(node, &setup);
             pending.changes.extend(setup.changes);
@@ -131,6 +135,9 @@ impl GameTree {
         replay.arrange(pending, None)?;
         for game in replay.earlier.iter_mut().chain([&mut replay.game]) {
             game.set_free_order(false);
+        }
+        if let Some(ruled) = self.with_opening(&path, &replay.game) {
+            (replay.game, replay.action_nodes) = ruled;
         }
         Ok(replay)
     }

@@ -1,9 +1,10 @@
 //! A game tree with a current node, and the edits that a study board makes to it.
 
+mod opening;
 mod view;
 
 use crate::notation::{GameResult, GameTree, LineError, NodeId, Note, RecordInfo, Replay};
-use crate::rules::{Color, Game, Move, MoveError, Point};
+use crate::rules::{Color, Game, Move, MoveError, OpeningRule, Point};
 
 /// Why an edit was refused. The tree and the current node are then unchanged.
 #[derive(Debug, thiserror::Error)]
@@ -96,8 +97,16 @@ impl Cursor {
     pub(crate) fn adopt(&mut self, game: &Game) -> Result<bool, EditError> {
         let mut strict = Game::from(game.start().clone());
         let is_in_turn = game.moves().all(|played| strict.apply(played).is_ok());
-        if game.start() != self.game().start() || !is_in_turn {
+        let rule = game.opening().rule();
+        let has_rule = match rule {
+            OpeningRule::Free => self.game().opening().rule() == rule,
+            _ => self.tree.opening_rule() == rule,
+        };
+        if game.start() != self.game().start() || !is_in_turn || !has_rule {
             return Ok(false);
+        }
+        if rule != OpeningRule::Free {
+            self.edit(|tree, _| Ok(tree.add_opening(game)))?;
         }
         let own = self.game().moves();
         let shared = own.zip(game.moves()).take_while(|(a, b)| a == b).count();

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashSet, VecDeque};
 use serde::Serialize;
 
 use super::Cursor;
+use super::opening::OpeningView;
 use crate::notation::{NodeId, Note, game_title, move_word};
 use crate::study::Mark;
 use crate::study::review::Annotation;
@@ -35,6 +36,7 @@ struct View<'a> {
     marks: BTreeMap<String, &'static str>,
     foul: Option<String>,
     pass_draws: bool,
+    opening: OpeningView,
     line: Vec<usize>,
     nodes: Vec<Node>,
 }
@@ -47,6 +49,8 @@ struct Node {
     color: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     r#move: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    action: Option<String>,
     children: usize,
     noted: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -88,6 +92,7 @@ impl Cursor {
             marks,
             foul: self.replay.foul.map(|(_, foul)| foul.to_string()),
             pass_draws: position.just_passed() && position.outcome().is_none(),
+            opening: OpeningView::of(&self.replay),
             nodes: self.around(&line).map(|id| self.describe(id)).collect(),
             line: line.into_iter().map(NodeId::index).collect(),
         }
@@ -133,6 +138,7 @@ impl Cursor {
             parent: tree.parent(id).map(NodeId::index),
             color: played.map(|played| played.color.name()),
             r#move: played.map(|played| move_word(played.point)),
+            action: tree.action(id).map(|action| action.to_string()),
             children: tree.children(id).count(),
             noted: judged.has_own_comment || tree.is_bookmarked(id),
             winrate: judged.win_rate,

@@ -46,7 +46,10 @@ impl Reviewer {
     /// of `effort`, or 50,000 nodes if it has neither; a doubtful turn gets a few times that.
     pub fn new(tree: &GameTree, end: NodeId, effort: &Query) -> Result<Reviewer, ReviewError> {
         let mut waiting: Vec<Turn> = Vec::new();
-        for (at, ply) in tree.replay(end)?.plies.into_iter().enumerate() {
+        let line = tree.replay(end)?;
+        // Those who place stones under an opening rule are not just trying to win with them.
+        let opening = line.game.opening().stone_count();
+        for (at, ply) in line.plies.into_iter().enumerate().skip(opening) {
             if ply.kind == PlyKind::Placed {
                 continue;
             }

@@ -1,0 +1,51 @@
+//! Random legal actions.
+
+use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
+use rand::{Rng, RngExt};
+
+use super::{Action, Choice, are_symmetric};
+use crate::rules::{Game, Point, Position};
+
+/// The first `count` of `wishes` of which no two are symmetric.
+pub(crate) fn distinct_offers(
+    position: &Position,
+    wishes: impl IntoIterator<Item = Point>,
+    count: usize,
+) -> Vec<Point> {
+    let mut offers = Vec::new();
+    for point in wishes {
+        let clashes = |&other: &Point| are_symmetric(position, other, point);
+        if offers.len() < count && !offers.iter().any(clashes) {
+            offers.push(point);
+        }
+    }
+    offers
+}
+
+impl Game {
+    /// Any action that the opening allows now; none once it is done.
+    pub(crate) fn random_action(&self, rng: &mut impl Rng) -> Option<Action> {
+        let (opening, mut position) = (self.opening(), self.position().clone());
+        Some(match *opening.choices().choose(rng)? {
+            Choice::Swap => Action::Swap,
+            Choice::Keep => Action::Keep,
+            Choice::Pick => Action::Pick(*opening.offers().choose(rng)?),
+            Choice::Offer(count) => {
+                let mut points: Vec<Point> = position.legal_points().collect();
+                points.shuffle(rng);
+                Action::Offer(distinct_offers(&position, points, count))
+            }
+            Choice::Place(count, most) => {
+                let mut stones = Vec::new();
+                for _ in 0..count {
+                    let area = opening.area(position.stone_count());
+                    let allowed = |&point: &Point| area.contains(self.rules(), point);
+                    let point = position.legal_points().filter(allowed).choose(rng)?;
+                    position.place(point).ok()?;
+                    stones.push(point);
+                }
+                Action::Place(stones, most.map(|most| rng.random_range(1..=most)))
+            }
+        })
+    }
+}
