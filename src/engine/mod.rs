@@ -19,6 +19,7 @@
 //! ```
 
 mod clock;
+mod opening;
 mod options;
 mod outlook;
 mod query;
@@ -66,6 +67,7 @@ pub enum EngineError {
 pub struct Engine {
     options: Options,
     game: Game,
+    /// The first player's and the second's, whatever colours they have.
     clocks: [Clock; 2],
     rng: Xoshiro256PlusPlus,
     thinker: Thinker,
@@ -109,13 +111,13 @@ impl Engine {
         &self.options
     }
 
-    /// Sets one option. `game` and `size` clear the board, and `seed` makes the engine
-    /// forget its earlier searches, so that what follows can be repeated.
+    /// Sets one option. `game`, `size` and `opening-rule` clear the board, and `seed` makes the
+    /// engine forget its earlier searches, so that what follows can be repeated.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
         self.options.set(name, value)?;
         self.game.set_free_order(self.options.free_order);
         match name {
-            "game" | "size" => self.clear(),
+            _ if OptionSpec::starts_game(name) => self.clear(),
             "seed" => {
                 self.rng = seeded(&self.options);
                 self.forget();
@@ -141,9 +143,9 @@ impl Engine {
         self.options.resize(width, height).map(|()| self.clear())
     }
 
-    /// Starts a new game under the same rules, with full clocks.
+    /// Starts a new game under the same rules and opening rule, with full clocks.
     pub fn clear(&mut self) {
-        self.load(Game::new(self.options.rules));
+        self.load(self.options.new_game());
         self.clocks.iter_mut().for_each(Clock::restart);
     }
 
@@ -170,7 +172,7 @@ impl Engine {
         Ok(pass)
     }
 
-    /// Takes back one stone or one pass. Returns `false` at the start.
+    /// Takes back one stone, pass or action of the opening. Returns `false` at the start.
     pub fn undo(&mut self) -> bool {
         self.thinker.rest();
         self.game.undo()
@@ -183,7 +185,7 @@ impl Engine {
 
     /// Corrects one clock. `stones` are those still due in the period, or 0 in main time.
     pub fn set_time_left(&mut self, color: Color, left: Duration, stones: u32) {
-        self.clocks[color].correct(left, stones);
+        self.clocks[self.game.opening().owner(color)].correct(left, stones);
     }
 
     /// The last turn that the engine chose in this game, played or not.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Decision, Engine, EngineError, Watch};
-use crate::rules::{Color, Point, PointSet};
+use crate::rules::{Color, Point, PointSet, Position};
 use crate::search::{Limits, Scope, TimeBudget};
 
 /// What [`Engine::query`] is to search. The default has no limit and bars nothing.
@@ -23,6 +23,30 @@ pub struct Query {
     pub candidates: usize,
 }
 
+impl Query {
+    pub(super) fn limits(&self) -> Option<Limits> {
+        self.is_limited().then(|| Limits {
+            time: self.time.map(TimeBudget::fixed),
+            nodes: self.nodes,
+        })
+    }
+
+    pub(super) fn scope(&self, position: &Position) -> Result<Scope, EngineError> {
+        let is_barred = |point: &Point| {
+            self.avoid.contains(point) || self.allow.as_ref().is_some_and(|a| !a.contains(point))
+        };
+        let barred: PointSet = position.legal_points().filter(is_barred).collect();
+        if !barred.is_empty() && barred.len() == position.legal_points().count() {
+            return Err(EngineError::NothingAllowed);
+        }
+        Ok(Scope {
+            solved: Default::default(),
+            barred,
+            candidates: self.candidates,
+        })
+    }
+}
+
 impl Engine {
     /// Searches `color`'s turn at full strength until `watch` stops it, a limit of `query`
     /// is reached or the result is proved. Unlike [`Engine::analyze`], it uses its limits
@@ -36,22 +60,7 @@ impl Engine {
         watch: Watch,
     ) -> Result<Decision, EngineError> {
         let position = self.game.position_for(color)?;
-        let is_barred = |point: &Point| {
-            query.avoid.contains(point) || query.allow.as_ref().is_some_and(|a| !a.contains(point))
-        };
-        let barred: PointSet = position.legal_points().filter(is_barred).collect();
-        if !barred.is_empty() && barred.len() == position.legal_points().count() {
-            return Err(EngineError::NothingAllowed);
-        }
-        let limits = Limits {
-            time: query.time.map(TimeBudget::fixed),
-            nodes: query.nodes,
-        };
-        let scope = Scope {
-            solved: Default::default(),
-            barred,
-            candidates: query.candidates,
-        };
-        self.search_in_full(&position, limits, Some(scope), watch)
+        let limits = query.limits().unwrap_or_default();
+        self.search_in_full(&position, limits, Some(query.scope(&position)?), watch)
     }
 }

@@ -3,12 +3,12 @@
 use std::time::{Duration, Instant};
 
 use super::thinker::{Recipe, spare_rng};
-use super::{Decision, Engine, EngineError, Watch};
+use super::{Decision, Engine, EngineError, Query, Watch};
 use crate::notation::vertices;
-use crate::rules::{Color, Point, Position};
+use crate::rules::{Choice, Color, Opening, Point, Position};
 use crate::search::{Limits, MAX_LEVEL, Scope, TimeBudget};
 use crate::solve::{Order, Solution, Solver};
-use crate::strategy::StrategyKind;
+use crate::strategy::{Purpose, StrategyKind};
 
 /// For a turn with no clock and no other limit.
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
@@ -33,29 +33,86 @@ impl Engine {
 
     /// As [`Engine::play_turn`], for a given colour and with a [`Watch`].
     pub fn play_turn_for(&mut self, color: Color, watch: Watch) -> Result<Decision, EngineError> {
-        self.generate(color, usize::MAX, watch)
+        self.play_turn_with(color, &Query::default(), watch)
+    }
+
+    /// As [`Engine::play_turn_for`], choosing as [`Engine::hint_with`] does.
+    pub fn play_turn_with(
+        &mut self,
+        color: Color,
+        query: &Query,
+        watch: Watch,
+    ) -> Result<Decision, EngineError> {
+        self.generate(color, usize::MAX, query, watch)
     }
 
     /// Plays one stone, the only one in the returned turn. The stones of a turn come from
     /// one search, so the later ones are played at once.
     pub fn play_stone_for(&mut self, color: Color, watch: Watch) -> Result<Decision, EngineError> {
-        self.generate(color, 1, watch)
+        self.generate(color, 1, &Query::default(), watch)
     }
 
     /// As [`Engine::hint`], for a given colour and with a [`Watch`].
     pub fn hint_for(&mut self, color: Color, watch: Watch) -> Result<Decision, EngineError> {
+        self.hint_with(color, &Query::default(), watch)
+    }
+
+    /// As [`Engine::hint_for`]. A limit in `query` takes the place of the options' limits and the
+    /// clock's, for this turn alone. Barring points or asking for candidates calls for the search,
+    /// whatever the strategy and the book.
+    ///
+    /// During an opening `query` is ignored, and a single stone must be one of the choices.
+    pub fn hint_with(
+        &mut self,
+        color: Color,
+        query: &Query,
+        watch: Watch,
+    ) -> Result<Decision, EngineError> {
         let position = self.game.position_for(color)?;
-        if let Some(plan) = self.plan.as_ref().filter(|plan| plan.position == position) {
-            self.last_decision = Some(plan.rest.clone());
-            return Ok(plan.rest.clone());
-        }
-        let (recipe, limits) = (self.recipe(), self.limits(&position));
-        let decision = watch.request(limits, &mut self.rng, |request| {
-            self.thinker.decide(recipe, &position, request)
-        })?;
+        let plan = self.plan.as_ref().filter(|_| *query == Query::default());
+        let decision = if let Some(plan) = plan.filter(|plan| plan.position == position) {
+            plan.rest.clone()
+        } else if self.game.opening().is_done() {
+            self.decide(&position, query, watch)?
+        } else {
+            let game = self.game.clone();
+            (self.choose_action(&game, &[Choice::Place(1, None)], &watch)?).1
+        };
         check_turn(position, &decision.turn)?;
         log::info!("{color} {:?}: {}", decision.turn, decision.reason);
         self.last_decision = Some(decision.clone());
+        Ok(decision)
+    }
+
+    /// The book's stones, and the strategy's for the rest of the turn.
+    fn decide(
+        &mut self,
+        position: &Position,
+        query: &Query,
+        watch: Watch,
+    ) -> Result<Decision, EngineError> {
+        let limits = query.limits().unwrap_or_else(|| self.limits(position));
+        let scope = Some(query.scope(position)?);
+        let scope = scope.filter(|scope| !scope.barred.is_empty() || scope.candidates > 0);
+        let mut recipe = self.recipe();
+        let mut turn = Vec::new();
+        match scope {
+            Some(_) => recipe.0 = StrategyKind::Search,
+            None => turn = self.book_line(position, &Opening::default(), position.stones_left()),
+        }
+        let mut rest = position.clone();
+        turn.iter().try_for_each(|&point| rest.place(point))?;
+        if turn.len() == position.stones_left() || rest.outcome().is_some() {
+            return Ok(Decision::for_purpose(turn, Purpose::Book));
+        }
+        let watch = if turn.is_empty() { watch } else { watch.silent() };
+        let mut decision = watch.request(limits, &mut self.rng, |request| {
+            request.scope = scope;
+            self.thinker.decide(recipe, &rest, request)
+        })?;
+        // The search's candidates are not for the turn's first stone if the book gave that.
+        decision.analysis.take_if(|_| !turn.is_empty());
+        decision.turn.splice(..0, turn);
         Ok(decision)
     }
 
@@ -115,10 +172,11 @@ impl Engine {
         &mut self,
         color: Color,
         most: usize,
+        query: &Query,
         watch: Watch,
     ) -> Result<Decision, EngineError> {
-        let start = Instant::now();
-        let mut decision = self.hint_for(color, watch)?;
+        let (start, player) = (Instant::now(), self.game.opening().owner(color));
+        let mut decision = self.hint_with(color, query, watch)?;
         let later = decision.turn.split_off(most.min(decision.turn.len()));
         if decision.turn.is_empty() {
             self.pass(color)?;
@@ -136,7 +194,7 @@ impl Engine {
             self.thinker.ponder(self.recipe(), position);
         }
         let stones = decision.turn.len().max(1) as u32;
-        self.clocks[color].charge(start.elapsed() + self.options.lag, stones, ends_turn);
+        self.clocks[player].charge(start.elapsed() + self.options.lag, stones, ends_turn);
         Ok(decision)
     }
 
@@ -151,9 +209,11 @@ impl Engine {
     }
 
     /// Every limit that was given applies, and the first one reached ends the search.
-    fn limits(&self, position: &Position) -> Limits {
+    pub(super) fn limits(&self, position: &Position) -> Limits {
         let options = &self.options;
-        let clock = self.clocks[position.to_move()].budget(position, options.lag);
+        let opening = self.game.opening();
+        let player = opening.actor().unwrap_or(opening.owner(position.to_move()));
+        let clock = self.clocks[player].budget(position, options.lag);
         let time = match (clock, options.move_time) {
             (Some(clock), Some(cap)) => Some(TimeBudget {
                 target: clock.target.min(cap),

@@ -1,6 +1,6 @@
 //! How a caller follows and stops a search.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use rand::rngs::Xoshiro256PlusPlus;
@@ -30,6 +30,18 @@ impl<'a> Watch<'a> {
             observer: Some(Observer { interval, report }),
             ..self
         }
+    }
+
+    /// One with the same flag, which reports nothing.
+    pub(super) fn silent(&self) -> Watch<'a> {
+        Watch {
+            stop: self.stop,
+            observer: None,
+        }
+    }
+
+    pub(super) fn is_stopped(&self) -> bool {
+        self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed))
     }
 
     /// Runs `search` on a request that starts now.

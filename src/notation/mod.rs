@@ -1,6 +1,7 @@
 //! Text forms of colours, points, games and positions, the game tree, and record files.
 
 mod action;
+mod book;
 mod diagram;
 mod encoding;
 mod game_name;
@@ -11,6 +12,7 @@ mod text;
 mod tree;
 mod vertex;
 
+pub(crate) use book::Book;
 pub use action::{OpeningTextError, parse_action, parse_opening_rule};
 pub(crate) use action::{choice_text, opening_rule_names};
 pub use diagram::Diagram;

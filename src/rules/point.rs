@@ -58,6 +58,11 @@ impl Point {
         Point(index as u16)
     }
 
+    /// The number of king's moves to `other`.
+    pub(crate) fn distance(self, other: Point) -> usize {
+        (self.x().abs_diff(other.x())).max(self.y().abs_diff(other.y()))
+    }
+
     /// The point `steps` away along `direction`, if it is within the largest board.
     #[inline]
     pub(crate) fn step(self, direction: Direction, steps: isize) -> Option<Point> {

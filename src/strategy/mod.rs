@@ -9,6 +9,7 @@ mod tests;
 
 use crate::rules::{Point, Position};
 use crate::search::{Analysis, Request, Settings};
+pub(crate) use reason::Purpose;
 pub use reason::Reason;
 use simple::StoneByStone;
 
@@ -67,6 +68,17 @@ pub struct Decision {
     pub reason: Reason,
     /// What the search found, if the strategy searches.
     pub analysis: Option<Analysis>,
+}
+
+impl Decision {
+    /// Stones of an opening, which no single search has chosen.
+    pub(crate) fn for_purpose(turn: Vec<Point>, purpose: Purpose) -> Decision {
+        Decision {
+            turn,
+            reason: Reason(reason::Grounds::Opening(purpose)),
+            analysis: None,
+        }
+    }
 }
 
 /// Chooses turns. It may keep what it learns from one call for the next.

@@ -16,6 +16,7 @@ pub(super) enum Grounds {
     /// Each stone had a motive of its own.
     Stones(Vec<(Point, Motive)>),
     NoLegalPoint,
+    Opening(Purpose),
     Search {
         turn: Vec<Point>,
         finding: Finding,
@@ -24,6 +25,37 @@ pub(super) enum Grounds {
         /// The mover's threats after it.
         makes: Threats,
     },
+}
+
+/// Why an opening's action or stones were chosen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Purpose {
+    Book,
+    /// With the player's win rate.
+    Best(f32),
+    /// With Black's win rate.
+    Even(f32),
+    /// A later swap makes up for any choice.
+    Any,
+    Random,
+}
+
+impl fmt::Display for Purpose {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Purpose::Book => f.write_str("It follows the book."),
+            Purpose::Best(rate) => {
+                write!(f, "It looks best, with a win rate of {:.0}%.", 100.0 * rate)
+            }
+            Purpose::Even(rate) => write!(
+                f,
+                "A swap follows, and it looks the most even: Black's win rate is {:.0}%.",
+                100.0 * rate
+            ),
+            Purpose::Any => f.write_str("It is a random choice, since colours can change later."),
+            Purpose::Random => f.write_str("It is a random choice."),
+        }
+    }
 }
 
 /// What a search concluded about its turn.
@@ -204,6 +236,7 @@ impl fmt::Display for Reason {
                 blocks,
                 makes,
             } => f.write_str(&search_sentence(turn, *finding, *blocks, makes)),
+            Grounds::Opening(purpose) => purpose.fmt(f),
             Grounds::NoLegalPoint => f.write_str("Every empty point is forbidden."),
         }
     }

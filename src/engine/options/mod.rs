@@ -5,8 +5,8 @@ mod values;
 
 use std::time::Duration;
 
-use crate::notation::{game_for_size, quoted};
-use crate::rules::{Rules, RulesError};
+use crate::notation::{Book, game_for_size, quoted};
+use crate::rules::{Game, OpeningError, OpeningRule, Rules, RulesError};
 use crate::search::Settings;
 use crate::strategy::StrategyKind;
 pub(crate) use table::OptionSpec;
@@ -36,6 +36,10 @@ pub struct Options {
     pub(super) rules: Rules,
     /// Until a game is named, the board size picks one.
     named: bool,
+    sized: bool,
+    /// It always fits `rules`.
+    opening_rule: OpeningRule,
+    pub(super) book: Option<Book>,
     pub(super) strategy: StrategyKind,
     pub(super) settings: Settings,
     pub(super) move_time: Option<Duration>,
@@ -51,6 +55,9 @@ impl Default for Options {
         Options {
             rules: Rules::CONNECT6,
             named: false,
+            sized: false,
+            opening_rule: OpeningRule::Free,
+            book: None,
             strategy: StrategyKind::default(),
             settings: Settings::default(),
             move_time: None,
@@ -88,6 +95,16 @@ impl Options {
         &self.rules
     }
 
+    /// The `opening-rule` option. Choosing a game that it does not fit sets it to `free`.
+    pub fn opening_rule(&self) -> OpeningRule {
+        self.opening_rule
+    }
+
+    /// The empty board, under the opening rule.
+    pub(crate) fn new_game(&self) -> Game {
+        Game::with_opening(self.rules, self.opening_rule).unwrap_or_else(|_| Game::new(self.rules))
+    }
+
     pub(crate) fn move_time(&self) -> Option<Duration> {
         self.move_time
     }
@@ -105,23 +122,46 @@ impl Options {
     }
 
     pub(super) fn name_game(&mut self, rules: Rules) {
-        self.rules = rules;
+        self.change_rules(rules);
         self.named = true;
     }
 
     /// Follows a loaded game, which counts as named unless its size would have picked it.
     pub(super) fn adopt(&mut self, rules: Rules) {
         self.named |= game_for_size(rules.width(), rules.height()) != Ok(rules);
-        self.rules = rules;
+        self.change_rules(rules);
     }
 
     pub(super) fn resize(&mut self, width: usize, height: usize) -> Result<(), RulesError> {
-        self.rules = if self.named {
+        self.change_rules(if self.named {
             self.rules.with_size(width, height)?
         } else {
             game_for_size(width, height)?
-        };
+        });
+        self.sized = true;
         Ok(())
+    }
+
+    /// Until a game is named, a rule names the one that it is usually played in.
+    fn set_opening_rule(&mut self, rule: OpeningRule) -> Result<(), OpeningError> {
+        if rule != OpeningRule::Free {
+            let usual = rule.usual_game();
+            let rules = match (self.named, self.sized) {
+                (true, _) => Some(self.rules),
+                (_, true) => usual.with_size(self.rules.width(), self.rules.height()).ok(),
+                _ => Some(usual),
+            };
+            self.name_game(rules.filter(|r| rule.fits(r)).ok_or(OpeningError::Unfit(rule))?);
+        }
+        self.opening_rule = rule;
+        Ok(())
+    }
+
+    fn change_rules(&mut self, rules: Rules) {
+        self.rules = rules;
+        if !self.opening_rule.fits(&rules) {
+            self.opening_rule = OpeningRule::Free;
+        }
     }
 }
 

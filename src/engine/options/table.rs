@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::values::{megabytes, optional, or_none, seconds, strategy, switch, weights, whole};
 use super::{OptionError, Options};
-use crate::notation::{game_forms, game_name, parse_game, parse_size};
+use crate::notation::{Book, game_forms, game_name, opening_rule_names, parse_game, parse_opening_rule, parse_size};
 use crate::search::MAX_LEVEL;
 
 const MAX_THREADS: u64 = 256;
@@ -33,6 +33,11 @@ impl OptionSpec {
         OptionSpec::find(name).ok().map(|spec| spec.help)
     }
 
+    /// Whether setting this option clears the board.
+    pub(crate) fn starts_game(name: &str) -> bool {
+        matches!(name, "game" | "size" | "opening-rule")
+    }
+
     pub(super) fn find(name: &str) -> Result<&'static OptionSpec, OptionError> {
         let found = OptionSpec::all().iter().find(|spec| spec.name == name);
         found.ok_or_else(|| OptionError::Unknown(name.to_owned()))
@@ -49,7 +54,10 @@ static GAME_HELP: LazyLock<String> = LazyLock::new(|| {
     format!("{forms} [default: connect6, or what the size suggests]")
 });
 
-static TABLE: LazyLock<[OptionSpec; 14]> = LazyLock::new(|| [
+static OPENING_HELP: LazyLock<String> =
+    LazyLock::new(|| format!("How a game starts: {} [default: free]", opening_rule_names()));
+
+static TABLE: LazyLock<[OptionSpec; 16]> = LazyLock::new(|| [
     OptionSpec {
         name: "game",
         value: Some("GAME"),
@@ -72,6 +80,16 @@ static TABLE: LazyLock<[OptionSpec; 14]> = LazyLock::new(|| [
             (width, height) if width == height => width.to_string(),
             (width, height) => format!("{width}x{height}"),
         },
+    },
+    OptionSpec {
+        name: "opening-rule",
+        value: Some("RULE"),
+        help: &OPENING_HELP,
+        set: |o, text| {
+            let rule = parse_opening_rule(text).map_err(|e| e.to_string())?;
+            o.set_opening_rule(rule).map_err(|e| e.to_string())
+        },
+        get: |o| o.opening_rule.to_string(),
     },
     OptionSpec {
         name: "strategy",
@@ -131,6 +149,17 @@ static TABLE: LazyLock<[OptionSpec; 14]> = LazyLock::new(|| [
             Ok(())
         },
         get: |o| o.settings.weights.to_string(),
+    },
+    OptionSpec {
+        name: "book",
+        value: Some("FILE"),
+        help: "A game tree or collection whose moves are played without a search [default: none]",
+        set: |o, text| {
+            let open = |path: &str| Book::open(path.as_ref(), o.rules).map_err(|e| e.to_string());
+            o.book = optional(text, open)?;
+            Ok(())
+        },
+        get: |o| or_none(o.book.as_ref()),
     },
     OptionSpec {
         name: "params",

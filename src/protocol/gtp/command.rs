@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::engine::TimeControl;
 use crate::notation::Shape;
-use crate::rules::{Color, Game, Move, Point, Rules};
+use crate::rules::{Action, Color, Game, Move, Point, Rules};
 
 pub(super) enum Command {
     /// Succeeds with no text.
@@ -29,6 +29,9 @@ pub(super) enum Command {
     PlaySequence(Vec<(Color, Option<Point>)>),
     Undo(u32),
     Generate(Color, Order),
+    Act(Action),
+    GenerateAction,
+    Owner(Color),
     Explain(Wording),
     Solve(Option<Duration>),
     FinalScore,

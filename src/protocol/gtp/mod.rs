@@ -6,6 +6,7 @@ mod command;
 mod framing;
 mod gogui;
 mod moves;
+mod opening;
 mod queries;
 mod records;
 mod sandbox;
@@ -138,6 +139,9 @@ impl Session<'_, '_> {
             Command::PlaySequence(moves) => done(self.play_sequence(&moves)?),
             Command::Undo(count) => done(self.undo(count)?),
             Command::Generate(color, order) => self.generate(color, order)?,
+            Command::Act(action) => self.act(&action)?,
+            Command::GenerateAction => self.generate_action()?,
+            Command::Owner(color) => self.engine.game().opening().owner(color).name().to_owned(),
             Command::Explain(wording) => self.explain(wording)?,
             Command::Solve(time) => self.solve(time),
             Command::FinalScore if self.ended_by_foul() => "W+F".to_owned(),
@@ -175,7 +179,7 @@ impl Session<'_, '_> {
 
     fn set(&mut self, name: &str, value: &str) -> Result<(), Failure> {
         self.engine.set(name, value)?;
-        if matches!(name, "game" | "size") {
+        if OptionSpec::starts_game(name) {
             self.new_game();
         }
         Ok(())
@@ -194,7 +198,7 @@ impl Session<'_, '_> {
         let mut text = vec![usage.trim_end().to_owned(), format!("{}.", entry.help)];
         if matches!(name, "set" | "get") {
             let options = OptionSpec::all().iter();
-            text.extend(options.map(|spec| format!("  {:11} {}", spec.name, spec.help)));
+            text.extend(options.map(|spec| format!("  {:12} {}", spec.name, spec.help)));
         }
         Ok(lines(text))
     }

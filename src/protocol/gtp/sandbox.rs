@@ -39,7 +39,11 @@ impl Sandbox {
                 if let Some((_, cap)) = self.caps().into_iter().find(over) {
                     return Err(format!("invalid {name}: the limit here is {cap}").into());
                 }
-                name == "weights" && !matches!(value.as_str(), "builtin" | "none")
+                match name.as_str() {
+                    "weights" => !matches!(value.as_str(), "builtin" | "none"),
+                    "book" => value != "none",
+                    _ => false,
+                }
             }
             _ => false,
         };
@@ -74,6 +78,7 @@ mod tests {
             ("known_command loadsgf", "= false"),
             ("loadsgf game.sgf", "? unknown command"),
             ("set weights game.weights", "? files are not available here"),
+            ("set book game.sgf", "? files are not available here"),
             (&save, "? files are not available here"),
             ("load_record KDtCW2pqXSk=", "= white"),
         ];

@@ -3,8 +3,8 @@
 use super::args::{Args, Parsed};
 use super::command::Command::{self, *};
 use super::command::{Dialect, Order, TreeCommand as T, Wording};
-use super::{gogui, queries, records};
-use crate::notation::parse_game;
+use super::{gogui, opening, queries, records};
+use crate::notation::{parse_action, parse_game};
 use crate::protocol::{NAME, VERSION};
 use crate::rules::Move;
 
@@ -40,6 +40,7 @@ const fn entry(
 
 const TIME_SYSTEMS: &str = "none | absolute MAIN | byoyomi MAIN PERIOD PERIODS | \
                             canadian MAIN PERIOD STONES | fischer MAIN INCREMENT";
+const ACTIONS: &str = "place VERTEX... [declare N] | swap | keep | offer VERTEX... | pick VERTEX";
 const STREAM: &str = "[COLOR] [CENTISECS] [KEY VALUE...]";
 
 // Two lines an entry read as a table; rustfmt would give each up to six.
@@ -90,6 +91,16 @@ pub(super) const TABLE: &[Entry] = &[
         |a| Ok(Generate(a.color()?, Order::SuggestStone))),
     entry("reg_genturn", "COLOR", "Suggests the rest of the turn",
         |a| Ok(Generate(a.color()?, Order::SuggestTurn))),
+    entry("opening_status", "", "Prints done, or who is to act in the opening and how",
+        |_| Ok(Query(opening::status))),
+    entry("opening_play", ACTIONS, "Makes the opening's next action",
+        |a| Ok(Act(parse_action(&a.several(Args::text)?.join(" "))?))),
+    entry("opening_genmove", "", "Chooses, makes and prints the opening's next action",
+        |_| Ok(GenerateAction)),
+    entry("opening_owner", "COLOR", "Says which player has a colour: first or second",
+        |a| a.color().map(Owner)),
+    entry("opening_name", "", "Names the Renju opening, or prints none",
+        |_| Ok(Query(opening::name))),
     entry("explain", "[plain]", "Says why the last turn was chosen",
         |a| Ok(Explain(if a.takes("plain") { Wording::Plain } else { Wording::Expert }))),
     entry("solve", "[SECS]", "Proves a win, loss or draw for the colour to play",

@@ -111,7 +111,8 @@ impl Session<'_, '_> {
     fn follow_tree(&mut self) -> Result<(), Failure> {
         let board = self.engine.game();
         let game = self.desk.cursor(board)?.game();
-        if game.position() != board.position() || !game.moves().eq(board.moves()) {
+        let is_there = game.position() == board.position() && game.opening() == board.opening();
+        if !is_there || !game.moves().eq(board.moves()) {
             self.engine.load(game.clone());
         }
         self.record = None;

@@ -9,7 +9,7 @@ mod tests;
 
 use std::ops::RangeInclusive;
 
-use super::{Color, MoveError, Point, Position};
+use super::{Color, MoveError, Point, PointSet, Position};
 pub use action::{Action, Choice, OpeningError, Player};
 pub(crate) use random::distinct_offers;
 use shapes::are_symmetric;
@@ -110,6 +110,25 @@ impl Opening {
     pub(crate) fn area(&self, index: usize) -> Area {
         let area = self.rule.row().areas.get(index);
         area.copied().unwrap_or(Area::Anywhere)
+    }
+
+    /// The legal points where the next stone may not go.
+    pub(crate) fn barred(&self, position: &Position) -> PointSet {
+        let area = self.area(position.stone_count());
+        let is_barred = |&point: &Point| !area.contains(position.rules(), point);
+        position.legal_points().filter(is_barred).collect()
+    }
+
+    /// How many chances to swap there must still be, any present one included.
+    pub(crate) fn swaps_left(&self) -> usize {
+        self.rule.swaps_from(self.state.step)
+    }
+
+    /// As [`Opening::swaps_left`], after an action of this kind.
+    pub(crate) fn swaps_after(&self, choice: Choice) -> usize {
+        let mut edges = self.edges().iter();
+        let edge = edges.find(|&&(deed, _)| self.choice(deed) == choice);
+        edge.map_or(0, |&(_, step)| self.rule.swaps_from(step))
     }
 
     /// The numbers of fifth moves that are still possible, under a rule that has them.

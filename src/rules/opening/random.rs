@@ -23,10 +23,10 @@ pub(crate) fn distinct_offers(
 }
 
 impl Game {
-    /// Any action that the opening allows now; none once it is done.
-    pub(crate) fn random_action(&self, rng: &mut impl Rng) -> Option<Action> {
+    /// Any action of this kind, which must be open.
+    pub(crate) fn random_action(&self, choice: Choice, rng: &mut impl Rng) -> Option<Action> {
         let (opening, mut position) = (self.opening(), self.position().clone());
-        Some(match *opening.choices().choose(rng)? {
+        Some(match choice {
             Choice::Swap => Action::Swap,
             Choice::Keep => Action::Keep,
             Choice::Pick => Action::Pick(*opening.offers().choose(rng)?),
@@ -38,8 +38,8 @@ impl Game {
             Choice::Place(count, most) => {
                 let mut stones = Vec::new();
                 for _ in 0..count {
-                    let area = opening.area(position.stone_count());
-                    let allowed = |&point: &Point| area.contains(self.rules(), point);
+                    let barred = opening.barred(&position);
+                    let allowed = |&point: &Point| !barred.contains(point);
                     let point = position.legal_points().filter(allowed).choose(rng)?;
                     position.place(point).ok()?;
                     stones.push(point);

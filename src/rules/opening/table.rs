@@ -43,8 +43,7 @@ pub(crate) enum Area {
 
 impl Area {
     pub(crate) fn contains(self, rules: &Rules, point: Point) -> bool {
-        let centre = rules.centre();
-        let distance = (point.x().abs_diff(centre.x())).max(point.y().abs_diff(centre.y()));
+        let distance = point.distance(rules.centre());
         match self {
             Area::Anywhere => true,
             Area::Within(side) => distance <= side / 2,
@@ -176,8 +175,14 @@ impl OpeningRule {
 
     /// Whether the players can change colours.
     pub fn has_swap(self) -> bool {
-        let mut deeds = self.row().steps.iter().copied().flatten();
-        deeds.any(|&(deed, _)| deed == Swap)
+        self.swaps_from(0) > 0
+    }
+
+    /// How many chances to swap there must still be, from this step on.
+    pub(super) fn swaps_from(self, step: usize) -> usize {
+        let edges = self.row().steps.get(step).copied().unwrap_or_default();
+        let later = edges.iter().map(|&(_, next)| self.swaps_from(next)).min();
+        usize::from(edges.iter().any(|&(deed, _)| deed == Swap)) + later.unwrap_or(0)
     }
 
     /// The game in which tournaments use the rule.

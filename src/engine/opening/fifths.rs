@@ -1,0 +1,64 @@
+//! What a position is worth when White will choose among several fifth moves.
+
+use super::appraiser::{Appraised, Appraiser};
+use crate::rules::{Color, Game, Point, PointSet, Position, distinct_offers};
+
+/// More stones are searched than offered, since the network's first ranking is rough.
+const SPARE_STONES: usize = 6;
+/// White's fourth moves that are tried in valuing three stones.
+const FOURTH_MOVES: usize = 3;
+
+impl Appraiser<'_> {
+    /// Black's `count` best fifth moves that make different shapes, with their win rates.
+    pub(super) fn offers(
+        &mut self,
+        position: &Position,
+        count: usize,
+        part: f64,
+    ) -> Appraised<Vec<(Point, f32)>> {
+        let limits = self.share(part);
+        let best = self.best(position, limits, count + SPARE_STONES, PointSet::EMPTY)?;
+        let wishes = best.iter().map(|c| c.point).chain(position.legal_points());
+        // A search too short to reach a stone knows only that it is no better than the others.
+        let rate = |point| {
+            let found = best.iter().find(|c| c.point == point).or(best.last());
+            (point, found.map_or(0.5, |c| c.win_rate))
+        };
+        let offers = distinct_offers(position, wishes, count);
+        Ok(offers.into_iter().map(rate).collect())
+    }
+
+    /// Black's expected score if it must offer 1, 2 and so on up to `most` fifth moves.
+    pub(super) fn curve(
+        &mut self,
+        position: &Position,
+        most: usize,
+        part: f64,
+    ) -> Appraised<Vec<f32>> {
+        if position.to_move() == Color::Black {
+            let offers = self.offers(position, most, part)?;
+            return Ok(offers.into_iter().map(|(_, rate)| rate).collect());
+        }
+        let each = part / (FOURTH_MOVES + 1) as f64;
+        let mut lowest = vec![1.0_f32; most];
+        for fourth in self.best(position, self.share(each), FOURTH_MOVES, PointSet::EMPTY)? {
+            let mut after = position.clone();
+            after.place(fourth.point)?;
+            let curve = self.curve(&after, most, each)?;
+            (lowest.iter_mut().zip(curve)).for_each(|(low, rate)| *low = low.min(rate));
+        }
+        Ok(lowest)
+    }
+
+    /// Black's expected score in `game`, counting what its rule still asks of Black.
+    pub(super) fn worth(&mut self, game: &Game, part: f64) -> Appraised<f32> {
+        let position = game.position();
+        let Some(counts) = game.opening().fifths().filter(|_| position.stone_count() < 5) else {
+            return self.value(position, self.share(part));
+        };
+        let curve = self.curve(position, *counts.end(), part)?;
+        // With no number fixed, Black may offer them all, or place one stone and face a swap.
+        let [best, worst] = [counts.start(), counts.end()].map(|count| curve[count - 1]);
+        Ok(best.min(0.5).max(worst))
+    }
+}

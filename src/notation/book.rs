@@ -1,0 +1,117 @@
+//! An opening book: the moves of a record file, found again under any symmetry and move order.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Collection, GameTree, NodeId, RecordError};
+use crate::rules::{Color, Point, Position, Rules, Symmetry, zobrist};
+
+/// The Zobrist key of some stones under each symmetry of the board.
+#[derive(Clone, Copy, Default)]
+struct Keys([u64; 8]);
+
+impl Keys {
+    fn of(position: &Position) -> Keys {
+        let mut keys = Keys::default();
+        for color in Color::BOTH {
+            for point in position.stones(color).iter() {
+                keys = keys.with(position.rules(), color, point);
+            }
+        }
+        keys
+    }
+
+    fn with(mut self, rules: &Rules, color: Color, point: Point) -> Keys {
+        for (key, symmetry) in self.0.iter_mut().zip(Symmetry::all(rules)) {
+            *key ^= zobrist::stone(color, symmetry.apply(rules, point));
+        }
+        self
+    }
+
+    /// One key for the step to `next` and all its mirror images.
+    fn edge(self, next: Keys) -> u64 {
+        let images = self.0.into_iter().zip(next.0);
+        let keys = images.map(|(from, to)| from.rotate_left(1) ^ to);
+        keys.max().unwrap_or_default()
+    }
+}
+
+/// A record file, with an index of its moves for one game. It is cheap to clone.
+#[derive(Clone)]
+pub(crate) struct Book {
+    path: PathBuf,
+    file: Arc<Collection>,
+    rules: Rules,
+    /// How often the file has each step from one position to the next.
+    counts: Arc<HashMap<u64, u32>>,
+}
+
+impl Book {
+    /// Reads the games of the file that are on the board of `rules`.
+    pub(crate) fn open(path: &Path, rules: Rules) -> Result<Book, RecordError> {
+        Book::index(path, Arc::new(Collection::open(path)?), rules)
+    }
+
+    fn index(path: &Path, file: Arc<Collection>, rules: Rules) -> Result<Book, RecordError> {
+        let mut counts = HashMap::new();
+        for tree in file.book_trees(rules) {
+            count_moves(&tree?, &mut counts);
+        }
+        Ok(Book {
+            path: path.to_owned(),
+            file,
+            rules,
+            counts: Arc::new(counts),
+        })
+    }
+
+    /// The legal next stones that the book has, each with the number of its lines that play it.
+    /// Under other rules than last time the file is indexed again, and has no moves if that fails.
+    pub(crate) fn moves(&mut self, position: &Position) -> Vec<(Point, u32)> {
+        let rules = *position.rules();
+        if rules != self.rules {
+            let indexed = Book::index(&self.path, Arc::clone(&self.file), rules);
+            let indexed = indexed.inspect_err(|error| log::warn!("{self}: {error}"));
+            self.counts = indexed.map(|book| book.counts).unwrap_or_default();
+            self.rules = rules;
+        }
+        let keys = Keys::of(position);
+        let counted = |point| {
+            let edge = keys.edge(keys.with(&rules, position.to_move(), point));
+            Some((point, *self.counts.get(&edge)?))
+        };
+        position.legal_points().filter_map(counted).collect()
+    }
+}
+
+fn count_moves(tree: &GameTree, counts: &mut HashMap<u64, u32>) {
+    let mut pending = vec![(NodeId::ROOT, Keys::default())];
+    while let Some((node, mut keys)) = pending.pop() {
+        let stone = tree.played(node).and_then(|m| Some((m.color, m.point?)));
+        if !tree.setup(node).changes.is_empty() {
+            let Ok(replay) = tree.replay(node) else {
+                continue;
+            };
+            keys = Keys::of(replay.game.position());
+        } else if let Some((color, point)) = stone {
+            let next = keys.with(tree.rules(), color, point);
+            *counts.entry(keys.edge(next)).or_default() += 1;
+            keys = next;
+        }
+        pending.extend(tree.children(node).map(|child| (child, keys)));
+    }
+}
+
+impl fmt::Display for Book {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.path.display().fmt(f)
+    }
+}
+
+impl fmt::Debug for Book {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Book").field(&self.path).finish()
+    }
+}
