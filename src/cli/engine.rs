@@ -1,6 +1,6 @@
 //! `inarow` with no command: the engine on stdin and stdout. Its flags serve other commands too.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, BufRead, IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
 use std::thread;
@@ -100,17 +100,42 @@ impl ProtocolName {
 #[group(id = "engine")]
 pub(super) struct Args {
     /// What to speak [default: gtp; gomocup if the executable is named pbrain-*, cloudict
-    /// if *-cloudict]
+    /// if *-cloudict; gomocup if the first line is Yixin-Board's]
     #[arg(long, value_name = "PROTOCOL")]
     protocol: Option<ProtocolName>,
+    /// Yixin-Board passes this on Windows. Text is always UTF-8
+    #[arg(long, hide = true)]
+    force_utf8: bool,
     #[command(flatten)]
     engine: EngineArgs,
+}
+
+/// Waits for the first input, and leaves it unread. Yixin-Board starts an engine with no flag
+/// and under a fixed name, so only this tells it from a GTP controller.
+fn is_yixin_board() -> bool {
+    let mut stdin = io::stdin().lock();
+    let input = stdin.fill_buf().unwrap_or_default().to_ascii_lowercase();
+    input.starts_with(b"info show_detail") || input.starts_with(b"yxshowinfo")
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let executable = std::env::args_os().next().unwrap_or_default();
     let by_name = || ProtocolName::of_executable(Path::new(&executable));
-    let (protocol, hint) = match args.protocol.unwrap_or_else(by_name) {
+    let named = args.protocol.unwrap_or_else(by_name);
+    let options = |name| {
+        let mut base = Options::default();
+        if name == ProtocolName::Gomocup {
+            base.set("game", "gomoku")?;
+        }
+        args.engine.applied_to(base)
+    };
+    // A bad flag is reported before any input is awaited.
+    let (mut name, mut chosen) = (named, options(named)?);
+    let is_open = args.protocol.is_none() && named == ProtocolName::Gtp;
+    if is_open && !io::stdin().is_terminal() && is_yixin_board() {
+        (name, chosen) = (ProtocolName::Gomocup, options(ProtocolName::Gomocup)?);
+    }
+    let (protocol, hint) = match name {
         ProtocolName::Gtp => (
             Protocol::Gtp,
             "GTP: try 'genturn b', 'showboard', 'help' or 'quit'",
@@ -124,11 +149,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             "Cloudict: try 'new black', 'help' or 'quit'",
         ),
     };
-    let mut base = Options::default();
-    if protocol == Protocol::Gomocup {
-        base.set("game", "gomoku")?;
-    }
-    serve(protocol, Engine::new(args.engine.applied_to(base)?), hint)
+    serve(protocol, Engine::new(chosen), hint)
 }
 
 /// Speaks `protocol` on stdin and stdout. `hint` is for a person who has come here by mistake.

@@ -60,11 +60,16 @@ impl Game {
 
     /// A game on the empty board, which starts by an opening rule.
     pub fn with_opening(rules: Rules, rule: OpeningRule) -> Result<Game, OpeningError> {
-        let game = Game {
+        let game = rule.fits(&rules).then(|| Game::under(rules, rule));
+        game.ok_or(OpeningError::Unfit(rule))
+    }
+
+    /// As [`Game::with_opening`], even if the game may end before the rule does.
+    pub(crate) fn under(rules: Rules, rule: OpeningRule) -> Game {
+        Game {
             opening: Opening::new(rule),
             ..Game::new(rules)
-        };
-        (rule.fits(&rules).then_some(game)).ok_or(OpeningError::Unfit(rule))
+        }
     }
 
     /// A game that starts from [`Position::setup`].

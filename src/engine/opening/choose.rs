@@ -18,24 +18,25 @@ impl Appraiser<'_> {
     /// An action of one of these kinds, which must be open in `game`.
     pub(super) fn choose(&mut self, game: &Game, choices: &[Choice]) -> Appraised<Chosen> {
         let (position, opening) = (game.position(), game.opening());
+        let offer = choices.iter().find(|c| matches!(c, Choice::Offer(_)));
+        let place = choices.iter().find(|c| matches!(c, Choice::Place(..)));
+        let goes_on = offer.or(place).is_some();
         // Whoever may swap holds the colour to play.
         let mut rate = None;
         if choices.contains(&Choice::Swap) {
             let is_last = opening.swaps_left() == 1;
             let own = match is_last {
-                true => seen_by(position.to_move(), self.worth(game, 0.5)?),
+                true => seen_by(position.to_move(), self.worth(game, if goes_on { 0.5 } else { 1.0 })?),
                 false => 0.5,
             };
             let is_even = (own - 0.5).abs() < EVEN;
             let swaps = if is_even { self.engine.rng.random() } else { own < 0.5 };
-            if swaps {
-                let purpose = if is_last { Purpose::Best(1.0 - own) } else { Purpose::Any };
-                return Ok((Action::Swap, purpose));
+            if swaps || !goes_on {
+                let (action, own) = if swaps { (Action::Swap, 1.0 - own) } else { (Action::Keep, own) };
+                return Ok((action, if is_last { Purpose::Best(own) } else { Purpose::Any }));
             }
             rate = Some(own);
         }
-        let offer = choices.iter().find(|c| matches!(c, Choice::Offer(_)));
-        let place = choices.iter().find(|c| matches!(c, Choice::Place(..)));
         // A stone in place of the offers is followed by a swap, and so is worth a half.
         let is_ahead = rate.is_some_and(|rate| rate > 0.5);
         match offer.filter(|_| is_ahead).or(place).or(offer) {

@@ -41,7 +41,7 @@ impl Engine {
     }
 
     /// Chooses an action in `game`, of one of these kinds, and makes none. It is an error if
-    /// there is no kind, or if one is not open.
+    /// there is no kind, or if one is not open. `Swap` and `Keep` alone ask only whether to swap.
     pub(crate) fn choose_action(
         &mut self,
         game: &Game,
@@ -49,7 +49,8 @@ impl Engine {
         watch: &Watch,
     ) -> Result<(Action, Decision), EngineError> {
         let open = game.opening().choices();
-        if choices.is_empty() || !choices.iter().all(|choice| open.contains(choice)) {
+        let is_open = |choice| open.contains(choice) || *choice == Choice::Keep;
+        if choices.is_empty() || !choices.iter().all(is_open) {
             return Err(MoveError::from(game.opening().expected()).into());
         }
         let (action, purpose) = if self.options.strategy == StrategyKind::Random {

@@ -102,7 +102,7 @@ impl Options {
 
     /// The empty board, under the opening rule.
     pub(crate) fn new_game(&self) -> Game {
-        Game::with_opening(self.rules, self.opening_rule).unwrap_or_else(|_| Game::new(self.rules))
+        Game::under(self.rules, self.opening_rule)
     }
 
     pub(crate) fn move_time(&self) -> Option<Duration> {

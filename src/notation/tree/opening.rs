@@ -120,7 +120,7 @@ mod tests {
                 assert_eq!(read.opening(), game.opening(), "{sgf}");
                 assert_eq!(read.position(), game.position(), "{sgf}");
                 let (color, stone) = (game.position().to_move(), game.position().legal_points().last());
-                match game.random_action(&mut rng) {
+                match game.any_action(&mut rng) {
                     Some(action) => game.act(&action).unwrap(),
                     None => game.apply(Move { color, point: stone }).unwrap(),
                 }

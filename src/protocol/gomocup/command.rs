@@ -6,13 +6,14 @@ use nom::combinator::all_consuming;
 use nom::multi::separated_list1;
 use nom::sequence::delimited;
 
+use super::opening::Step;
 use crate::notation::quoted;
 use crate::protocol::Failure;
 use crate::protocol::inbox::Urgency;
 use crate::rules::{Point, Rules};
 
 /// Column and row, from 0 at the top left. `-1,-1` is a pass.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Cell(pub(super) i32, pub(super) i32);
 
 impl Cell {
@@ -31,6 +32,11 @@ impl Cell {
         ))
     }
 
+    /// As Yixin-Board's opening dialogues write it.
+    pub(super) fn spaced(self) -> String {
+        format!("{} {}", self.0, self.1)
+    }
+
     pub(super) fn of(point: Option<Point>, rules: &Rules) -> Cell {
         point.map_or(Cell(-1, -1), |point| {
             Cell(point.x() as i32, (rules.height() - 1 - point.y()) as i32)
@@ -44,12 +50,25 @@ impl std::fmt::Display for Cell {
     }
 }
 
-/// What follows a list of stones.
+/// What is asked once a position has been set up.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum AfterList {
+pub(super) enum Board {
     Wait,
     Move,
     Swap2,
+}
+
+/// What a list of stones is for.
+#[derive(Clone, Copy)]
+pub(super) enum AfterList {
+    SetUp(Board),
+    Block,
+    Unblock,
+    Step(Step),
+    /// A query to a database of positions, which the engine does not keep.
+    Ignore,
+    /// The command is not supported.
+    Refuse,
 }
 
 pub(super) enum Command {
@@ -73,8 +92,20 @@ pub(super) enum Command {
     ShowForbidden,
     ShowInfo,
     ClearHash,
+    UnblockAll,
+    Step(Step),
     Unknown,
+    /// A line with a file's name follows.
+    UnknownWithFile,
 }
+
+/// How the names start of Yixin-Board's commands that edit its database.
+const UNKNOWN_WITH_LIST: [&str; 4] = ["YXEDIT", "YXDELETEDATABASE", "YXSETBESTMOVE", "YXCLEARBESTMOVE"];
+#[rustfmt::skip]
+const UNKNOWN_WITH_FILE: [&str; 10] = [
+    "YXSETDATABASE", "YXHASHDUMP", "YXHASHLOAD", "YXDBTOPOS", "YXDBTOTXT", "YXDBTOTXTALL",
+    "YXDBMERGE", "YXDBSPLIT", "YXLIBTODB", "YXTXTTODB",
+];
 
 pub(in crate::protocol) fn urgency(line: &str) -> Urgency {
     let is = |word: &str| line.trim().eq_ignore_ascii_case(word);
@@ -102,6 +133,8 @@ pub(super) fn parse(line: &str) -> Result<Command, Failure> {
     let (name, rest) = split_word(line.trim());
     let name = name.to_ascii_uppercase();
     let bare = |command| rest.is_empty().then_some(command);
+    let list = |after| bare(Command::List(after));
+    let soosyrv = |step, count| Command::List(AfterList::Step(Step::Soosyrv(step, count)));
     let numbers = integers(rest);
     let one = <[i32; 1]>::try_from(&numbers[..])
         .ok()
@@ -116,7 +149,12 @@ pub(super) fn parse(line: &str) -> Result<Command, Failure> {
         "" | "STOP" | "YXSTOP" => bare(Command::Nothing),
         "ABOUT" => bare(Command::About),
         "END" => bare(Command::End),
-        "START" => one.map(|side| Command::Start(side, side)),
+        // The original Yixin-Board gives a width and a height, and then points with the row first.
+        "START" => match integers(&rest.replacen(' ', ",", 1))[..] {
+            [side] => Some(Command::Start(side, side)),
+            [width, height] if !rest.contains(',') => Some(Command::Start(height, width)),
+            _ => None,
+        },
         "RECTSTART" => cell.map(|Cell(width, height)| Command::Start(width, height)),
         "RESTART" => bare(Command::Restart),
         "INFO" => {
@@ -127,15 +165,35 @@ pub(super) fn parse(line: &str) -> Result<Command, Failure> {
         "TURN" => cell.map(Command::Turn),
         "PLAY" => cell.map(Command::Play),
         "TAKEBACK" => cell.map(Command::TakeBack),
-        "BOARD" => bare(Command::List(AfterList::Move)),
-        "YXBOARD" => bare(Command::List(AfterList::Wait)),
-        "SWAP2BOARD" => bare(Command::List(AfterList::Swap2)),
+        "BOARD" => list(AfterList::SetUp(Board::Move)),
+        "YXBOARD" => list(AfterList::SetUp(Board::Wait)),
+        "SWAP2BOARD" => list(AfterList::SetUp(Board::Swap2)),
         "YXNBEST" => count.map(Command::Best),
         "YXBALANCEONE" => one.map(|bias| Command::Balance(1, bias)),
         "YXBALANCETWO" => one.map(|bias| Command::Balance(2, bias)),
         "YXSHOWFORBID" => bare(Command::ShowForbidden),
         "YXSHOWINFO" => bare(Command::ShowInfo),
         "YXHASHCLEAR" => bare(Command::ClearHash),
+        "YXSEARCHDEFEND" => bare(Command::Best(usize::MAX)),
+        "YXBLOCK" => list(AfterList::Block),
+        "YXBLOCKUNDO" => list(AfterList::Unblock),
+        "YXBLOCKRESET" => bare(Command::UnblockAll),
+        "YXSWAP2STEP1" => bare(Command::Step(Step::Swap2(1))),
+        "YXSWAP2STEP2" => bare(Command::Step(Step::Swap2(2))),
+        "YXSWAP2STEP3" => bare(Command::Step(Step::Swap2(3))),
+        "YXSOOSORVSTEP1" => bare(Command::Step(Step::Soosyrv(1, 0))),
+        "YXSOOSORVSTEP2" => bare(soosyrv(2, 0)),
+        "YXSOOSORVSTEP3" => bare(soosyrv(3, 0)),
+        "YXSOOSORVSTEP4" => count.map(|count| soosyrv(4, count)),
+        "YXSOOSORVSTEP5" => count.map(|count| soosyrv(5, count)),
+        "YXSOOSORVSTEP6" => bare(soosyrv(6, 0)),
+        name if name.starts_with("YXQUERYDATABASE") => Some(Command::List(AfterList::Ignore)),
+        name if UNKNOWN_WITH_LIST.iter().any(|start| name.starts_with(start))
+            || matches!(name, "YXBLOCKPATH" | "YXBLOCKPATHUNDO") =>
+        {
+            Some(Command::List(AfterList::Refuse))
+        }
+        name if UNKNOWN_WITH_FILE.contains(&name) => Some(Command::UnknownWithFile),
         _ => Some(Command::Unknown),
     };
     Ok(command.ok_or_else(|| format!("{name} cannot take {}", quoted(rest)))?)

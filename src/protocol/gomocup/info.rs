@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::Session;
+use super::display::Detail;
 use crate::engine::{TimeControl, whole};
 use crate::protocol::Failure;
 use crate::rules::{Color, WinRule};
@@ -71,6 +72,9 @@ impl Session<'_, '_> {
                         .max(limit / 4)
                         .min(MOST_HASH_MB),
                 )?;
+            }
+            "show_detail" => {
+                self.detail = [Detail::None, Detail::Marks, Detail::Labels][number()?.min(2) as usize];
             }
             "hash_size" => self.set_hash(number()? >> 10)?,
             "max_node" if matches!(value, "0" | "-1") => self.engine.set("nodes", "none")?,

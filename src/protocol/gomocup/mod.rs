@@ -1,8 +1,13 @@
 //! The Gomocup (Piskvork) protocol, with Yixin's extensions. A turn is one stone.
 
 mod command;
+mod display;
 mod info;
+mod lists;
+mod opening;
 mod thinking;
+
+use std::collections::HashSet;
 
 use super::link::Link;
 use super::{Failure, LINE_TOO_LONG, NAME, VERSION, forbidden_points};
@@ -10,10 +15,11 @@ use crate::engine::Engine;
 use crate::notation::quoted;
 use crate::rules::{Color, Game, Move, MoveError, Rules, SetupError};
 pub(super) use command::urgency;
-use command::{AfterList, Cell, Command};
+use command::{Cell, Command};
+use display::Detail;
 
-/// Beyond any board, with a pass between every two stones.
-const LONGEST_LIST: usize = 2048;
+/// The largest `hash_size` that Yixin-Board should offer, as a power of two: 16 GiB.
+const MOST_HASH_BITS: u32 = 24;
 
 struct Session<'a, 'w> {
     engine: Engine,
@@ -26,15 +32,19 @@ struct Session<'a, 'w> {
     rule_failure: Option<String>,
     /// The controller has sent `YXSHOWINFO`, as Yixin-Board does.
     is_yixin: bool,
+    detail: Detail,
+    /// What `YXBLOCK` bars, in every game until it is freed.
+    blocked: HashSet<Cell>,
 }
 
 pub(super) fn serve(mut engine: Engine, link: &mut Link) -> Result<(), Failure> {
-    let rules = engine.game().rules();
+    let rules = *engine.game().rules();
     if (rules.p(), rules.q()) != (1, 1) {
         return Err("the Gomocup protocol needs a game with one stone a turn".into());
     }
     // `BOARD` gives the engine the move whatever the counts of stones.
     engine.set("free-order", "true")?;
+    engine.load(Game::new(rules));
     let mut session = Session {
         engine,
         link,
@@ -42,6 +52,8 @@ pub(super) fn serve(mut engine: Engine, link: &mut Link) -> Result<(), Failure> 
         clock: info::MatchClock::default(),
         rule_failure: None,
         is_yixin: false,
+        detail: Detail::None,
+        blocked: HashSet::new(),
     };
     while let Some(line) = session.link.receive() {
         let command = match line.is_cut {
@@ -51,7 +63,7 @@ pub(super) fn serve(mut engine: Engine, link: &mut Link) -> Result<(), Failure> 
         let result = match command {
             Ok(Command::End) => break,
             Ok(Command::List(after)) => match session.read_list() {
-                Some(rows) => rows.and_then(|rows| session.set_up(&rows, after)),
+                Some(rows) => session.use_list(after, rows, &line.text),
                 None => break,
             },
             command => command.and_then(|command| session.execute(command, &line.text)),
@@ -71,9 +83,11 @@ impl Session<'_, '_> {
         }
         match command {
             Command::Nothing | Command::End | Command::List(_) => {}
-            Command::Unknown => self
-                .link
-                .send(format_args!("UNKNOWN command {}", quoted(line.trim()))),
+            Command::Unknown => self.refuse(line),
+            Command::UnknownWithFile => {
+                self.link.receive();
+                self.refuse(line);
+            }
             Command::About => self.link.send(format_args!(
                 r#"name="{NAME}", version="{VERSION}", author="the {NAME} project", country="""#
             )),
@@ -105,10 +119,28 @@ impl Session<'_, '_> {
             Command::Best(count) => self.think(self.next_color(), count)?,
             Command::Balance(count, bias) => self.balance(count, bias)?,
             Command::ShowForbidden => self.show_forbidden(),
-            Command::ShowInfo => self.is_yixin = true,
+            Command::ShowInfo => self.show_info(),
+            Command::Step(step) => self.answer_step(step, &[])?,
+            Command::UnblockAll => self.blocked.clear(),
             Command::ClearHash => self.engine.forget(),
         }
         Ok(())
+    }
+
+    fn refuse(&mut self, line: &str) {
+        let line = quoted(line.trim());
+        self.link.send(format_args!("UNKNOWN command {line}"));
+    }
+
+    /// Yixin-Board offers its settings for threads and memory up to the limits that it is told.
+    fn show_info(&mut self) {
+        self.is_yixin = true;
+        if self.detail != Detail::None {
+            let threads = std::thread::available_parallelism().map_or(1, usize::from);
+            self.link.send(format_args!(
+                "MESSAGE INFO MAX_THREAD_NUM {threads}\nMESSAGE INFO MAX_HASH_SIZE {MOST_HASH_BITS}"
+            ));
+        }
     }
 
     fn rules(&self) -> Rules {
@@ -127,6 +159,8 @@ impl Session<'_, '_> {
 
     fn start(&mut self, rules: Rules) {
         self.engine.set_rules(rules);
+        // The controller conducts any opening rule.
+        self.engine.load(Game::new(rules));
         self.history.clear();
         self.link.send("OK");
     }
@@ -172,63 +206,6 @@ impl Session<'_, '_> {
         self.engine.load(game);
         self.history = history;
         Ok(())
-    }
-
-    /// The rows of numbers before `DONE`, or `None` if the session ends first. A bad row
-    /// fails the whole list, once.
-    fn read_list(&mut self) -> Option<Result<Vec<Vec<i32>>, Failure>> {
-        let (mut rows, mut failure) = (Vec::new(), None);
-        loop {
-            let line = self.link.receive()?;
-            let text = line.text.trim().to_ascii_uppercase();
-            match (text.as_str(), command::integers(&text)) {
-                ("DONE", _) => return Some(failure.map_or(Ok(rows), |cause| Err(Failure(cause)))),
-                ("END", _) => return None,
-                ("", _) => {}
-                (_, row) if row.is_empty() || line.is_cut => {
-                    failure.get_or_insert_with(|| format!("{} is not a stone", quoted(&text)));
-                }
-                _ if rows.len() == LONGEST_LIST => failure = Some("too many stones".to_owned()),
-                (_, row) => rows.push(row),
-            }
-        }
-    }
-
-    fn set_up(&mut self, rows: &[Vec<i32>], after: AfterList) -> Result<(), Failure> {
-        let rules = self.rules();
-        let mut stones = Vec::new();
-        for (index, row) in rows.iter().enumerate() {
-            let (cell, is_own) = match (after, &row[..]) {
-                (AfterList::Swap2, &[x, y]) => (Cell(x, y), index % 2 == 1),
-                (_, &[x, y, owner @ (1 | 2)]) => (Cell(x, y), owner == 1),
-                _ => return Err("a stone is x,y,1 for the engine or x,y,2 for its opponent".into()),
-            };
-            stones.push((cell.point(&rules)?, is_own));
-        }
-        if after == AfterList::Swap2 && !matches!(stones.len(), 0 | 3 | 5) {
-            return Err("SWAP2BOARD takes 0, 3 or 5 stones".into());
-        }
-        if after != AfterList::Wait {
-            self.check_rule()?;
-        }
-        // The engine is to move, so the counts give its colour even if the list is out of
-        // order. Where they cannot, the first stone is Black's.
-        let own_count = stones.iter().filter(|&&(_, is_own)| is_own).count();
-        let is_black = match stones.len().checked_sub(2 * own_count) {
-            Some(lead @ (0 | 1)) if after == AfterList::Move => lead == 0,
-            _ => stones.first().is_none_or(|&(_, is_own)| is_own),
-        };
-        let own = if is_black { Color::Black } else { Color::White };
-        let history = stones.into_iter().map(|(point, is_own)| Move {
-            color: if is_own { own } else { !own },
-            point,
-        });
-        self.rebuild(rules, history.collect())?;
-        match after {
-            AfterList::Wait => Ok(()),
-            AfterList::Move => self.think(own, 1),
-            AfterList::Swap2 => self.swap2(),
-        }
     }
 
     /// Only the colour to play's fouls are listed, so none when that is White.

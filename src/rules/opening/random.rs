@@ -23,6 +23,12 @@ pub(crate) fn distinct_offers(
 }
 
 impl Game {
+    /// Any action of any kind that is open; none once the opening is done.
+    #[cfg(test)]
+    pub(crate) fn any_action(&self, rng: &mut impl Rng) -> Option<Action> {
+        self.random_action(*self.opening().choices().choose(rng)?, rng)
+    }
+
     /// Any action of this kind, which must be open.
     pub(crate) fn random_action(&self, choice: Choice, rng: &mut impl Rng) -> Option<Action> {
         let (opening, mut position) = (self.opening(), self.position().clone());

@@ -152,7 +152,7 @@ fn random_actions_reach_a_playable_game_and_undo_retraces_them() {
         assert_eq!(rule as usize, place);
         for rules in [Rules::RENJU, Rules::CARO, smallest].repeat(40) {
             let (mut game, mut trail) = (Game::with_opening(rules, rule).unwrap(), Vec::new());
-            while let Some(action) = game.random_action(&mut rng) {
+            while let Some(action) = game.any_action(&mut rng) {
                 trail.push(game.clone());
                 game.act(&action).unwrap();
             }

@@ -1,0 +1,109 @@
+//! The commands that further lines follow: lists of stones, and Yixin-Board's file names.
+
+use super::command::{self, AfterList, Cell, Board};
+use super::Session;
+use crate::notation::quoted;
+use crate::protocol::Failure;
+use crate::rules::{Color, Move, Point};
+
+/// Beyond any board, with a pass between every two stones.
+const LONGEST_LIST: usize = 2048;
+
+type Rows = Vec<Vec<i32>>;
+
+fn cells(rows: &Rows) -> Result<Vec<Cell>, Failure> {
+    let cell = |row: &Vec<i32>| match row[..] {
+        [x, y] => Ok(Cell(x, y)),
+        _ => Err("a point is x,y".into()),
+    };
+    rows.iter().map(cell).collect()
+}
+
+impl Session<'_, '_> {
+    /// The rows of numbers before `DONE`, or `None` if the session ends first. A bad row
+    /// fails the whole list, once.
+    pub(super) fn read_list(&mut self) -> Option<Result<Rows, Failure>> {
+        let (mut rows, mut failure) = (Vec::new(), None);
+        loop {
+            let line = self.link.receive()?;
+            let text = line.text.trim().to_ascii_uppercase();
+            match (text.as_str(), command::integers(&text)) {
+                ("DONE", _) => return Some(failure.map_or(Ok(rows), |cause| Err(Failure(cause)))),
+                ("END", _) => return None,
+                ("", _) => {}
+                (_, row) if row.is_empty() || line.is_cut => {
+                    failure.get_or_insert_with(|| format!("{} is not a stone", quoted(&text)));
+                }
+                _ if rows.len() == LONGEST_LIST => failure = Some("too many stones".to_owned()),
+                (_, row) => rows.push(row),
+            }
+        }
+    }
+
+    /// Carries out the command on `line`, now that its list has come.
+    pub(super) fn use_list(
+        &mut self,
+        after: AfterList,
+        rows: Result<Rows, Failure>,
+        line: &str,
+    ) -> Result<(), Failure> {
+        match after {
+            AfterList::Ignore => {}
+            AfterList::Refuse => self.refuse(line),
+            AfterList::SetUp(kind) => self.set_up(&rows?, kind)?,
+            AfterList::Block => self.blocked.extend(self.on_board(&rows?)?.0),
+            AfterList::Unblock => {
+                let freed = cells(&rows?)?;
+                self.blocked.retain(|cell| !freed.contains(cell));
+            }
+            AfterList::Step(step) => self.answer_step(step, &self.on_board(&rows?)?.1)?,
+        }
+        Ok(())
+    }
+
+    /// The cells and their points, if all are on the board.
+    fn on_board(&self, rows: &Rows) -> Result<(Vec<Cell>, Vec<Point>), Failure> {
+        let (cells, mut points) = (cells(rows)?, Vec::new());
+        for cell in &cells {
+            points.extend(cell.point(&self.rules())?);
+        }
+        Ok((cells, points))
+    }
+
+    fn set_up(&mut self, rows: &Rows, after: Board) -> Result<(), Failure> {
+        let rules = self.rules();
+        let mut stones = Vec::new();
+        for (index, row) in rows.iter().enumerate() {
+            let (cell, is_own) = match (after, &row[..]) {
+                (Board::Swap2, &[x, y]) => (Cell(x, y), index % 2 == 1),
+                (_, &[x, y, owner @ (1 | 2)]) => (Cell(x, y), owner == 1),
+                _ => return Err("a stone is x,y,1 for the engine or x,y,2 for its opponent".into()),
+            };
+            stones.push((cell.point(&rules)?, is_own));
+        }
+        if after == Board::Swap2 && !matches!(stones.len(), 0 | 3 | 5) {
+            return Err("SWAP2BOARD takes 0, 3 or 5 stones".into());
+        }
+        if after != Board::Wait {
+            self.check_rule()?;
+        }
+        // The engine is to move, so the counts give its colour even if the list is out of
+        // order. Where they cannot, the first stone is Black's.
+        let own_count = stones.iter().filter(|&&(_, is_own)| is_own).count();
+        let is_black = match stones.len().checked_sub(2 * own_count) {
+            Some(lead @ (0 | 1)) if after == Board::Move => lead == 0,
+            _ => stones.first().is_none_or(|&(_, is_own)| is_own),
+        };
+        let own = if is_black { Color::Black } else { Color::White };
+        let history = stones.into_iter().map(|(point, is_own)| Move {
+            color: if is_own { own } else { !own },
+            point,
+        });
+        self.rebuild(rules, history.collect())?;
+        match after {
+            Board::Wait => Ok(()),
+            Board::Move => self.think(own, 1),
+            Board::Swap2 => self.swap2(),
+        }
+    }
+}
