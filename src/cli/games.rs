@@ -7,11 +7,11 @@ use std::time::Duration;
 use anyhow::{Context, Error, ensure};
 use clap::value_parser;
 
-use crate::notation::{OpeningList, game_forms, parse_game, parse_size};
+use crate::notation::{OpeningList, game_forms, opening_rule_names, parse_game, parse_opening_rule, parse_size};
 use crate::referee::openings::Openings;
 use crate::referee::plan::Conduct;
 use crate::referee::time::{TimeControl, parse_limit, parse_seconds};
-use crate::rules::Rules;
+use crate::rules::{Game, OpeningRule, Rules};
 
 pub(super) fn rate(text: &str, range: RangeInclusive<f32>) -> Result<f32, String> {
     let rate = text.parse().ok().filter(|rate| range.contains(rate));
@@ -44,17 +44,26 @@ impl BoardArgs {
 
 #[derive(clap::Args)]
 pub(super) struct OpeningArgs {
-    /// A file of openings, or `random` [default: the empty board]
-    #[arg(long, value_name = "FILE|random")]
+    /// A file of openings, `balanced` or `random` [default: the empty board]
+    #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
     /// Turns in a random opening [default: 3, or 1 in a small game]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
     opening_turns: Option<u16>,
+    #[arg(long, value_name = "RULE", value_parser = parse_opening_rule)]
+    #[arg(help = format!("The engines make the opening, by {} [default: free]", opening_rule_names()))]
+    opening_rule: Option<OpeningRule>,
 }
 
 impl OpeningArgs {
     pub(super) fn openings(&self, rules: Rules) -> anyhow::Result<Openings> {
         let source = self.openings.as_deref();
+        let rule = self.opening_rule.unwrap_or_default();
+        Game::with_opening(rules, rule)?;
+        ensure!(
+            rule == OpeningRule::Free || source.is_none(),
+            "--openings and --opening-rule {rule} would both place the first stones: give one"
+        );
         if source.is_some_and(|source| source.as_os_str() == "random") {
             return Openings::random(&rules, self.opening_turns.map(usize::from))
                 .map_err(Error::msg);
@@ -64,8 +73,11 @@ impl OpeningArgs {
             "--opening-turns needs --openings random"
         );
         let Some(path) = source else {
-            return Ok(Openings::EmptyBoard);
+            return Ok(Openings::EmptyBoard(rule));
         };
+        if path.as_os_str() == "balanced" {
+            return Ok(Openings::balanced(rules)?);
+        }
         let book = OpeningList::read(path, &rules).context("cannot use the openings")?;
         Ok(Openings::Book(book))
     }

@@ -20,6 +20,7 @@ const LEADS: &[(&str, &str, &[&str])] = &[
     ("inarow solve", "inarow solve --game mnk:7,7,5", &["game", "record", "time", "only", "proof", "tree"]),
     ("inarow verify", "inarow verify win.proof", &["memory"]),
     ("inarow match", "inarow match --game gomoku --games 10 --move-time 0.1 --out results \\\n           --engine inarow --engine \"inarow --level 5\"", &["move-time", "openings"]),
+    ("inarow openings", "inarow openings --game renju --count 100 > even.txt", &["stones", "margin", "seed"]),
     ("inarow report", "inarow report results", &["json", "html"]),
     ("inarow check", "inarow check session.gtp", &["engine", "bless", "timeout"]),
     ("inarow bench", "", &[]),

@@ -43,7 +43,7 @@ SPEC is [SETTING...] [gtp:|gomocup:|cloudict:]COMMAND LINE, split as a shell wou
 Settings: name=NAME, dir=FOLDER, init=COMMAND (repeatable), time=SECS|BASE+INC|none.
 
 Against another program:
-  inarow match --game connect6 --games 100 --move-time 0.1 --openings random --out results \\
+  inarow match --game connect6 --games 100 --move-time 0.1 --openings balanced --out results \\
     --engine inarow --engine \"name=old time=none init='depth 4' cloudict:engines/cloudict\"
 
 The same command resumes a match that was stopped.")]
@@ -67,7 +67,7 @@ pub(super) struct Args {
     concurrency: u16,
     #[command(flatten)]
     openings: OpeningArgs,
-    /// Seeds random openings, or shuffles a file's
+    /// Seeds random or balanced openings, or shuffles a file's
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Play only part I of N, for I from 1 to N

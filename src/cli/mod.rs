@@ -9,6 +9,7 @@ mod games;
 mod help;
 mod interrupt;
 mod matches;
+mod openings;
 mod play;
 mod records;
 mod report;
@@ -57,6 +58,8 @@ enum Command {
     Verify(verify::Args),
     /// Referee a match between engines
     Match(matches::Args),
+    /// Make even openings for matches
+    Openings(openings::Args),
     /// Summarise one or more match folders
     Report(report::Args),
     /// Replay golden transcripts against a GTP engine
@@ -98,6 +101,7 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::Solve(args)) => solve::run(args),
         Some(Command::Verify(args)) => verify::run(args),
         Some(Command::Match(args)) => matches::run(args),
+        Some(Command::Openings(args)) => openings::run(args),
         Some(Command::Report(args)) => report::run(args),
         Some(Command::Check(args)) => check::run(args),
         Some(Command::Bench(args)) => bench::run(args),

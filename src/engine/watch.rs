@@ -33,7 +33,10 @@ impl<'a> Watch<'a> {
     }
 
     /// One with the same flag, which reports nothing.
-    pub(super) fn silent(&self) -> Watch<'a> {
+    pub(super) fn silent<'b>(&self) -> Watch<'b>
+    where
+        'a: 'b,
+    {
         Watch {
             stop: self.stop,
             observer: None,

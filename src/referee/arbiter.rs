@@ -8,7 +8,7 @@ use super::fault::Fault;
 use super::plan::{Conduct, Plan};
 use super::record::{Note, Reason, TimeUsed};
 use super::time::{TimeControl, seconds};
-use crate::rules::{Color, Game, Outcome};
+use crate::rules::{Color, Game, Outcome, Player};
 
 /// The longest wait for a command that needs no thought, unless the start-up limit is shorter.
 const ROUTINE_LIMIT: Duration = Duration::from_secs(10);
@@ -112,6 +112,7 @@ pub(super) struct Arbiter<'a> {
     conduct: &'a Conduct,
     judge: Judge,
     pub(super) game: Game,
+    /// The first and the second player's.
     pub(super) clocks: [Clock; 2],
     pub(super) notes: Vec<Note>,
 }
@@ -127,7 +128,8 @@ impl<'a> Arbiter<'a> {
         }
     }
 
-    /// Plays to the end, between Black's engine and White's. `show` gets each turn's position.
+    /// Plays to the end, between the first and the second player's engines. `show` gets
+    /// each turn's position.
     pub(super) fn play(
         &mut self,
         clients: [&mut dyn Client; 2],
@@ -136,12 +138,13 @@ impl<'a> Arbiter<'a> {
         let mut clients = clients;
         show(&self.game);
         loop {
-            let color = self.game.position().to_move();
-            let client = &mut *clients[color];
+            let player = self.game.player_to_act();
+            let client = &mut *clients[player];
             let at = self.game.moves().len();
             let mut used = Duration::ZERO;
-            let turn = self.turn(client, color, &mut used);
-            self.clocks[color].end_turn(used);
+            let turn = self.turn(client, player, &mut used);
+            self.clocks[player].end_turn(used);
+            let color = self.game.opening().color_of(player);
             let turn = turn.and_then(|()| self.take_note(client, color, at));
             show(&self.game);
             // A result on the board stands, whatever happens to the note on the last turn.
@@ -151,7 +154,8 @@ impl<'a> Arbiter<'a> {
             if let Err(stop) = turn {
                 return stop.against(color);
             }
-            if let Some(winner) = self.judge.verdict(&self.game) {
+            if self.game.opening().is_done()
+ && let Some(winner) = self.judge.verdict(&self.game) {
                 return Ok(Ending {
                     winner,
                     reason: Reason::Adjudication,
@@ -180,15 +184,17 @@ impl<'a> Arbiter<'a> {
         Instant::now() + ROUTINE_LIMIT.min(self.conduct.startup_limit)
     }
 
+    /// One whole turn, or one action of the opening.
     fn turn(
         &mut self,
         client: &mut dyn Client,
-        color: Color,
+        player: Player,
         used: &mut Duration,
     ) -> Result<(), Stop> {
-        let allowance = self.clocks[color].allowance;
+        let (color, is_action) = (self.game.position().to_move(), !self.game.opening().is_done());
+        let allowance = self.clocks[player].allowance;
         let limit = allowance.map_or(self.conduct.hang_limit, |time| time + self.conduct.margin);
-        while self.is_to_move(color) {
+        loop {
             let left = allowance.map(|time| time.saturating_sub(*used));
             client.prepare(&self.game, left, self.routine_deadline())?;
             let start = Instant::now();
@@ -202,8 +208,10 @@ impl<'a> Arbiter<'a> {
                 return Err(Stop::Loss(Reason::Time, Some(detail)));
             }
             self.apply(color, answer?)?;
+            if is_action || !self.is_to_move(color) {
+                return Ok(());
+            }
         }
-        Ok(())
     }
 
     fn is_to_move(&self, color: Color) -> bool {
@@ -215,6 +223,7 @@ impl<'a> Arbiter<'a> {
         match &answer {
             Answer::Resign => return Err(Stop::Loss(Reason::Resign, None)),
             Answer::Unreadable(cause) => return Err(Stop::illegal(cause)),
+            Answer::Action(action) => self.game.act(action),
             Answer::Pass => self.game.pass(color).map(drop),
             Answer::Stones(points) | Answer::Turn(points) => {
                 self.game.play(color, points).map(drop)
@@ -229,6 +238,7 @@ impl<'a> Arbiter<'a> {
 
     fn take_note(&mut self, client: &mut dyn Client, color: Color, at: usize) -> Result<(), Stop> {
         if let Some(command) = &self.conduct.noted_command
+            && self.game.moves().len() > at
             && client.lists(command)
             && let Some(reply) = client.query(command, self.routine_deadline())?
         {

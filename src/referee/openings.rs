@@ -1,32 +1,38 @@
 //! The positions from which a match's games start.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::sync::{Mutex, PoisonError};
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 
 use crate::notation::OpeningList;
-use crate::rules::{Game, MoveError, Point, Position, Rules, Symmetry, zobrist};
+use crate::rules::{Game, MoveError, OpeningRule, Point, Position, Rules, Symmetry, zobrist};
+use crate::study::{BalanceError, Balancer};
 
 /// How often a random opening is drawn again for having been used.
 const REDRAWS: usize = 20;
+/// How many rounds back a balanced opening is kept for its other games.
+const KEPT_ROUNDS: u64 = 1024;
 
 pub(crate) enum Openings {
-    EmptyBoard,
+    /// The engines place the first stones, under this rule.
+    EmptyBoard(OpeningRule),
     /// Legal, unfinished games; at least one.
     Book(OpeningList),
     Random {
         turns: usize,
     },
+    /// Each takes a search, so it is made when a game needs it, and kept by its number.
+    Balanced(Balancer, Mutex<HashMap<u64, Vec<Point>>>),
 }
 
-/// An opening's number, from 1, and its stones.
+/// An opening's number, from 1, and its stones unless [`Openings::stones`] is to make them.
 pub(super) type Opening = (Option<u64>, Vec<Point>);
 
 /// The game after these stones, each played by the colour whose turn it is.
-pub(super) fn replay(rules: Rules, stones: &[Point]) -> Result<Game, MoveError> {
-    let mut game = Game::new(rules);
+pub(super) fn replay(mut game: Game, stones: &[Point]) -> Result<Game, MoveError> {
     for &point in stones {
         game.play(game.position().to_move(), &[point])?;
     }
@@ -44,6 +50,35 @@ impl Openings {
         Ok(Openings::Random { turns })
     }
 
+    pub(crate) fn balanced(rules: Rules) -> Result<Openings, BalanceError> {
+        let balancer = Balancer::new(rules, None, Balancer::MARGIN)?;
+        Ok(Openings::Balanced(balancer, Mutex::default()))
+    }
+
+    pub(super) fn rule(&self) -> OpeningRule {
+        match *self {
+            Openings::EmptyBoard(rule) => rule,
+            _ => OpeningRule::Free,
+        }
+    }
+
+    /// The stones of one of the [`Openings::rounds`] of this seed.
+    pub(super) fn stones(
+        &self,
+        opening: &Opening,
+        seed: Option<u64>,
+    ) -> Result<Vec<Point>, BalanceError> {
+        let (Openings::Balanced(balancer, made), Some(number)) = (self, opening.0) else {
+            return Ok(opening.1.clone());
+        };
+        let made = || made.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = made().get(&number).cloned();
+        let stones = known.map_or_else(|| balancer.opening(seed.unwrap_or(0), number), Ok)?;
+        made().retain(|&other, _| other + KEPT_ROUNDS > number);
+        made().insert(number, stones.clone());
+        Ok(stones)
+    }
+
     pub(super) fn any_ends_mid_turn(&self, rules: &Rules) -> bool {
         let is_mid_turn = |stones: &[Point]| {
             stones.len() > rules.q() && !(stones.len() - rules.q()).is_multiple_of(rules.p())
@@ -55,7 +90,9 @@ impl Openings {
     /// A text that differs between different openings, and not between copies of one book.
     pub(super) fn describe(&self) -> String {
         match self {
-            Openings::EmptyBoard => "none".to_owned(),
+            Openings::EmptyBoard(OpeningRule::Free) => "none".to_owned(),
+            Openings::EmptyBoard(rule) => format!("opening rule {rule}"),
+            Openings::Balanced(..) => "balanced".to_owned(),
             Openings::Random { turns } => format!("random, {turns} turns"),
             Openings::Book(book) => {
                 // FNV-1a: it is stored, so it must not follow the standard library's hasher.
@@ -79,7 +116,8 @@ impl Openings {
     ) -> Box<dyn Iterator<Item = Opening> + Send + '_> {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed.unwrap_or(0));
         match self {
-            Openings::EmptyBoard => Box::new(std::iter::repeat((None, Vec::new()))),
+            Openings::Balanced(..) => Box::new((1..).map(|number| (Some(number), Vec::new()))),
+            Openings::EmptyBoard(_) => Box::new(std::iter::repeat((None, Vec::new()))),
             Openings::Book(book) => {
                 let mut order: Vec<u32> = (0..book.len() as u32).collect();
                 if seed.is_some() {
@@ -118,10 +156,7 @@ fn stones_in(rules: &Rules, turns: usize) -> usize {
 /// `count` legal stones that end no game, within three points of the centre while there is room.
 fn draw(rules: Rules, count: usize, rng: &mut Xoshiro256PlusPlus) -> Vec<Point> {
     let centre = rules.centre();
-    let ring = |point: &Point| {
-        let distance = point.x().abs_diff(centre.x());
-        distance.max(point.y().abs_diff(centre.y())).max(3)
-    };
+    let ring = |point: &Point| point.distance(centre).max(3);
     let mut points: Vec<Point> = rules.points().collect();
     points.shuffle(rng);
     points.sort_by_key(ring);
@@ -138,7 +173,7 @@ fn draw(rules: Rules, count: usize, rng: &mut Xoshiro256PlusPlus) -> Vec<Point> 
 }
 
 /// The same for openings that are reflections, rotations or reorderings of each other.
-fn key(rules: &Rules, stones: &[Point]) -> Option<u64> {
+pub(crate) fn key(rules: &Rules, stones: &[Point]) -> Option<u64> {
     let key_under = |symmetry: Symmetry| {
         stones.iter().enumerate().fold(0, |key, (index, &point)| {
             key ^ zobrist::stone(rules.turn_at(index).0, symmetry.apply(rules, point))
@@ -167,7 +202,7 @@ mod tests {
             let keys: HashSet<_> = drawn.iter().map(|(_, s)| key(&rules, s)).collect();
             assert_eq!(keys.len(), 300);
             for (_, opening) in drawn {
-                assert_eq!(replay(rules, &opening).unwrap().moves().len(), stones);
+                assert_eq!(replay(Game::new(rules), &opening).unwrap().moves().len(), stones);
             }
         }
     }

@@ -99,6 +99,9 @@ pub(crate) struct GameRecord {
     pub(crate) id: Option<u64>,
     pub(crate) black: String,
     pub(crate) white: String,
+    /// The engine that began, under an opening rule.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) first: Option<String>,
     pub(crate) result: Winner,
     pub(crate) reason: Reason,
     /// What a forfeiting engine did, as a sentence.
@@ -110,6 +113,9 @@ pub(crate) struct GameRecord {
     /// How many of the moves are the opening's.
     #[serde(default)]
     pub(super) opening_stones: usize,
+    /// Those of an opening rule, as GTP's `opening_play` takes them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) actions: Vec<String>,
     pub(super) moves: Vec<String>,
     #[serde(default)]
     pub(super) time: Times,

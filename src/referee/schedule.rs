@@ -65,7 +65,7 @@ pub(super) fn partner_of(game_id: u64) -> u64 {
 /// A game to be played.
 pub(super) struct Fixture {
     pub(super) id: u64,
-    /// Black's and White's places among the entrants.
+    /// The first and the second player's places among the entrants.
     pub(super) engines: [usize; 2],
     pub(super) opening: Opening,
 }

@@ -1,5 +1,5 @@
-//! Studying games with the engine: reviews, which say where a game went wrong, and the
-//! editing of a game tree.
+//! Studying games with the engine: reviews, which say where a game went wrong, the
+//! editing of a game tree, and even openings.
 //!
 //! ```
 //! use std::sync::atomic::AtomicBool;
@@ -19,8 +19,10 @@
 //! ```
 
 mod cursor;
+mod openings;
 mod review;
 
 pub(crate) use cursor::Cursor;
+pub(crate) use openings::{BalanceError, Balancer};
 pub use review::{Mark, Review, ReviewError, Reviewer, TurnReview};
 pub(crate) use review::{Page, Report};

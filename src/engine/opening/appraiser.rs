@@ -28,7 +28,7 @@ pub(super) struct Appraiser<'a> {
 }
 
 impl<'a> Appraiser<'a> {
-    pub(super) fn new(engine: &'a mut Engine, limits: Limits, watch: &Watch<'a>) -> Appraiser<'a> {
+    pub(super) fn new<'w: 'a>(engine: &'a mut Engine, limits: Limits, watch: &Watch<'w>) -> Appraiser<'a> {
         Appraiser {
             engine,
             watch: watch.silent(),

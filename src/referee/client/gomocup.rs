@@ -9,7 +9,7 @@ use crate::notation::quoted;
 use crate::referee::fault::Fault;
 use crate::referee::process::Process;
 use crate::referee::time::TimeControl;
-use crate::rules::{Game, Point, Rules, WinRule};
+use crate::rules::{Action, Game, Point, Rules, WinRule};
 
 /// The protocol's "no limit", in milliseconds.
 const UNLIMITED: u128 = i32::MAX as u128;
@@ -23,6 +23,8 @@ const ABOUT_LIMIT: Duration = Duration::from_millis(200);
 const MAX_HARMLESS: usize = 64;
 /// Rapfi drops commands for a moment after it has printed its move.
 const RAPFI_PAUSE: Duration = Duration::from_millis(50);
+
+const SWAP2: &str = "SWAP2BOARD";
 
 pub(super) struct Gomocup {
     process: Process,
@@ -112,7 +114,11 @@ impl Gomocup {
                 (Err(Fault::Timeout), Some(refusal)) => return Err(Fault::clone(refusal)),
                 (line, _) => line?,
             };
-            if let Some(answer) = self.parse_move(&line) {
+            let answer = match command {
+                SWAP2 => self.parse_action(&line),
+                _ => self.parse_move(&line),
+            };
+            if let Some(answer) = answer {
                 return Ok(answer);
             } else if let Some(cell) = line.strip_prefix("SUGGEST ") {
                 self.process
@@ -153,6 +159,11 @@ impl Gomocup {
     }
 
     fn position_command(&self, game: &Game) -> String {
+        if game.opening().swaps_left() > 0 {
+            let stones = game.moves().filter_map(|played| played.point);
+            let lines: String = stones.map(|point| self.coordinates(point) + "\n").collect();
+            return format!("{SWAP2}\n{lines}DONE");
+        }
         let last = game.moves().next_back();
         let is_one_behind = game.moves().len() == self.known + 1;
         match last.map(|last| last.point) {
@@ -167,6 +178,21 @@ impl Gomocup {
                 format!("BOARD\n{}DONE", stones.collect::<String>())
             }
         }
+    }
+
+    /// The answer in a line that is `SWAP`, or moves with spaces between.
+    fn parse_action(&self, line: &str) -> Option<Answer> {
+        if line.trim().eq_ignore_ascii_case("SWAP") {
+            return Some(Answer::Action(Action::Swap));
+        }
+        let mut stones = Vec::new();
+        for word in line.replace(", ", ",").split_whitespace() {
+            match self.parse_move(word)? {
+                Answer::Turn(points) => stones.extend(points),
+                other => return Some(other),
+            }
+        }
+        (!stones.is_empty()).then_some(Answer::Action(Action::Place(stones, None)))
     }
 
     /// The answer in a line that is two numbers. Any other line is chatter.
@@ -240,9 +266,13 @@ impl Client for Gomocup {
 
     fn think(&mut self, game: &Game, deadline: Instant) -> Result<Answer, Fault> {
         self.process.send(&self.request, deadline)?;
-        self.known = game.moves().len() + 1;
         let command = self.request.lines().nth(1).unwrap_or_default().to_owned();
         let answer = self.await_move(&command, deadline)?;
+        self.known = game.moves().len()
+            + match &answer {
+                Answer::Action(action) => action.stones().len(),
+                _ => 1,
+            };
         self.deaf_until = self.is_rapfi.then(|| Instant::now() + RAPFI_PAUSE);
         Ok(answer)
     }

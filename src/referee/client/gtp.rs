@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use super::{Answer, Client};
-use crate::notation::{game_name, parse_vertex};
+use crate::notation::{game_name, parse_action, parse_vertex};
 use crate::referee::fault::Fault;
 use crate::referee::gtp_link::{ask, require};
 use crate::referee::process::Process;
 use crate::referee::time::{TimeControl, seconds};
-use crate::rules::{Color, Game, Rules};
+use crate::rules::{Color, Game, OpeningRule, Rules};
 
 /// How an engine is told its time.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,10 +28,12 @@ pub(super) struct Gtp {
     process: Process,
     commands: HashSet<String>,
     rules: Rules,
+    opening_rule: OpeningRule,
     time: TimeControl,
     timing: Timing,
     /// How many moves of the game the engine has.
     known: usize,
+    known_actions: usize,
 }
 
 impl Gtp {
@@ -39,12 +41,17 @@ impl Gtp {
         mut process: Process,
         init: &[String],
         rules: Rules,
+        opening_rule: OpeningRule,
         time: TimeControl,
         deadline: Instant,
     ) -> Result<Gtp, Fault> {
         let name = ask(&mut process, "name", deadline)?.unwrap_or_default();
         let list = ask(&mut process, "list_commands", deadline)?.unwrap_or_default();
         let commands: HashSet<String> = list.split_whitespace().map(str::to_owned).collect();
+        if opening_rule != OpeningRule::Free && !commands.contains("opening_genmove") {
+            let cause = format!("does not list opening_genmove, which {opening_rule} needs");
+            return Err(Fault::Protocol(cause));
+        }
         for command in init {
             require(&mut process, command, deadline)?;
         }
@@ -60,9 +67,11 @@ impl Gtp {
             process,
             commands,
             rules,
+            opening_rule,
             time,
             timing,
             known: 0,
+            known_actions: 0,
         })
     }
 
@@ -109,7 +118,7 @@ impl Gtp {
             TimeControl::PerTurn(_) => game.position().stones_left(),
             _ => 0,
         };
-        let color = letter(game.position().to_move());
+        let color = letter(game.opening().color_of(game.player_to_act()));
         self.lists("time_left")
             .then(|| format!("time_left {color} {left} {stones}"))
     }
@@ -121,11 +130,13 @@ fn letter(color: Color) -> char {
 
 impl Client for Gtp {
     fn new_game(&mut self, deadline: Instant) -> Result<(), Fault> {
-        self.known = 0;
+        (self.known, self.known_actions) = (0, 0);
+        let has_rule = self.opening_rule != OpeningRule::Free && self.lists("set");
         let game = format!("game {}", game_name(&self.rules));
         let commands = [
             self.lists("game").then_some(game),
             Some(self.size_command()),
+            has_rule.then(|| format!("set opening-rule {}", self.opening_rule)),
             Some("clear_board".to_owned()),
             self.time_command(),
         ];
@@ -141,6 +152,11 @@ impl Client for Gtp {
         left: Option<Duration>,
         deadline: Instant,
     ) -> Result<(), Fault> {
+        for (_, action) in game.opening().actions().skip(self.known_actions) {
+            require(&mut self.process, &format!("opening_play {action}"), deadline)?;
+            self.known_actions += 1;
+            self.known += action.stones().len();
+        }
         // Filler passes are never sent: some engines take any pass for a real one.
         for played in game.moves().skip(self.known) {
             let color = letter(played.color);
@@ -162,10 +178,20 @@ impl Client for Gtp {
         let position = game.position();
         let whole_turn = position.stones_left() > 1 && self.lists("genturn");
         let verb = if whole_turn { "genturn" } else { "genmove" };
-        let command = format!("{verb} {}", letter(position.to_move()));
+        let command = match game.opening().is_done() {
+            true => format!("{verb} {}", letter(position.to_move())),
+            false => "opening_genmove".to_owned(),
+        };
         let reply = require(&mut self.process, &command, deadline)?;
         if reply.eq_ignore_ascii_case("resign") {
             return Ok(Answer::Resign);
+        }
+        if !game.opening().is_done() {
+            let action = parse_action(&reply).inspect(|action| {
+                self.known_actions += 1;
+                self.known += action.stones().len();
+            });
+            return Ok(action.map_or_else(|e| Answer::Unreadable(e.to_string()), Answer::Action));
         }
         if reply.eq_ignore_ascii_case("pass") {
             self.known += 1;

@@ -10,7 +10,7 @@ use super::fault::Fault;
 use super::process::{Interrupt, Log, Process};
 use super::spec::{Dialect, EngineSpec};
 use super::time::TimeControl;
-use crate::rules::{Game, Point, Rules};
+use crate::rules::{Action, Game, OpeningRule, Point, Rules};
 
 /// What an engine said when asked to move.
 #[derive(Debug, PartialEq, Eq)]
@@ -19,6 +19,7 @@ pub(super) enum Answer {
     Stones(Vec<Point>),
     /// All the stones left in its turn.
     Turn(Vec<Point>),
+    Action(Action),
     Pass,
     Resign,
     /// Something in the place of a move that is none, and why.
@@ -44,7 +45,7 @@ pub(super) trait Client: Send {
         deadline: Instant,
     ) -> Result<(), Fault>;
 
-    /// Asks for a move, which the engine then holds to have been played.
+    /// Asks for a move or an action of the opening, which the engine then holds to have been played.
     fn think(&mut self, game: &Game, deadline: Instant) -> Result<Answer, Fault>;
 
     /// Whether the engine lists this GTP command.
@@ -58,10 +59,11 @@ pub(super) trait Client: Send {
     }
 }
 
-/// Starts an engine that is to play by `rules` with `time`.
+/// Starts an engine that is to play by `rules` and `opening_rule` with `time`.
 pub(super) fn start(
     spec: &EngineSpec,
     rules: Rules,
+    opening_rule: OpeningRule,
     time: TimeControl,
     log: Option<Log>,
     interrupt: Interrupt,
@@ -74,6 +76,7 @@ pub(super) fn start(
             process("quit")?,
             init,
             rules,
+            opening_rule,
             time,
             deadline,
         )?),
@@ -86,11 +89,15 @@ pub(super) fn start(
 pub(super) fn check_dialect(
     dialect: Dialect,
     rules: &Rules,
+    opening_rule: OpeningRule,
     starts_mid_turn: bool,
 ) -> Result<(), &'static str> {
     match dialect {
         Dialect::Gomocup if (rules.p(), rules.q()) != (1, 1) => {
             Err("the Gomocup protocol has one stone a turn")
+        }
+        Dialect::Gomocup if opening_rule.has_swap() && opening_rule != OpeningRule::Swap2 => {
+            Err("of the opening rules with a swap, the Gomocup protocol has only swap2")
         }
         Dialect::Cloudict if *rules != Rules::CONNECT6 => {
             Err("the Cloudict protocol is for Connect6 on 19x19")

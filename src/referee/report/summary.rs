@@ -133,6 +133,9 @@ pub(crate) struct Summary {
     pub(super) black_wins: u64,
     pub(super) white_wins: u64,
     pub(super) draws: u64,
+    /// Of the games under an opening rule.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) first_player: Option<Score>,
     pub(super) reasons: BTreeMap<Reason, u64>,
     /// Games with the players and moves of an earlier one.
     pub(super) duplicates: u64,

@@ -118,6 +118,8 @@ pub(crate) struct Tally {
     /// By the engines' places, the lower first.
     duels: BTreeMap<[usize; 2], Duel>,
     for_black: Score,
+    /// Of the games under an opening rule.
+    for_first: Option<Score>,
     reasons: BTreeMap<Reason, u64>,
     hasher: RandomState,
     distinct: HashSet<u64>,
@@ -173,6 +175,11 @@ impl Tally {
             );
         }
         self.for_black.add(record.result.half_points(Color::Black));
+        if let Some(first) = &record.first {
+            let color = if *first == record.black { Color::Black } else { Color::White };
+            let score = self.for_first.get_or_insert_default();
+            score.add(record.result.half_points(color));
+        }
         *self.reasons.entry(record.reason).or_default() += 1;
         self.distinct
             .insert(self.hasher.hash_one((places, &record.moves)));
@@ -224,6 +231,7 @@ impl Tally {
             black_wins: self.for_black.wins,
             white_wins: self.for_black.losses,
             draws: self.for_black.draws,
+            first_player: self.for_first,
             reasons: self.reasons.clone(),
             duplicates,
             engines: engines.collect(),
@@ -241,7 +249,7 @@ impl Tally {
             .find(is_lopsided)
             .filter(|_| games >= LOPSIDED_GAMES)?;
         Some(format!(
-            "{color} won {} of {games} games, which hides differences in strength: use even --openings",
+            "{color} won {} of {games} games, which hides differences in strength: use --openings balanced",
             wins[color]
         ))
     }

@@ -117,13 +117,19 @@ impl Summary {
 
     pub(super) fn facts(&self) -> Vec<(&'static str, String)> {
         let (black, white, draws) = (self.black_wins, self.white_wins, self.draws);
-        vec![
+        let mut facts = vec![
             (
                 "By colour",
                 format!("Black {black}, White {white}, drawn {draws}"),
             ),
             ("By reason", reasons(&self.reasons)),
-        ]
+        ];
+        if let Some(score) = self.first_player {
+            let (first, second, share) = (score.wins, score.losses, percent(score.share()));
+            let text = format!("first {first}, second {second}; the first player scored {share}");
+            facts.insert(1, ("By player", text));
+        }
+        facts
     }
 
     /// The engines, best first.

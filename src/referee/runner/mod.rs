@@ -18,7 +18,8 @@ use super::process::{Interrupt, Log};
 use super::record::{GameRecord, Reason};
 use super::report::Tally;
 use super::schedule::{Fixture, Shard, partner_of};
-use crate::rules::{Color, MoveError};
+use crate::rules::{MoveError, Player};
+use crate::study::BalanceError;
 
 /// A scheduler signals a job's processes one by one, so an engine may die this long before
 /// the referee hears.
@@ -37,6 +38,8 @@ pub(crate) enum MatchError {
     Unlisted(String),
     #[error("an opening cannot be played: {0}")]
     Opening(MoveError),
+    #[error(transparent)]
+    Balance(#[from] BalanceError),
     #[error("cannot start a worker: {0}")]
     Worker(std::io::Error),
     #[error(transparent)]
@@ -104,12 +107,12 @@ impl<'a> Match<'a> {
 pub(super) fn play_pair(plan: &Plan, interrupt: &Interrupt) -> Result<usize, MatchError> {
     let mut table = Table::new(plan, &[], interrupt, None);
     table.try_engines()?;
-    let games = plan.fixtures().zip(Color::BOTH).map(|(fixture, color)| {
-        let Finished { record, .. } = confirmed(table.play(&fixture)?, interrupt)?;
+    let games = plan.fixtures().zip(Player::BOTH).map(|(fixture, player)| {
+        let Finished { record, colors, .. } = confirmed(table.play(&fixture)?, interrupt)?;
         if let Some(forfeit) = &record.detail {
             log::warn!("{forfeit}");
         }
-        Ok(record.result.half_points(color))
+        Ok(record.result.half_points(colors[player]))
     });
     games.sum()
 }

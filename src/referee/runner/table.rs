@@ -13,11 +13,13 @@ use crate::referee::plan::Plan;
 use crate::referee::process::{Interrupt, Log};
 use crate::referee::record::{GameRecord, Reason, Times, Winner};
 use crate::referee::schedule::Fixture;
-use crate::rules::{Color, Game};
+use crate::rules::{Color, Game, OpeningRule, Player};
 
 /// A game that has ended.
 pub(super) struct Finished {
     pub(super) record: GameRecord,
+    /// The first and the second player's, at the end.
+    pub(super) colors: [Color; 2],
     pub(super) sgf: String,
     pub(super) ended: Instant,
 }
@@ -94,6 +96,7 @@ impl<'a> Table<'a> {
         let mut client = client::start(
             &entrant.spec,
             plan.rules,
+            plan.openings.rule(),
             entrant.time,
             log,
             interrupt,
@@ -108,15 +111,17 @@ impl<'a> Table<'a> {
             client.take_if(|_| !fixture.engines.contains(&engine));
         }
         let plan = self.plan;
-        let game = replay(plan.rules, &fixture.opening.1).map_err(MatchError::Opening)?;
+        let stones = plan.openings.stones(&fixture.opening, plan.seed)?;
+        let game = Game::under(plan.rules, plan.openings.rule());
+        let game = replay(game, &stones).map_err(MatchError::Opening)?;
         let times = fixture.engines.map(|engine| plan.entrants[engine].time);
         let mut arbiter = Arbiter::new(game, times, plan);
         let ending = self.contest(&mut arbiter, fixture)?;
         self.is_set_up = false;
         if let Some(winner) = ending.winner.filter(|_| ending.reason.is_forfeit()) {
-            self.idle[fixture.engines[!winner]] = None;
+            self.idle[fixture.engines[arbiter.game.opening().owner(!winner)]] = None;
         }
-        Ok(self.write_up(fixture, arbiter, ending))
+        Ok(self.write_up(fixture, stones.len(), arbiter, ending))
     }
 
     fn contest(&mut self, arbiter: &mut Arbiter, fixture: &Fixture) -> Result<Ending, MatchError> {
@@ -131,38 +136,45 @@ impl<'a> Table<'a> {
                 }
             }
         }
-        let Ok([Some(black), Some(white)]) = self.idle.get_disjoint_mut(engines) else {
+        let Ok([Some(first), Some(second)]) = self.idle.get_disjoint_mut(engines) else {
             unreachable!("two different engines have just been seated");
         };
         let names = engines.map(|engine| self.plan.entrants[engine].name.as_str());
         let show = |game: &Game| {
             if let Some(live) = self.live {
-                live.show(fixture.id, names, game);
+                live.show(fixture.id, by_color(game, names), game);
             }
         };
-        let ending = arbiter.play([black.as_mut(), white.as_mut()], &show);
-        ending.map_err(|fault| self.blame(engines[arbiter.game.position().to_move()], fault))
+        let ending = arbiter.play([first.as_mut(), second.as_mut()], &show);
+        ending.map_err(|fault| self.blame(engines[arbiter.game.player_to_act()], fault))
     }
 
-    fn write_up(&self, fixture: &Fixture, arbiter: Arbiter, ending: Ending) -> Finished {
-        let names = fixture
-            .engines
-            .map(|engine| &self.plan.entrants[engine].name);
+    fn write_up(
+        &self,
+        fixture: &Fixture,
+        opening_stones: usize,
+        arbiter: Arbiter,
+        ending: Ending,
+    ) -> Finished {
+        let seats = fixture.engines.map(|engine| &self.plan.entrants[engine].name);
+        let (names, opening) = (by_color(&arbiter.game, seats), arbiter.game.opening());
         let detail = ending.winner.zip(ending.detail.as_ref());
         let moves = arbiter.game.moves().map(|played| match played.point {
             Some(point) => point.to_string(),
             None => "pass".to_owned(),
         });
-        let [black, white] = arbiter.clocks.map(|clock| clock.used());
+        let [black, white] = by_color(&arbiter.game, arbiter.clocks).map(|clock| clock.used());
         let record = GameRecord {
             id: Some(fixture.id),
             black: names[Color::Black].clone(),
             white: names[Color::White].clone(),
+            first: (opening.rule() != OpeningRule::Free).then(|| seats[Player::First].clone()),
             result: Winner::of(ending.winner),
             reason: ending.reason,
             detail: detail.map(|(winner, deed)| format!("{} {deed}", names[!winner])),
             opening: fixture.opening.0,
-            opening_stones: fixture.opening.1.len(),
+            opening_stones,
+            actions: opening.actions().map(|(_, action)| action.to_string()).collect(),
             moves: moves.collect(),
             time: Times { black, white },
             notes: arbiter.notes,
@@ -170,17 +182,24 @@ impl<'a> Table<'a> {
         Finished {
             sgf: sgf(&arbiter.game, &record, &ending),
             record,
+            colors: Player::BOTH.map(|player| opening.color_of(player)),
             ended: Instant::now(),
         }
     }
 }
 
+/// Puts the first and the second player's in the order Black's, White's.
+fn by_color<T: Copy>(game: &Game, by_player: [T; 2]) -> [T; 2] {
+    Color::BOTH.map(|color| by_player[game.opening().owner(color)])
+}
+
 /// The game with each note as a comment on the first stone of its turn.
 fn sgf(game: &Game, record: &GameRecord, ending: &Ending) -> String {
     let mut tree = GameTree::from_game(game, &sgf_info(record, ending));
-    let line = tree.path(tree.line_end(NodeId::ROOT));
+    let mut line = tree.path(tree.line_end(NodeId::ROOT));
+    line.retain(|&node| tree.played(node).is_some());
     for note in &record.notes {
-        tree.set_comment(line[note.at + 1], &note.reply);
+        tree.set_comment(line[note.at], &note.reply);
     }
     tree.to_sgf() + "\n"
 }

@@ -96,12 +96,16 @@ impl Tuning {
                 spec,
             }
         };
+        let openings = match self.openings {
+            Openings::EmptyBoard(rule) => Openings::EmptyBoard(rule),
+            _ => Openings::Book(self.openings.stones(&opening, Some(self.gains.seed))?.into()),
+        };
         let plan = Plan {
             rules: self.rules,
             entrants: engines.map(entrant).into(),
             gauntlet: false,
             games: 2,
-            openings: Openings::Book(opening.1.into()),
+            openings,
             seed: None,
             shard: Shard::WHOLE,
             sprt: None,
