@@ -7,7 +7,9 @@ use std::time::Duration;
 use anyhow::{Context, Error, ensure};
 use clap::value_parser;
 
-use crate::notation::{OpeningList, game_forms, opening_rule_names, parse_game, parse_opening_rule, parse_size};
+use crate::notation::{
+    OpeningList, game_forms, opening_rule_names, parse_game, parse_opening_rule, parse_size,
+};
 use crate::referee::openings::Openings;
 use crate::referee::plan::Conduct;
 use crate::referee::time::{TimeControl, parse_limit, parse_seconds};

@@ -48,8 +48,14 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let seed = args.seed.unwrap_or_else(rand::random);
     let (game, width, height) = (game_name(&rules), rules.width(), rules.height());
     let mut out = io::stdout().lock();
-    writeln!(out, "# Even openings for {game} on {width}x{height}, from seed {seed}.")?;
-    writeln!(out, "# The search gives Black a win rate within {margin} of a half.")?;
+    writeln!(
+        out,
+        "# Even openings for {game} on {width}x{height}, from seed {seed}."
+    )?;
+    writeln!(
+        out,
+        "# The search gives Black a win rate within {margin} of a half."
+    )?;
     let (mut seen, mut repeats) = (HashSet::new(), 0);
     for number in 1.. {
         let stones = balancer.opening(seed, number)?;
@@ -63,7 +69,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         if found == args.count as usize {
             break;
         }
-        ensure!(repeats < MOST_REPEATS, "only {found} different even openings were found");
+        ensure!(
+            repeats < MOST_REPEATS,
+            "only {found} different even openings were found"
+        );
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -14,7 +14,7 @@ pub(super) struct Args {
     /// connect6 (the default), gomoku, renju, tictactoe, or any other value of --game
     #[arg(value_name = "GAME", conflicts_with = "game")]
     name: Option<String>,
-    /// Who moves first, as Black
+    /// Who moves first, as Black or as the first player of an opening rule
     #[arg(long, value_name = "WHO", value_enum, ignore_case = true, default_value_t = First::Me)]
     first: First,
     /// Two people share the keyboard, and the engine only gives hints

@@ -105,7 +105,11 @@ impl Engine {
         if turn.len() == position.stones_left() || rest.outcome().is_some() {
             return Ok(Decision::for_purpose(turn, Purpose::Book));
         }
-        let watch = if turn.is_empty() { watch } else { watch.silent() };
+        let watch = if turn.is_empty() {
+            watch
+        } else {
+            watch.silent()
+        };
         let mut decision = watch.request(limits, &mut self.rng, |request| {
             request.scope = scope;
             self.thinker.decide(recipe, &rest, request)

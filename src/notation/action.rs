@@ -35,9 +35,12 @@ pub fn parse_opening_rule(text: &str) -> Result<OpeningRule, OpeningTextError> {
 
 /// Reads an action as it prints, in any letter case.
 pub fn parse_action(text: &str) -> Result<Action, OpeningTextError> {
-    let (lower, unknown) = (text.to_ascii_lowercase(), || OpeningTextError::Action(text.into()));
+    let (lower, unknown) = (text.to_ascii_lowercase(), || {
+        OpeningTextError::Action(text.into())
+    });
     let words: Vec<&str> = lower.split_whitespace().collect();
-    let points = |words: &[&str]| -> Result<Vec<_>, _> { words.iter().map(|w| parse_vertex(w)).collect() };
+    let points =
+        |words: &[&str]| -> Result<Vec<_>, _> { words.iter().map(|w| parse_vertex(w)).collect() };
     Ok(match &words[..] {
         ["swap"] => Action::Swap,
         ["keep"] => Action::Keep,
@@ -69,7 +72,11 @@ pub(crate) fn choice_text(game: &Game, choice: Choice) -> String {
             let stones: Vec<String> = (first..first + count).map(stone).collect();
             let declare = most.map(|most| format!(" and declare 1 to {most} fifth moves"));
             let place = Choice::Place(count, None);
-            format!("{place} ({}){}", stones.join(", "), declare.unwrap_or_default())
+            format!(
+                "{place} ({}){}",
+                stones.join(", "),
+                declare.unwrap_or_default()
+            )
         }
     }
 }
@@ -80,10 +87,27 @@ mod tests {
 
     #[test]
     fn actions_read_back_and_malformed_ones_are_refused() {
-        for text in ["swap", "keep", "pick G7", "offer G7 H7", "place H8 H9 H7 declare 2"] {
-            assert_eq!(parse_action(&text.to_uppercase()).unwrap().to_string(), text);
+        for text in [
+            "swap",
+            "keep",
+            "pick G7",
+            "offer G7 H7",
+            "place H8 H9 H7 declare 2",
+        ] {
+            assert_eq!(
+                parse_action(&text.to_uppercase()).unwrap().to_string(),
+                text
+            );
         }
-        for text in ["", "swap now", "pick", "pick A1 A2", "place", "place I8", "place A1 declare -1"] {
+        for text in [
+            "",
+            "swap now",
+            "pick",
+            "pick A1 A2",
+            "place",
+            "place I8",
+            "place A1 declare -1",
+        ] {
             assert!(parse_action(text).is_err(), "{text}");
         }
     }

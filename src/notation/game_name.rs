@@ -57,7 +57,11 @@ pub fn parse_game(text: &str) -> Result<Rules, GameNameError> {
     }
     let unknown = || GameNameError::Unknown(text.to_owned());
     let (family, parts) = name.split_once(':').unwrap_or_default();
-    let parts = (separated_list1(char(','), number), opt(preceded(char(','), rest))).parse(parts);
+    let parts = (
+        separated_list1(char(','), number),
+        opt(preceded(char(','), rest)),
+    )
+        .parse(parts);
     let Ok(("", (numbers, win_name))) = parts else {
         return Err(unknown());
     };

@@ -12,14 +12,14 @@ mod text;
 mod tree;
 mod vertex;
 
-pub(crate) use book::Book;
 pub use action::{OpeningTextError, parse_action, parse_opening_rule};
 pub(crate) use action::{choice_text, opening_rule_names};
+pub(crate) use book::Book;
 pub use diagram::Diagram;
 pub(crate) use diagram::{star_points, status_line};
 pub(crate) use encoding::decode_text;
-pub(crate) use game_name::{game_for_size, game_forms, game_title};
 pub use game_name::{GameNameError, game_name, parse_game, parse_size, rules_name};
+pub(crate) use game_name::{game_for_size, game_forms, game_title};
 pub use info::{GameResult, RecordInfo, WinBy};
 pub(crate) use picture::Picture;
 pub(crate) use record::OpeningList;

@@ -155,7 +155,8 @@ impl<'a> Arbiter<'a> {
                 return stop.against(color);
             }
             if self.game.opening().is_done()
- && let Some(winner) = self.judge.verdict(&self.game) {
+                && let Some(winner) = self.judge.verdict(&self.game)
+            {
                 return Ok(Ending {
                     winner,
                     reason: Reason::Adjudication,
@@ -191,7 +192,10 @@ impl<'a> Arbiter<'a> {
         player: Player,
         used: &mut Duration,
     ) -> Result<(), Stop> {
-        let (color, is_action) = (self.game.position().to_move(), !self.game.opening().is_done());
+        let (color, is_action) = (
+            self.game.position().to_move(),
+            !self.game.opening().is_done(),
+        );
         let allowance = self.clocks[player].allowance;
         let limit = allowance.map_or(self.conduct.hang_limit, |time| time + self.conduct.margin);
         loop {

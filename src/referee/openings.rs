@@ -202,7 +202,10 @@ mod tests {
             let keys: HashSet<_> = drawn.iter().map(|(_, s)| key(&rules, s)).collect();
             assert_eq!(keys.len(), 300);
             for (_, opening) in drawn {
-                assert_eq!(replay(Game::new(rules), &opening).unwrap().moves().len(), stones);
+                assert_eq!(
+                    replay(Game::new(rules), &opening).unwrap().moves().len(),
+                    stones
+                );
             }
         }
     }

@@ -178,9 +178,9 @@ impl Rules {
 
     /// The word for the win rule, Caro's included.
     pub(crate) fn win_name(&self) -> &'static str {
-        let found = WIN_NAMES.iter().find(|&&(_, rule, is_caro)| {
-            (rule, is_caro) == (self.win_rule, self.is_caro)
-        });
+        let found = WIN_NAMES
+            .iter()
+            .find(|&&(_, rule, is_caro)| (rule, is_caro) == (self.win_rule, self.is_caro));
         found.map_or("", |&(name, ..)| name)
     }
 

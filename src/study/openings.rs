@@ -15,7 +15,9 @@ const HASH_MB: &str = "16";
 pub(crate) enum BalanceError {
     #[error("no turn of this game ends after {0} to {1} stones on half of the board or less")]
     NoLength(usize, usize),
-    #[error("no even opening was found in {ATTEMPTS} attempts: try other numbers of stones, or a wider margin")]
+    #[error(
+        "no even opening was found in {ATTEMPTS} attempts: try other numbers of stones, or a wider margin"
+    )]
     NotFound,
     #[error(transparent)]
     Option(#[from] OptionError),
@@ -47,14 +49,20 @@ impl Balancer {
         if lengths.is_empty() {
             return Err(BalanceError::NoLength(*stones.start(), *stones.end()));
         }
-        Ok(Balancer { rules, lengths, margin })
+        Ok(Balancer {
+            rules,
+            lengths,
+            margin,
+        })
     }
 
     /// The opening of this number in the series of `seed`. It depends on nothing else.
     pub(crate) fn opening(&self, seed: u64, number: u64) -> Result<Vec<Point>, BalanceError> {
         for attempt in 0..ATTEMPTS {
             let mix = |key, part| zobrist::scatter(key ^ zobrist::scatter(part));
-            let seed = [number, attempt].into_iter().fold(zobrist::scatter(seed).rotate_left(1), mix);
+            let seed = [number, attempt]
+                .into_iter()
+                .fold(zobrist::scatter(seed).rotate_left(1), mix);
             if let Some(stones) = self.attempt(seed)? {
                 return Ok(stones);
             }

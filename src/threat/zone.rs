@@ -140,7 +140,8 @@ impl<'a> Walk<'a> {
     fn defend(&mut self, board: &mut Board, turns: u8) -> Option<()> {
         let (defender, p) = (board.to_move(), board.rules().p());
         let threats = board.all_gaps(!defender, p);
-        self.zone |= threats | hot_ends(board, !defender) | board.all_gaps(defender, p + self.extra);
+        self.zone |=
+            threats | hot_ends(board, !defender) | board.all_gaps(defender, p + self.extra);
         for point in threats.iter().filter(|&point| !board.allows(point)) {
             self.zone |= overruling(board, point, Color::Black);
         }

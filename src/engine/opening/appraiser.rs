@@ -28,7 +28,11 @@ pub(super) struct Appraiser<'a> {
 }
 
 impl<'a> Appraiser<'a> {
-    pub(super) fn new<'w: 'a>(engine: &'a mut Engine, limits: Limits, watch: &Watch<'w>) -> Appraiser<'a> {
+    pub(super) fn new<'w: 'a>(
+        engine: &'a mut Engine,
+        limits: Limits,
+        watch: &Watch<'w>,
+    ) -> Appraiser<'a> {
         Appraiser {
             engine,
             watch: watch.silent(),
@@ -123,11 +127,16 @@ impl<'a> Appraiser<'a> {
                 }
             }
             judged.sort_by(|a, b| b.0.total_cmp(&a.0));
-            let mut ranked = judged.into_iter().map(|(_, entrant, found)| (entrant, found));
+            let mut ranked = judged
+                .into_iter()
+                .map(|(_, entrant, found)| (entrant, found));
             if rounds == 1 || self.is_spent() {
                 return Ok(ranked.next());
             }
-            field = ranked.take(size.div_ceil(2)).map(|(entrant, _)| entrant).collect();
+            field = ranked
+                .take(size.div_ceil(2))
+                .map(|(entrant, _)| entrant)
+                .collect();
         }
     }
 
@@ -159,7 +168,12 @@ impl<'a> Appraiser<'a> {
     }
 
     /// Random stones, each near an earlier one if `opening` allows that.
-    pub(super) fn cluster(&mut self, position: &Position, opening: &Opening, count: usize) -> Vec<Point> {
+    pub(super) fn cluster(
+        &mut self,
+        position: &Position,
+        opening: &Opening,
+        count: usize,
+    ) -> Vec<Point> {
         let (rng, mut position) = (&mut self.engine.rng, position.clone());
         let mut stones = Vec::new();
         while stones.len() < count {

@@ -26,14 +26,32 @@ impl Appraiser<'_> {
         if choices.contains(&Choice::Swap) {
             let is_last = opening.swaps_left() == 1;
             let own = match is_last {
-                true => seen_by(position.to_move(), self.worth(game, if goes_on { 0.5 } else { 1.0 })?),
+                true => seen_by(
+                    position.to_move(),
+                    self.worth(game, if goes_on { 0.5 } else { 1.0 })?,
+                ),
                 false => 0.5,
             };
             let is_even = (own - 0.5).abs() < EVEN;
-            let swaps = if is_even { self.engine.rng.random() } else { own < 0.5 };
+            let swaps = if is_even {
+                self.engine.rng.random()
+            } else {
+                own < 0.5
+            };
             if swaps || !goes_on {
-                let (action, own) = if swaps { (Action::Swap, 1.0 - own) } else { (Action::Keep, own) };
-                return Ok((action, if is_last { Purpose::Best(own) } else { Purpose::Any }));
+                let (action, own) = if swaps {
+                    (Action::Swap, 1.0 - own)
+                } else {
+                    (Action::Keep, own)
+                };
+                return Ok((
+                    action,
+                    if is_last {
+                        Purpose::Best(own)
+                    } else {
+                        Purpose::Any
+                    },
+                ));
             }
             rate = Some(own);
         }
@@ -47,7 +65,10 @@ impl Appraiser<'_> {
                 let worst = rates.into_iter().fold(1.0, f32::min);
                 Ok((Action::Offer(points), Purpose::Best(worst)))
             }
-            _ => self.best_of(game, opening.offers().iter().copied().map(Action::Pick).collect()),
+            _ => self.best_of(
+                game,
+                opening.offers().iter().copied().map(Action::Pick).collect(),
+            ),
         }
     }
 
@@ -99,7 +120,10 @@ impl Appraiser<'_> {
                     let own = seen_by(opening.color_of(actor), black);
                     (own, Purpose::Best(own))
                 }
-                _ => (black.min(seen_by(Color::White, black)), Purpose::Even(black)),
+                _ => (
+                    black.min(seen_by(Color::White, black)),
+                    Purpose::Even(black),
+                ),
             };
             let judged = scores.into_iter().map(judge).zip(1..);
             let best = judged.min_by(|((a, _), _), ((b, _), _)| b.total_cmp(a));

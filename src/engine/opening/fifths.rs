@@ -53,7 +53,11 @@ impl Appraiser<'_> {
     /// Black's expected score in `game`, counting what its rule still asks of Black.
     pub(super) fn worth(&mut self, game: &Game, part: f64) -> Appraised<f32> {
         let position = game.position();
-        let Some(counts) = game.opening().fifths().filter(|_| position.stone_count() < 5) else {
+        let Some(counts) = game
+            .opening()
+            .fifths()
+            .filter(|_| position.stone_count() < 5)
+        else {
             return self.value(position, self.share(part));
         };
         let curve = self.curve(position, *counts.end(), part)?;

@@ -148,10 +148,16 @@ impl Options {
             let usual = rule.usual_game();
             let rules = match (self.named, self.sized) {
                 (true, _) => Some(self.rules),
-                (_, true) => usual.with_size(self.rules.width(), self.rules.height()).ok(),
+                (_, true) => usual
+                    .with_size(self.rules.width(), self.rules.height())
+                    .ok(),
                 _ => Some(usual),
             };
-            self.name_game(rules.filter(|r| rule.fits(r)).ok_or(OpeningError::Unfit(rule))?);
+            self.name_game(
+                rules
+                    .filter(|r| rule.fits(r))
+                    .ok_or(OpeningError::Unfit(rule))?,
+            );
         }
         self.opening_rule = rule;
         Ok(())

@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use super::values::{megabytes, optional, or_none, seconds, strategy, switch, weights, whole};
 use super::{OptionError, Options};
-use crate::notation::{Book, game_forms, game_name, opening_rule_names, parse_game, parse_opening_rule, parse_size};
+use crate::notation::{
+    Book, game_forms, game_name, opening_rule_names, parse_game, parse_opening_rule, parse_size,
+};
 use crate::search::MAX_LEVEL;
 
 const MAX_THREADS: u64 = 256;
@@ -54,139 +56,148 @@ static GAME_HELP: LazyLock<String> = LazyLock::new(|| {
     format!("{forms} [default: connect6, or what the size suggests]")
 });
 
-static OPENING_HELP: LazyLock<String> =
-    LazyLock::new(|| format!("How a game starts: {} [default: free]", opening_rule_names()));
+static OPENING_HELP: LazyLock<String> = LazyLock::new(|| {
+    format!(
+        "How a game starts: {} [default: free]",
+        opening_rule_names()
+    )
+});
 
-static TABLE: LazyLock<[OptionSpec; 16]> = LazyLock::new(|| [
-    OptionSpec {
-        name: "game",
-        value: Some("GAME"),
-        help: &GAME_HELP,
-        set: |o, text| {
-            o.name_game(parse_game(text).map_err(|e| e.to_string())?);
-            Ok(())
+static TABLE: LazyLock<[OptionSpec; 16]> = LazyLock::new(|| {
+    [
+        OptionSpec {
+            name: "game",
+            value: Some("GAME"),
+            help: &GAME_HELP,
+            set: |o, text| {
+                o.name_game(parse_game(text).map_err(|e| e.to_string())?);
+                Ok(())
+            },
+            get: |o| game_name(&o.rules),
         },
-        get: |o| game_name(&o.rules),
-    },
-    OptionSpec {
-        name: "size",
-        value: Some("N|WxH"),
-        help: "Board size, 3 to 25 a side [default: the game's]",
-        set: |o, text| {
-            let (width, height) = parse_size(text).map_err(|e| e.to_string())?;
-            o.resize(width, height).map_err(|e| e.to_string())
+        OptionSpec {
+            name: "size",
+            value: Some("N|WxH"),
+            help: "Board size, 3 to 25 a side [default: the game's]",
+            set: |o, text| {
+                let (width, height) = parse_size(text).map_err(|e| e.to_string())?;
+                o.resize(width, height).map_err(|e| e.to_string())
+            },
+            get: |o| match (o.rules.width(), o.rules.height()) {
+                (width, height) if width == height => width.to_string(),
+                (width, height) => format!("{width}x{height}"),
+            },
         },
-        get: |o| match (o.rules.width(), o.rules.height()) {
-            (width, height) if width == height => width.to_string(),
-            (width, height) => format!("{width}x{height}"),
+        OptionSpec {
+            name: "opening-rule",
+            value: Some("RULE"),
+            help: &OPENING_HELP,
+            set: |o, text| {
+                let rule = parse_opening_rule(text).map_err(|e| e.to_string())?;
+                o.set_opening_rule(rule).map_err(|e| e.to_string())
+            },
+            get: |o| o.opening_rule.to_string(),
         },
-    },
-    OptionSpec {
-        name: "opening-rule",
-        value: Some("RULE"),
-        help: &OPENING_HELP,
-        set: |o, text| {
-            let rule = parse_opening_rule(text).map_err(|e| e.to_string())?;
-            o.set_opening_rule(rule).map_err(|e| e.to_string())
+        OptionSpec {
+            name: "strategy",
+            value: Some("NAME"),
+            help: "How turns are chosen: search, rules, lines or random [default: search]",
+            set: |o, text| strategy(text).map(|kind| o.strategy = kind),
+            get: |o| o.strategy.name().to_owned(),
         },
-        get: |o| o.opening_rule.to_string(),
-    },
-    OptionSpec {
-        name: "strategy",
-        value: Some("NAME"),
-        help: "How turns are chosen: search, rules, lines or random [default: search]",
-        set: |o, text| strategy(text).map(|kind| o.strategy = kind),
-        get: |o| o.strategy.name().to_owned(),
-    },
-    OptionSpec {
-        name: "level",
-        value: Some("N"),
-        help: "Strength of the search, from 1 (beginner) to 6 (full) [default: 6]",
-        set: |o, text| whole(text, 1..=MAX_LEVEL.into()).map(|n| o.settings.level = n as u8),
-        get: |o| o.settings.level.to_string(),
-    },
-    OptionSpec {
-        name: "move-time",
-        value: Some("SECS"),
-        help: "Time for one whole turn [default: 1, if there is no clock or node limit]",
-        set: |o, text| optional(text, |text| seconds(text, 0.0001..=1e6)).map(|t| o.move_time = t),
-        get: |o| or_none(o.move_time.map(|time| time.as_secs_f64())),
-    },
-    OptionSpec {
-        name: "nodes",
-        value: Some("N"),
-        help: "Node limit for one turn, in place of time",
-        set: |o, text| optional(text, |text| whole(text, 1..=MAX_NODES)).map(|n| o.nodes = n),
-        get: |o| or_none(o.nodes),
-    },
-    OptionSpec {
-        name: "seed",
-        value: Some("N"),
-        help: "Seeds every random choice [default: from the system]",
-        set: |o, text| optional(text, |text| whole(text, 0..=u64::MAX)).map(|n| o.seed = n),
-        get: |o| or_none(o.seed),
-    },
-    OptionSpec {
-        name: "threads",
-        value: Some("N"),
-        help: "Search threads [default: 1]",
-        set: |o, text| whole(text, 1..=MAX_THREADS).map(|n| o.settings.threads = n as usize),
-        get: |o| o.settings.threads.to_string(),
-    },
-    OptionSpec {
-        name: "hash",
-        value: Some("MB"),
-        help: "Memory for the search's tables, in MiB [default: 64]",
-        set: |o, text| megabytes(text).map(|size| o.settings.hash_mb = size),
-        get: |o| o.settings.hash_mb.to_string(),
-    },
-    OptionSpec {
-        name: "weights",
-        value: Some("FILE"),
-        help: "The evaluation: builtin, none (hand-written) or a trained file [default: builtin]",
-        set: |o, text| {
-            o.settings.weights = weights(text, &o.rules).map_err(|e| e.to_string())?;
-            Ok(())
+        OptionSpec {
+            name: "level",
+            value: Some("N"),
+            help: "Strength of the search, from 1 (beginner) to 6 (full) [default: 6]",
+            set: |o, text| whole(text, 1..=MAX_LEVEL.into()).map(|n| o.settings.level = n as u8),
+            get: |o| o.settings.level.to_string(),
         },
-        get: |o| o.settings.weights.to_string(),
-    },
-    OptionSpec {
-        name: "book",
-        value: Some("FILE"),
-        help: "A game tree or collection whose moves are played without a search [default: none]",
-        set: |o, text| {
-            let open = |path: &str| Book::open(path.as_ref(), o.rules).map_err(|e| e.to_string());
-            o.book = optional(text, open)?;
-            Ok(())
+        OptionSpec {
+            name: "move-time",
+            value: Some("SECS"),
+            help: "Time for one whole turn [default: 1, if there is no clock or node limit]",
+            set: |o, text| {
+                optional(text, |text| seconds(text, 0.0001..=1e6)).map(|t| o.move_time = t)
+            },
+            get: |o| or_none(o.move_time.map(|time| time.as_secs_f64())),
         },
-        get: |o| or_none(o.book.as_ref()),
-    },
-    OptionSpec {
-        name: "params",
-        value: Some("NAME=X,..."),
-        help: "Search constants to change; `inarow tune --list` names them [default: none]",
-        set: |o, text| text.parse().map(|all| o.settings.overrides = all),
-        get: |o| o.settings.overrides.to_string(),
-    },
-    OptionSpec {
-        name: "lag",
-        value: Some("SECS"),
-        help: "Time that a clock is assumed to lose on each reply [default: 0.01]",
-        set: |o, text| seconds(text, 0.0..=60.0).map(|lag| o.lag = lag),
-        get: |o| o.lag.as_secs_f64().to_string(),
-    },
-    OptionSpec {
-        name: "ponder",
-        value: None,
-        help: "Think during the opponent's turn",
-        set: |o, text| switch(text).map(|on| o.ponder = on),
-        get: |o| o.ponder.to_string(),
-    },
-    OptionSpec {
-        name: "free-order",
-        value: None,
-        help: "Allow a move out of turn, which starts a whole turn for its colour",
-        set: |o, text| switch(text).map(|on| o.free_order = on),
-        get: |o| o.free_order.to_string(),
-    },
-]);
+        OptionSpec {
+            name: "nodes",
+            value: Some("N"),
+            help: "Node limit for one turn, in place of time",
+            set: |o, text| optional(text, |text| whole(text, 1..=MAX_NODES)).map(|n| o.nodes = n),
+            get: |o| or_none(o.nodes),
+        },
+        OptionSpec {
+            name: "seed",
+            value: Some("N"),
+            help: "Seeds every random choice [default: from the system]",
+            set: |o, text| optional(text, |text| whole(text, 0..=u64::MAX)).map(|n| o.seed = n),
+            get: |o| or_none(o.seed),
+        },
+        OptionSpec {
+            name: "threads",
+            value: Some("N"),
+            help: "Search threads [default: 1]",
+            set: |o, text| whole(text, 1..=MAX_THREADS).map(|n| o.settings.threads = n as usize),
+            get: |o| o.settings.threads.to_string(),
+        },
+        OptionSpec {
+            name: "hash",
+            value: Some("MB"),
+            help: "Memory for the search's tables, in MiB [default: 64]",
+            set: |o, text| megabytes(text).map(|size| o.settings.hash_mb = size),
+            get: |o| o.settings.hash_mb.to_string(),
+        },
+        OptionSpec {
+            name: "weights",
+            value: Some("FILE"),
+            help: "The evaluation: builtin, none (hand-written) or a trained file [default: builtin]",
+            set: |o, text| {
+                o.settings.weights = weights(text, &o.rules).map_err(|e| e.to_string())?;
+                Ok(())
+            },
+            get: |o| o.settings.weights.to_string(),
+        },
+        OptionSpec {
+            name: "book",
+            value: Some("FILE"),
+            help: "A game tree or collection whose moves are played without a search [default: none]",
+            set: |o, text| {
+                let open =
+                    |path: &str| Book::open(path.as_ref(), o.rules).map_err(|e| e.to_string());
+                o.book = optional(text, open)?;
+                Ok(())
+            },
+            get: |o| or_none(o.book.as_ref()),
+        },
+        OptionSpec {
+            name: "params",
+            value: Some("NAME=X,..."),
+            help: "Search constants to change; `inarow tune --list` names them [default: none]",
+            set: |o, text| text.parse().map(|all| o.settings.overrides = all),
+            get: |o| o.settings.overrides.to_string(),
+        },
+        OptionSpec {
+            name: "lag",
+            value: Some("SECS"),
+            help: "Time that a clock is assumed to lose on each reply [default: 0.01]",
+            set: |o, text| seconds(text, 0.0..=60.0).map(|lag| o.lag = lag),
+            get: |o| o.lag.as_secs_f64().to_string(),
+        },
+        OptionSpec {
+            name: "ponder",
+            value: None,
+            help: "Think during the opponent's turn",
+            set: |o, text| switch(text).map(|on| o.ponder = on),
+            get: |o| o.ponder.to_string(),
+        },
+        OptionSpec {
+            name: "free-order",
+            value: None,
+            help: "Allow a move out of turn, which starts a whole turn for its colour",
+            set: |o, text| switch(text).map(|on| o.free_order = on),
+            get: |o| o.free_order.to_string(),
+        },
+    ]
+});

@@ -154,7 +154,9 @@ impl<'a> Database<'a> {
         // The forms of `swap` and `alt`, the rejected offers, are not published, so they stay text.
         for (property, name) in [("RO", "round"), ("RIFSWAP", "swap"), ("RIFALT", "alt")] {
             let text = Some(get(name)).filter(|text| !text.is_empty());
-            draft.properties.extend(text.map(|text| (0, property, text)));
+            draft
+                .properties
+                .extend(text.map(|text| (0, property, text)));
         }
         draft
     }

@@ -82,7 +82,11 @@ impl GameTree {
         for &node in path {
             stones.extend(self.played(node).map(|_| node));
             if let Some(action) = self.action(node) {
-                noted.push((stones.len().checked_sub(action.stones().len())?, action, node));
+                noted.push((
+                    stones.len().checked_sub(action.stones().len())?,
+                    action,
+                    node,
+                ));
             }
         }
         let (mut game, mut ends) = (Game::with_opening(self.rules, rule).ok()?, Vec::new());
@@ -119,10 +123,18 @@ mod tests {
                 let read = read_record(sgf.as_bytes(), &Rules::CONNECT6).unwrap().game;
                 assert_eq!(read.opening(), game.opening(), "{sgf}");
                 assert_eq!(read.position(), game.position(), "{sgf}");
-                let (color, stone) = (game.position().to_move(), game.position().legal_points().last());
+                let (color, stone) = (
+                    game.position().to_move(),
+                    game.position().legal_points().last(),
+                );
                 match game.any_action(&mut rng) {
                     Some(action) => game.act(&action).unwrap(),
-                    None => game.apply(Move { color, point: stone }).unwrap(),
+                    None => game
+                        .apply(Move {
+                            color,
+                            point: stone,
+                        })
+                        .unwrap(),
                 }
             }
         }

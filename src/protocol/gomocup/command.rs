@@ -100,7 +100,12 @@ pub(super) enum Command {
 }
 
 /// How the names start of Yixin-Board's commands that edit its database.
-const UNKNOWN_WITH_LIST: [&str; 4] = ["YXEDIT", "YXDELETEDATABASE", "YXSETBESTMOVE", "YXCLEARBESTMOVE"];
+const UNKNOWN_WITH_LIST: [&str; 4] = [
+    "YXEDIT",
+    "YXDELETEDATABASE",
+    "YXSETBESTMOVE",
+    "YXCLEARBESTMOVE",
+];
 #[rustfmt::skip]
 const UNKNOWN_WITH_FILE: [&str; 10] = [
     "YXSETDATABASE", "YXHASHDUMP", "YXHASHLOAD", "YXDBTOPOS", "YXDBTOTXT", "YXDBTOTXTALL",
@@ -188,7 +193,9 @@ pub(super) fn parse(line: &str) -> Result<Command, Failure> {
         "YXSOOSORVSTEP5" => count.map(|count| soosyrv(5, count)),
         "YXSOOSORVSTEP6" => bare(soosyrv(6, 0)),
         name if name.starts_with("YXQUERYDATABASE") => Some(Command::List(AfterList::Ignore)),
-        name if UNKNOWN_WITH_LIST.iter().any(|start| name.starts_with(start))
+        name if UNKNOWN_WITH_LIST
+            .iter()
+            .any(|start| name.starts_with(start))
             || matches!(name, "YXBLOCKPATH" | "YXBLOCKPATHUNDO") =>
         {
             Some(Command::List(AfterList::Refuse))

@@ -79,7 +79,11 @@ impl Display {
         let Cell(x, y) = Cell::of(Some(point), &self.rules);
         match self.detail {
             Detail::None => format!("{}{}", char::from(b'a' + x as u8), y + 1),
-            _ => format!("{}{}", char::from(b'A' + y as u8), self.rules.width() as i32 - x),
+            _ => format!(
+                "{}{}",
+                char::from(b'A' + y as u8),
+                self.rules.width() as i32 - x
+            ),
         }
     }
 

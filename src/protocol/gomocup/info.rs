@@ -74,7 +74,8 @@ impl Session<'_, '_> {
                 )?;
             }
             "show_detail" => {
-                self.detail = [Detail::None, Detail::Marks, Detail::Labels][number()?.min(2) as usize];
+                self.detail =
+                    [Detail::None, Detail::Marks, Detail::Labels][number()?.min(2) as usize];
             }
             "hash_size" => self.set_hash(number()? >> 10)?,
             "max_node" if matches!(value, "0" | "-1") => self.engine.set("nodes", "none")?,

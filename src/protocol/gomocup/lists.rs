@@ -1,7 +1,7 @@
 //! The commands that further lines follow: lists of stones, and Yixin-Board's file names.
 
-use super::command::{self, AfterList, Cell, Board};
 use super::Session;
+use super::command::{self, AfterList, Board, Cell};
 use crate::notation::quoted;
 use crate::protocol::Failure;
 use crate::rules::{Color, Move, Point};

@@ -94,7 +94,11 @@ impl Session<'_, '_> {
             after.place(fourth)?;
             // The GUI has its own test of symmetry, and has already taken these offers.
             let offers = distinct_offers(&after, offers.iter().copied(), offers.len());
-            let count = if offers.is_empty() { count } else { offers.len() };
+            let count = if offers.is_empty() {
+                count
+            } else {
+                offers.len()
+            };
             game.act(&Action::Place(vec![fourth], Some(count)))?;
             if !offers.is_empty() {
                 game.act(&Action::Offer(offers))?;

@@ -16,7 +16,11 @@ impl Session<'_, '_> {
     /// Plays and prints a move for `color`, after reporting `count` candidates.
     pub(super) fn think(&mut self, color: Color, count: usize) -> Result<(), Failure> {
         let (rules, detail) = (self.rules(), self.detail);
-        let display = Display { rules, detail, count };
+        let display = Display {
+            rules,
+            detail,
+            count,
+        };
         let query = Query {
             avoid: self.barred(color)?,
             candidates: if count > 1 { count } else { 0 },

@@ -153,7 +153,11 @@ impl Client for Gtp {
         deadline: Instant,
     ) -> Result<(), Fault> {
         for (_, action) in game.opening().actions().skip(self.known_actions) {
-            require(&mut self.process, &format!("opening_play {action}"), deadline)?;
+            require(
+                &mut self.process,
+                &format!("opening_play {action}"),
+                deadline,
+            )?;
             self.known_actions += 1;
             self.known += action.stones().len();
         }

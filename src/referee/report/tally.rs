@@ -176,7 +176,11 @@ impl Tally {
         }
         self.for_black.add(record.result.half_points(Color::Black));
         if let Some(first) = &record.first {
-            let color = if *first == record.black { Color::Black } else { Color::White };
+            let color = if *first == record.black {
+                Color::Black
+            } else {
+                Color::White
+            };
             let score = self.for_first.get_or_insert_default();
             score.add(record.result.half_points(color));
         }

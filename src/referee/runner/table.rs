@@ -156,7 +156,9 @@ impl<'a> Table<'a> {
         arbiter: Arbiter,
         ending: Ending,
     ) -> Finished {
-        let seats = fixture.engines.map(|engine| &self.plan.entrants[engine].name);
+        let seats = fixture
+            .engines
+            .map(|engine| &self.plan.entrants[engine].name);
         let (names, opening) = (by_color(&arbiter.game, seats), arbiter.game.opening());
         let detail = ending.winner.zip(ending.detail.as_ref());
         let moves = arbiter.game.moves().map(|played| match played.point {
@@ -174,7 +176,10 @@ impl<'a> Table<'a> {
             detail: detail.map(|(winner, deed)| format!("{} {deed}", names[!winner])),
             opening: fixture.opening.0,
             opening_stones,
-            actions: opening.actions().map(|(_, action)| action.to_string()).collect(),
+            actions: opening
+                .actions()
+                .map(|(_, action)| action.to_string())
+                .collect(),
             moves: moves.collect(),
             time: Times { black, white },
             notes: arbiter.notes,

@@ -98,7 +98,11 @@ impl Tuning {
         };
         let openings = match self.openings {
             Openings::EmptyBoard(rule) => Openings::EmptyBoard(rule),
-            _ => Openings::Book(self.openings.stones(&opening, Some(self.gains.seed))?.into()),
+            _ => Openings::Book(
+                self.openings
+                    .stones(&opening, Some(self.gains.seed))?
+                    .into(),
+            ),
         };
         let plan = Plan {
             rules: self.rules,

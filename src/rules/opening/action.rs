@@ -134,8 +134,7 @@ impl Choice {
         match (self, action) {
             (Choice::Place(count, most), Action::Place(points, declared)) => {
                 let is_in_range = |(count, most)| (1..=most).contains(&count);
-                points.len() == count
-                    && (declared.zip(most)).map_or(*declared == most, is_in_range)
+                points.len() == count && (declared.zip(most)).map_or(*declared == most, is_in_range)
             }
             (Choice::Offer(count), Action::Offer(points)) => points.len() == count,
             (Choice::Swap, Action::Swap)

@@ -88,7 +88,9 @@ impl Opening {
     }
 
     /// The actions so far, and who made each.
-    pub fn actions(&self) -> impl DoubleEndedIterator<Item = (Player, &Action)> + ExactSizeIterator {
+    pub fn actions(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = (Player, &Action)> + ExactSizeIterator {
         let history = self.history.iter();
         history.map(|(action, before)| (before.actor, action))
     }
@@ -103,7 +105,9 @@ impl Opening {
 
     /// How many of the game's stones its actions have placed.
     pub fn stone_count(&self) -> usize {
-        self.actions().map(|(_, action)| action.stones().len()).sum()
+        self.actions()
+            .map(|(_, action)| action.stones().len())
+            .sum()
     }
 
     /// Where the stone of this index, from 0, may be placed.
@@ -161,7 +165,11 @@ impl Opening {
     }
 
     /// Judges an action in `position`, and takes it in. The caller places its stones.
-    pub(super) fn advance(&mut self, position: &Position, action: &Action) -> Result<(), MoveError> {
+    pub(super) fn advance(
+        &mut self,
+        position: &Position,
+        action: &Action,
+    ) -> Result<(), MoveError> {
         let mut edges = self.edges().iter();
         let edge = edges.find(|&&(deed, _)| self.choice(deed).admits(action));
         let &(_, step) = edge.ok_or_else(|| self.expected())?;

@@ -16,15 +16,24 @@ fn images((x, y): Offset) -> [Offset; 8] {
 /// Whether a rotation or reflection maps the stones onto themselves and `a` onto `b`.
 /// It turns about the stones' own centroid, which need not be the board's centre.
 pub(super) fn are_symmetric(position: &Position, a: Point, b: Point) -> bool {
-    let stones = || Color::BOTH.into_iter().flat_map(|c| position.stones(c).iter());
+    let stones = || {
+        Color::BOTH
+            .into_iter()
+            .flat_map(|c| position.stones(c).iter())
+    };
     let sum = |of: fn(Point) -> usize| stones().map(of).sum::<usize>() as isize;
     // Scaled by the number of stones, so that the centroid is whole.
-    let (count, x, y) = (position.stone_count() as isize, sum(Point::x), sum(Point::y));
+    let (count, x, y) = (
+        position.stone_count() as isize,
+        sum(Point::x),
+        sum(Point::y),
+    );
     let offset = |p: Point| (count * p.x() as isize - x, count * p.y() as isize - y);
     let maps = |turn: usize, from, to| images(offset(from))[turn] == offset(to);
     let keeps = |turn, color| {
         let own = position.stones(color);
-        own.iter().all(|from| own.iter().any(|to| maps(turn, from, to)))
+        own.iter()
+            .all(|from| own.iter().any(|to| maps(turn, from, to)))
     };
     (0..8).any(|turn| maps(turn, a, b) && Color::BOTH.into_iter().all(|c| keeps(turn, c)))
 }
@@ -55,7 +64,10 @@ pub(in crate::rules) fn name(centre: Point, stones: [Point; 3]) -> Option<&'stat
         (from(Point::x), from(Point::y))
     };
     let [_, second, third] = stones.map(|stone| images(offset(stone)));
-    let mut turned = second.into_iter().zip(third).filter(|_| stones[0] == centre);
+    let mut turned = second
+        .into_iter()
+        .zip(third)
+        .filter(|_| stones[0] == centre);
     turned.find_map(|(second, third)| {
         let (_, names) = NAMES.iter().find(|(known, _)| *known == second)?;
         Some(names.iter().find(|(known, _)| *known == third)?.1)

@@ -170,7 +170,8 @@ impl OpeningRule {
     /// Whether the game has room for the rule, and cannot end before the rule does.
     pub fn fits(self, rules: &Rules) -> bool {
         let has_room = rules.width().min(rules.height()) >= 9;
-        self == OpeningRule::Free || (has_room && rules.k() >= 5 && (rules.p(), rules.q()) == (1, 1))
+        self == OpeningRule::Free
+            || (has_room && rules.k() >= 5 && (rules.p(), rules.q()) == (1, 1))
     }
 
     /// Whether the players can change colours.

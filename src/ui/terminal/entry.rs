@@ -4,12 +4,13 @@ use std::env;
 use std::num::IntErrorKind;
 use std::path::PathBuf;
 
-use crate::notation::{parse_vertex, quoted};
-use crate::rules::{Point, Rules};
+use crate::notation::{parse_action, parse_vertex, quoted};
+use crate::rules::{Action, Point, Rules};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Entry {
     Stones(Vec<Point>),
+    Action(Action),
     Pass,
     Undo,
     Redo,
@@ -37,6 +38,8 @@ pub(super) enum EntryError {
     ColumnI(String),
     #[error("Not played: {} is off the board. {}.", quoted(.0), .1)]
     OffBoard(String, String),
+    #[error("Not understood: {0}.")]
+    Action(String),
     #[error("Name a file, as in: {0} game.sgf")]
     NoFile(&'static str),
 }
@@ -81,8 +84,15 @@ pub(super) fn parse(line: &str, rules: &Rules) -> Result<Entry, EntryError> {
             Some((file, Ok(number))) => Entry::Load(path(file.trim_end()), Some(number)),
             _ => Entry::Load(path(name), None),
         },
+        ("swap" | "keep" | "place" | "offer" | "pick", _) => action(line)?,
+        _ if line.to_ascii_lowercase().contains(" declare ") => action(&format!("place {line}"))?,
         _ => Entry::Stones(stones(line, rules)?),
     })
+}
+
+fn action(line: &str) -> Result<Entry, EntryError> {
+    let action = parse_action(line).map_err(|error| EntryError::Action(error.to_string()));
+    action.map(Entry::Action)
 }
 
 /// The rest of the line, spaces included. Quotes come with a file dropped on the terminal.

@@ -2,8 +2,8 @@
 
 use super::Symbol;
 use super::entry::has_cell_numbers;
-use crate::notation::{Diagram, game_name, move_words, vertices};
-use crate::rules::{Color, Game, Outcome, Point, Position, Rules, WinRule};
+use crate::notation::{Diagram, choice_text, game_name, move_words, vertices};
+use crate::rules::{Choice, Color, Game, Outcome, Point, Position, Rules, WinRule};
 
 /// Of a terminal.
 const COLUMNS: usize = 80;
@@ -83,8 +83,31 @@ impl View {
         rows.join("\n")
     }
 
+    /// Who is to act in the opening, and how to type each choice.
+    fn opening_prompt(self, game: &Game) -> String {
+        let form = |choice: Choice| match choice {
+            Choice::Place(count, most) => {
+                let declared = most.map(|_| "declare N");
+                let words: Vec<&str> = std::iter::repeat_n("VERTEX", count)
+                    .chain(declared)
+                    .collect();
+                words.join(" ")
+            }
+            Choice::Offer(_) => "offer VERTEX...".to_owned(),
+            Choice::Pick => "pick VERTEX".to_owned(),
+            _ => choice.word().to_owned(),
+        };
+        let forms: Vec<String> = game.opening().choices().into_iter().map(form).collect();
+        let side = self.side(game.opening().color_of(game.player_to_act()));
+        format!("{side} [{}]> ", forms.join(", "))
+    }
+
     /// Whose stone it is, and the ways to type it.
-    pub(super) fn prompt(self, position: &Position) -> String {
+    pub(super) fn prompt(self, game: &Game) -> String {
+        if !game.opening().is_done() {
+            return self.opening_prompt(game);
+        }
+        let position = game.position();
         let (color, length) = (position.to_move(), position.turn_length());
         let stone = match length {
             1 => String::new(),
@@ -134,6 +157,26 @@ fn two_vertices(rules: &Rules) -> String {
 
 fn row_and_column(rules: &Rules, point: Point) -> String {
     format!("{} {}", rules.height() - 1 - point.y(), point.x())
+}
+
+/// What the opening asks for now, with the opening's name and any offers.
+pub(super) fn choices(game: &Game) -> String {
+    let opening = game.opening();
+    let texts = opening
+        .choices()
+        .into_iter()
+        .map(|choice| choice_text(game, choice));
+    let name = game.opening_name().map(|name| format!(", {name}"));
+    let offers = match opening.offers() {
+        [] => String::new(),
+        offers => format!(": {}", vertices(offers.iter().copied())),
+    };
+    let texts = texts.collect::<Vec<_>>().join(",\n  or ");
+    format!(
+        "Opening ({}{}): {texts}{offers}.",
+        opening.rule(),
+        name.unwrap_or_default()
+    )
 }
 
 /// The game's name and its rules in brief.

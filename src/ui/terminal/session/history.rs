@@ -3,7 +3,7 @@
 use std::io;
 
 use super::{Concession, Next, Session};
-use crate::engine::Engine;
+use crate::rules::Game;
 
 impl Session {
     /// For a game that has just replaced another.
@@ -18,40 +18,46 @@ impl Session {
         if self.conceded.take().is_some() {
             return Ok(Next::Show);
         }
-        let mut moves: Vec<_> = self.engine.game().moves().collect();
-        let Some(last) = moves.iter().rposition(|m| self.is_person(m.color)) else {
+        let mut game = self.engine.game().clone();
+        // A filler pass is no move of anyone's.
+        let steps = |game: &Game| game.moves().len() + game.opening().actions().len();
+        let mut has_found = false;
+        while !has_found || game.position().is_mid_turn() {
+            let before = steps(&game);
+            if !game.undo() {
+                break;
+            }
+            has_found |= steps(&game) < before && self.is_persons_turn(&game);
+        }
+        if !has_found {
             return self.tell("There is nothing to undo.");
-        };
-        let is_inside_turn = |engine: &Engine| engine.game().position().is_mid_turn();
-        while (self.engine.game().moves().len() > last || is_inside_turn(&self.engine))
-            && self.engine.undo()
-        {}
-        self.undone
-            .push(moves.split_off(self.engine.game().moves().len()));
-        Ok(Next::Show)
+        }
+        self.undone.push(self.engine.game().clone());
+        self.go_to(game)
+    }
+
+    fn go_to(&mut self, game: Game) -> io::Result<Next> {
+        let mine = self.my_color();
+        self.engine.load(game);
+        self.conceded = None;
+        self.say_new_sides(mine).map(|()| Next::Show)
     }
 
     /// Plays again what the last undo took back, the engine's reply included.
     pub(super) fn redo(&mut self) -> io::Result<Next> {
-        let Some(moves) = self.undone.pop() else {
-            return self.tell("There is nothing to redo.");
-        };
-        let mut game = self.engine.game().clone();
-        if let Err(error) = moves.into_iter().try_for_each(|played| game.apply(played)) {
-            return self.tell(format!("Not played: {error}."));
+        match self.undone.pop() {
+            Some(game) => self.go_to(game),
+            None => self.tell("There is nothing to redo."),
         }
-        self.engine.load(game);
-        self.conceded = None;
-        Ok(Next::Show)
     }
 
     pub(super) fn resign(&mut self) -> io::Result<Next> {
-        self.conceded = Some(Concession::Resignation(
-            match self.preferences.two_players {
-                true => self.engine.game().position().to_move(),
-                false => self.mine,
-            },
-        ));
+        let game = self.engine.game();
+        let loser = match self.preferences.two_players {
+            true => game.player_to_act(),
+            false => self.mine,
+        };
+        self.conceded = Some(Concession::Resignation(game.opening().color_of(loser)));
         self.reply()
     }
 }

@@ -1,6 +1,7 @@
 //! The conversation: one game after another, until the person leaves.
 
 mod history;
+mod opening;
 mod records;
 
 use std::io;
@@ -13,9 +14,8 @@ use super::console::Console;
 use super::entry::{self, Entry, yes_or_no};
 use super::view::{self, View};
 use super::{First, Preferences};
-use crate::engine::{Decision, Engine, Options};
-use crate::notation::vertices;
-use crate::rules::{Color, Foul, Move, MoveError, Point};
+use crate::engine::{Engine, Options};
+use crate::rules::{Color, Foul, Game, MoveError, Player, Point};
 use crate::search::MAX_LEVEL;
 use crate::strategy::StrategyKind;
 
@@ -35,14 +35,14 @@ struct Session {
     console: Console,
     view: View,
     preferences: Preferences,
-    /// The colour of the person or, with two, of player 1.
-    mine: Color,
+    /// The seat of the person or, with two, of player 1.
+    mine: Player,
     /// Tosses for the first move, apart from the engine's choices.
     coin: Xoshiro256PlusPlus,
     /// The file that this game was last saved to, which may be replaced without asking.
     saved: Option<PathBuf>,
-    /// What each undo took back, the latest last.
-    undone: Vec<Vec<Move>>,
+    /// The game before each undo, the latest last.
+    undone: Vec<Game>,
     conceded: Option<Concession>,
 }
 
@@ -65,7 +65,7 @@ pub(crate) fn play(options: Options, preferences: Preferences, console: Console)
         },
         console,
         preferences,
-        mine: Color::Black,
+        mine: Player::First,
         coin: Xoshiro256PlusPlus::seed_from_u64(seed.unwrap_or_else(rand::random)),
         saved: None,
         undone: Vec::new(),
@@ -87,16 +87,13 @@ pub(crate) fn play(options: Options, preferences: Preferences, console: Console)
     Ok(())
 }
 
-fn turn_text(decision: &Decision) -> String {
-    match decision.turn[..] {
-        [] => "pass".to_owned(),
-        _ => vertices(decision.turn.iter().copied()),
-    }
-}
-
 impl Session {
-    fn is_person(&self, color: Color) -> bool {
-        self.preferences.two_players || color == self.mine
+    fn is_persons_turn(&self, game: &Game) -> bool {
+        self.preferences.two_players || game.player_to_act() == self.mine
+    }
+
+    fn my_color(&self) -> Color {
+        self.engine.game().opening().color_of(self.mine)
     }
 
     /// Says something that leaves the position as it is.
@@ -118,9 +115,9 @@ impl Session {
             return Ok(Next::Leave);
         };
         self.mine = if goes_first {
-            Color::Black
+            Player::First
         } else {
-            Color::White
+            Player::Second
         };
         self.engine.clear();
         self.forget_history();
@@ -128,7 +125,10 @@ impl Session {
     }
 
     fn say_sides(&mut self) -> io::Result<()> {
-        let (mine, other) = (self.view.side(self.mine), self.view.side(!self.mine));
+        let (mine, other) = (
+            self.view.side(self.my_color()),
+            self.view.side(!self.my_color()),
+        );
         self.console.say(match self.preferences.two_players {
             true => format!("Player 1 is {mine} and player 2 is {other}."),
             false => format!("You are {mine} and the engine is {other}."),
@@ -157,7 +157,6 @@ impl Session {
 
     fn reply(&mut self) -> io::Result<Next> {
         let position = self.engine.game().position();
-        let color = position.to_move();
         if let Some(concession) = self.conceded {
             let (loser, deed) = match concession {
                 Concession::Resignation(loser) => (loser, "resigns".to_owned()),
@@ -169,7 +168,7 @@ impl Session {
             return self.tell(format!("{loser} {deed}, so {winner} wins."));
         }
         if position.outcome().is_some() {
-            let remark = |winner| match (self.preferences.two_players, winner == self.mine) {
+            let remark = |winner| match (self.preferences.two_players, winner == self.my_color()) {
                 (true, true) => "Well played, player 1!",
                 (true, false) => "Well played, player 2!",
                 (false, true) => "Well played!",
@@ -177,24 +176,11 @@ impl Session {
             };
             return self.tell(self.view.result(position, remark));
         }
-        if self.is_person(color) {
-            return Ok(Next::Ask);
-        }
-        match self.console.during(THINKING, || self.engine.play_turn())? {
-            Ok(decision) => {
-                let (side, turn) = (self.view.side(color), turn_text(&decision));
-                // Below the board, where it stays in view on a screen of 24 lines.
-                self.console.say(self.view.board(self.engine.game()))?;
-                self.console.say(format!(
-                    "The engine, {side}, plays {turn}. {}",
-                    decision.reason.in_plain_words()
-                ))?;
-                self.reply()
-            }
-            // The game is kept, so that it can be saved or played on.
-            Err(error) => self.tell(format!(
-                "The engine could not move ({error}). Type its move, or undo."
-            )),
+        let game = self.engine.game();
+        match self.is_persons_turn(game) {
+            true if game.opening().is_done() => Ok(Next::Ask),
+            true => self.tell(view::choices(game)),
+            false => self.engine_turn(),
         }
     }
 
@@ -208,7 +194,7 @@ impl Session {
         );
         let prompt = match is_over {
             true => "Another game? [y/n, or undo, review, save FILE]> ".to_owned(),
-            false => self.view.prompt(position),
+            false => self.view.prompt(self.engine.game()),
         };
         let entry = match self.console.ask(&prompt)? {
             None => Ok(Entry::Quit),
@@ -220,8 +206,14 @@ impl Session {
         };
         match entry {
             Err(error) => self.tell(error),
-            Ok(Entry::Stones(_) | Entry::Pass | Entry::Hint | Entry::Resign) if is_over => {
+            Ok(Entry::Stones(_) | Entry::Action(_) | Entry::Pass | Entry::Hint | Entry::Resign)
+                if is_over =>
+            {
                 self.tell("Please answer y or n.")
+            }
+            Ok(Entry::Action(action)) => self.act(&action),
+            Ok(Entry::Stones(points)) if !self.engine.game().opening().is_done() => {
+                self.act(&opening::action_of(self.engine.game().opening(), points))
             }
             Ok(Entry::Stones(points)) => {
                 let played = self.engine.play(color, &points);
@@ -280,15 +272,15 @@ impl Session {
         let options = self.engine.options().clone();
         let options = options
             .with("strategy", StrategyKind::Search.name())
-            .and_then(|options| options.with("level", &MAX_LEVEL.to_string()));
+            .and_then(|options| options.with("level", &MAX_LEVEL.to_string()))
+            .and_then(|options| options.with("ponder", "false"));
         let mut adviser = Engine::new(options.map_err(io::Error::other)?);
         adviser.load(self.engine.game().clone());
-        match self.console.during(THINKING, || adviser.hint())? {
-            Ok(decision) => self.tell(format!(
-                "Hint: {}. {}",
-                turn_text(&decision),
-                decision.reason.in_plain_words()
-            )),
+        match self
+            .console
+            .during(THINKING, || opening::engine_step(&mut adviser))?
+        {
+            Ok((deed, reason)) => self.tell(format!("Hint: {deed}. {reason}")),
             Err(error) => self.tell(format!("No hint: {error}.")),
         }
     }

@@ -14,7 +14,7 @@ use crate::study::{Report, Reviewer};
 
 impl Session {
     fn info(&self) -> RecordInfo {
-        let name = |color| match (self.preferences.two_players, color == self.mine) {
+        let name = |color| match (self.preferences.two_players, color == self.my_color()) {
             (true, true) => "Player 1",
             (true, false) => "Player 2",
             (false, true) => "Player",
@@ -101,7 +101,7 @@ impl Session {
             self.console.say(view::summary(position.rules()))?;
         }
         if position.outcome().is_none() && !self.preferences.two_players {
-            self.mine = position.to_move();
+            self.mine = record.game.player_to_act();
         }
         self.engine.load(record.game);
         self.forget_history();
