@@ -54,6 +54,8 @@ pub(super) const BOARD: &[Asset] = &[
     asset!("move-list.js", SCRIPT),
     asset!("new-game.js", SCRIPT),
     asset!("notice.js", SCRIPT),
+    asset!("opening-card.js", SCRIPT),
+    asset!("opening.js", SCRIPT),
     asset!("picture.js", SCRIPT),
     asset!("play-card.js", SCRIPT),
     asset!("play.js", SCRIPT),

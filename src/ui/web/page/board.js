@@ -133,11 +133,16 @@ export class Board {
     this.#drawAim();
   }
 
+  /** Of the stone that a click would place, if that is certain. */
+  #nextColor() {
+    return this.#table.opening.points.length === 0 && this.#table.game.shown?.position.toMove;
+  }
+
   #drawAim() {
     const [grid, vertex, { editor, game, play }] = [this.#grid, this.#aim, this.#table];
     const { draft, tool } = editor;
     const isPlaying = !draft && tool === "stone";
-    const color = isPlaying ? play.isOpen && game.shown?.position.toMove : draft?.brush !== "erase" && draft?.brush;
+    const color = isPlaying ? play.isOpen && this.#nextColor() : draft?.brush !== "erase" && draft?.brush;
     const shapes = [];
     if (grid && vertex) {
       const isFree = vertex !== play.pending && !(draft ?? game.shown?.position)?.stones.has(vertex);

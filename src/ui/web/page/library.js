@@ -46,7 +46,7 @@ export class Library {
    * @param {Partial<Settings>} [players]
    * @param {(refusal?: string) => void} [done] takes the outcome, in place of a warning
    */
-  restart(commands = ["clear_board"], players = {}, done = undefined) {
+  restart(commands = this.#sameGame(), players = {}, done = undefined) {
     const table = this.#table;
     table.request(async () => {
       for (const command of commands) await table.gtp.ask(command);
@@ -54,6 +54,13 @@ export class Library {
       await this.begin({ ...players, paused: false, pane: "play" });
       done?.();
     }, done);
+  }
+
+  #sameGame() {
+    const { shown } = this.#table.game;
+    if (!shown) return ["clear_board"];
+    const { game, width, height } = shown.position;
+    return [`game ${game}`, `boardsize ${width} ${height}`, `set opening-rule ${shown.tree.view.opening.rule}`];
   }
 
   /**

@@ -9,6 +9,7 @@ import { GamesDialog } from "./games-dialog.js";
 import { followLink } from "./link.js";
 import { MoveList } from "./move-list.js";
 import { showNotice } from "./notice.js";
+import { OpeningCard } from "./opening-card.js";
 import { renderPlay } from "./play-card.js";
 import { Result } from "./result.js";
 import { connectReview, renderReview } from "./review-pane.js";
@@ -31,7 +32,7 @@ const table = new Table({
 });
 const games = new GamesDialog(table);
 const result = new Result(table);
-const views = [new Board(table), new StudyPane(table), new MoveList(table), new TreeDiagram(table), result];
+const views = [new Board(table), new OpeningCard(table), new StudyPane(table), new MoveList(table), new TreeDiagram(table), result];
 let frame = 0;
 
 /** However much changes, the page is drawn once a frame. */

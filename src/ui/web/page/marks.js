@@ -1,12 +1,12 @@
 // All that is drawn over the stones.
 
-/** @import { Candidate } from "./analysis.js" */
 /** @import { Shown } from "./game.js" */
 /** @import { Grid } from "./grid.js" */
-/** @import { Position } from "./position.js" */
+/** @import { Color, Position } from "./position.js" */
 /** @import { Table } from "./table.js" */
 import { svg } from "./dom.js";
 import { cell } from "./grid.js";
+import { COLORS } from "./position.js";
 
 /** @type {Record<string, string>} */
 const SHAPES = {
@@ -42,7 +42,8 @@ export function marks(grid, table, shown) {
   const pointed = settings.analysis ? analysis.findings.candidates[analysis.findings.pointed ?? -1] : undefined;
   return [
     ...positionMarks(grid, shown.position, settings.numbers),
-    ...(pointed ? expectedLine(grid, pointed) : [...treeMarks(grid, shown), ...analysisMarks(grid, table), ...adviceMarks(grid, table, shown)]),
+    ...openingMarks(grid, table, shown),
+    ...(pointed ? expectedLine(grid, pointed.line) : [...treeMarks(grid, shown), ...analysisMarks(grid, table), ...adviceMarks(grid, table, shown)]),
   ];
 }
 
@@ -97,6 +98,19 @@ function treeMarks(grid, { position, tree }) {
 }
 
 /**
+ * The fifth moves on offer, or the points that a person has chosen so far.
+ * @param {Grid} grid
+ * @param {Table} table
+ * @param {Shown} shown
+ */
+function openingMarks(grid, { opening }, { position, tree }) {
+  const { choices, offers } = tree.view.opening;
+  const alternates = !choices.some(({ kind }) => kind === "offer" || kind === "pick");
+  const colorAt = (/** @type {number} */ index) => COLORS[alternates ? (position.stones.size + index) % 2 : 0];
+  return expectedLine(grid, [...offers, ...opening.points].map((vertex, index) => ({ vertex, color: colorAt(index) })));
+}
+
+/**
  * Threats, candidates and barred points.
  * @param {Grid} grid
  * @param {Table} table
@@ -134,9 +148,9 @@ function adviceMarks(grid, { play: { hint, reason } }, { position }) {
 
 /**
  * @param {Grid} grid
- * @param {Candidate} candidate
+ * @param {{ vertex: string, color: Color }[]} line
  */
-function expectedLine(grid, { line }) {
+function expectedLine(grid, line) {
   return line.map(({ vertex, color }, index) => {
     return grid.at(vertex, `expected on-${color}`, svg("circle", { r: 42 * grid.markScale }), caption(grid, `${index + 1}`));
   });

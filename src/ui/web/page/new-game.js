@@ -1,4 +1,4 @@
-// The dialog that asks for a game, an opponent, a level and a colour.
+// The dialog that asks for a game, an opening rule, an opponent, a level and a colour.
 
 /** @import { Table } from "./table.js" */
 import { byId, setText } from "./dom.js";
@@ -34,9 +34,10 @@ export class NewGameDialog {
     const { black, white } = this.#table.settings;
     const engines = [white, black].filter((player) => player !== "person");
     const [name, numbers] = position.game.split(":");
-    const [, , k, p = "1", q = "1"] = numbers?.split(",") ?? [];
+    const [, , k, p = "1", q = "1"] = numbers?.match(/\d+/g) ?? [];
     const values = {
       ...(numbers ? { game: "custom", k, p, q } : { game: name }),
+      rule: this.#table.opening.view?.rule,
       width: position.width,
       height: position.height,
       opponent: ["person", "engine", "itself"][engines.length],
@@ -57,6 +58,7 @@ export class NewGameDialog {
   #showFields() {
     const opponent = this.#field("opponent").value;
     byId("custom-fields", HTMLFieldSetElement).disabled = this.#field("game").value !== "custom";
+    this.#field("rule").disabled = ["connect6", "tictactoe"].includes(this.#field("game").value);
     this.#field("level").disabled = opponent === "person";
     this.#field("color").disabled = opponent !== "engine";
     setText("chooser-error", "");
@@ -65,8 +67,9 @@ export class NewGameDialog {
   #commands() {
     const [width, height, k, p, q] = ["width", "height", "k", "p", "q"].map((name) => Number(this.#field(name).value));
     const game = this.#field("game").value;
-    if (game === "custom") return [`game connect:${width},${height},${k},${p},${q}`];
-    return [`game ${game}`, `boardsize ${width} ${height}`];
+    const rule = `set opening-rule ${this.#field("rule").disabled ? "free" : this.#field("rule").value}`;
+    if (game === "custom") return [`game connect:${width},${height},${k},${p},${q}`, rule];
+    return [`game ${game}`, `boardsize ${width} ${height}`, rule];
   }
 
   #players() {

@@ -25,7 +25,7 @@ export function selectValue(id, value, label = value) {
 export function renderPlay(table, shown) {
   const { play, settings, editor } = table;
   const { position, tree } = shown;
-  const status = editor.draft ? "Setting up" : statusText(position);
+  const status = editor.draft ? "Setting up" : openingStatus(table, shown) || statusText(position);
   document.title = `${status} · inarow`;
   document.documentElement.dataset.theme = settings.theme;
   setText("title", tree.view.title);
@@ -36,8 +36,8 @@ export function renderPlay(table, shown) {
   setText("remark", editor.draft ? "" : remark(shown));
   for (const color of COLORS) {
     setText(`${color}-name`, tree.view[color] || sideName(position, color));
-    byId(`${color}-seat`).classList.toggle("active", color === (position.toMove ?? position.winner));
-    selectValue(`${color}-player`, settings[color]);
+    byId(`${color}-seat`).classList.toggle("active", color === (play.actor ?? position.winner));
+    selectValue(`${color}-player`, play.playerOf(color));
   }
   selectValue("move-time", settings.moveTime, `${settings.moveTime} s`);
   const reason = play.hint?.reason ?? play.reason?.text ?? "";
@@ -59,7 +59,27 @@ function activity({ outage, activity, play, review }, { position, tree }) {
   if (review.progress) return "Reviewing";
   const count = (/** @type {number} */ end) => tree.line.slice(0, end).filter((node) => node.move).length;
   if (tree.at + 1 < tree.line.length) return `Move ${count(tree.at + 1)} of ${count(Infinity)}`;
-  return position.toMove && play.isEngine(position.toMove) ? "Paused" : "";
+  return play.actor && play.isEngine(play.actor) ? "Paused" : "";
+}
+
+/**
+ * @param {Table} table
+ * @param {Shown} shown
+ */
+function openingStatus({ opening, play }, { position }) {
+  return opening.isUnderWay && play.actor ? `Opening: ${sideName(position, play.actor)} to choose` : "";
+}
+
+/**
+ * The opening's name and its latest action, until the game has moved on.
+ * @param {Shown} shown
+ */
+function openingRemark({ position, tree }) {
+  const { name, rule, actions } = tree.view.opening;
+  const last = actions.at(-1);
+  const deed = last?.node === tree.current.id ? `the ${last.player} player chose: ${last.action}` : "";
+  const parts = [actions.length > 0 || tree.view.opening.actor ? rule : "", name, deed];
+  return position.moves.length > 6 ? "" : parts.filter(Boolean).join(" · ");
 }
 
 /**
@@ -69,7 +89,7 @@ function activity({ outage, activity, play, review }, { position, tree }) {
 function remark({ position, tree }) {
   const { toMove, lastTurn } = position;
   if (tree.view.foul) return `Black's ${lastTurn[0]} is a foul (${tree.view.foul}).`;
-  if (position.moves.at(-1)?.vertex !== "pass") return "";
+  if (position.moves.at(-1)?.vertex !== "pass") return openingRemark({ position, tree });
   if (!toMove) return "Both sides passed.";
   const draws = tree.view.pass_draws ? ` If ${sideName(position, toMove)} passes too, the game is a draw.` : "";
   return `${sideName(position, opponent(toMove))} passed.${draws}`;

@@ -5,6 +5,7 @@
 /** @import { Table } from "./table.js" */
 import { STREAM } from "./analysis.js";
 import { COLORS, opponent, words } from "./position.js";
+import { ROOT } from "./tree.js";
 
 export const FULL_STRENGTH = "search:6";
 /** The engine's stones come no faster than this, so that the eye can follow them. */
@@ -54,10 +55,25 @@ export class Play {
     this.#liveNode = isLive ? this.#table.game.shown?.tree.current.id : undefined;
   }
 
+  /**
+   * Who has a colour now: "person", or how the engine plays it.
+   * @param {Color} color
+   */
+  playerOf(color) {
+    return this.#table.settings[this.#table.opening.seatOf(color)];
+  }
+
   /** @param {Color} color */
   isEngine(color) {
-    const { drill, settings } = this.#table;
-    return drill.attacker ? color === drill.attacker : settings[color] !== "person";
+    const { attacker } = this.#table.drill;
+    return attacker ? color === attacker : this.playerOf(color) !== "person";
+  }
+
+  /** The colour of whoever is to move, or to act in the opening. */
+  get actor() {
+    const { game, opening } = this.#table;
+    const player = opening.view?.actor;
+    return player ? opening.colorOf(player) : game.shown?.position.toMove;
   }
 
   get isPaused() {
@@ -65,7 +81,7 @@ export class Play {
   }
 
   get isEngineTurn() {
-    const color = this.#table.game.shown?.position.toMove;
+    const color = this.actor;
     return color !== undefined && this.isEngine(color) && !this.isPaused && this.isLive && !this.#table.editor.holdsEngine;
   }
 
@@ -93,8 +109,22 @@ export class Play {
   get undoTarget() {
     const tree = this.#table.game.shown?.tree;
     const takesAny = this.isPaused || COLORS.every((color) => this.isEngine(color));
-    const played = tree?.line.slice(0, tree.at + 1);
-    return played?.findLast(({ color }) => color && (takesAny || !this.isEngine(color)))?.parent ?? undefined;
+    const isTaken = (/** @type {Color} */ color) => takesAny || !this.isEngine(color);
+    const actions = tree?.view.opening.actions ?? [];
+    const start = tree?.line.findIndex((node) => node.id === actions.at(-1)?.node) ?? -1;
+    const move = tree?.line.slice(start + 1, tree.at + 1).findLast(({ color }) => color && isTaken(color));
+    const action = actions.findLastIndex(({ player }) => isTaken(this.#table.opening.colorOf(player)));
+    return move?.parent ?? (action < 0 ? undefined : (actions[action - 1]?.node ?? ROOT));
+  }
+
+  /** @param {string} action of the opening, as `opening_play` takes it */
+  act(action) {
+    this.#table.request(async () => {
+      if (!this.isOpen) return;
+      this.#leads &&= this.isLive;
+      await this.#table.gtp.ask(`opening_play ${action}`);
+      await this.#record("tree_adopt");
+    });
   }
 
   /** @param {string} vertex or "pass" */
@@ -102,6 +132,7 @@ export class Play {
     const { game, queue } = this.#table;
     const isPossible = () => this.isOpen && !game.shown?.position.stones.has(vertex);
     if (!isPossible()) return;
+    if (this.#table.opening.isUnderWay) return this.#table.opening.choose(vertex);
     if (!queue.isWanted && !game.shown?.position.forbidden.includes(vertex)) this.pending ??= vertex;
     this.#table.listener.changed();
     this.#table.request(async () => {
@@ -148,9 +179,10 @@ export class Play {
    * @param {string} player
    */
   seat(color, player) {
-    const { settings } = this.#table;
-    const isSwap = player !== "person" && settings[color] === "person" && settings[opponent(color)] !== "person";
-    this.#table.configure({ [color]: player, ...(isSwap ? { [opponent(color)]: "person" } : {}) });
+    const { opening, settings } = this.#table;
+    const seat = opening.seatOf(color);
+    const isSwap = player !== "person" && settings[seat] === "person" && settings[opponent(seat)] !== "person";
+    this.#table.configure({ [seat]: player, ...(isSwap ? { [opponent(seat)]: "person" } : {}) });
   }
 
   suggest() {
@@ -160,6 +192,11 @@ export class Play {
       if (!this.isOpen || !game.shown) return;
       const { key, toMove } = game.shown.position;
       await this.#choosePlayer(FULL_STRENGTH);
+      if (this.#table.opening.isUnderWay) {
+        const { action, reason } = await this.#chooseAction();
+        if (!queue.isWanted) this.#hint = { key, points: action.match(/\b[A-Z]\d+/g) ?? [], reason };
+        return game.show();
+      }
       const turn = await queue.think(`reg_genturn ${toMove}`);
       if (!queue.isWanted) this.#hint = { key, points: words(turn), reason: await gtp.ask("explain plain") };
     };
@@ -169,14 +206,32 @@ export class Play {
   /** @returns {Job | undefined} */
   idleJob() {
     const table = this.#table;
-    const color = table.game.shown?.position.toMove;
+    const color = this.actor;
     if (!color || !this.isEngineTurn) return undefined;
     const failed = (/** @type {string} */ cause) => {
       table.drill.reset();
       table.settings.paused = true;
       table.warn(cause);
     };
-    return { run: () => this.#playStone(color), failed };
+    return { run: () => (table.opening.isUnderWay ? this.#playAction(color) : this.#playStone(color)), failed };
+  }
+
+  /** Leaves the action on the engine's board, and not in the tree. */
+  async #chooseAction() {
+    const action = await this.#table.queue.think("opening_genmove");
+    return { action, reason: `${action}. ${await this.#table.gtp.ask("explain plain")}` };
+  }
+
+  /** @param {Color} color */
+  async #playAction(color) {
+    const { game, queue } = this.#table;
+    const pace = new Promise((resolve) => setTimeout(resolve, PACE_MS));
+    await this.#choosePlayer(this.playerOf(color));
+    const { reason } = await this.#chooseAction();
+    if (!queue.isWanted) await pace;
+    if (queue.isWanted) return game.show();
+    await this.#record("tree_adopt");
+    this.reasons.set(movesKey(game.shown?.position.moves ?? []), reason);
   }
 
   /** @param {Color} color */
@@ -195,11 +250,11 @@ export class Play {
   /** @param {Color} color */
   async #choose(color) {
     const { analysis, gtp, queue, settings } = this.#table;
-    await this.#choosePlayer(settings[color]);
+    await this.#choosePlayer(this.playerOf(color));
     if (settings.analysis) await analysis.readThreats();
     let vertex = "";
     // A weakened search has no opinion worth showing.
-    if (settings.analysis && settings[color] === FULL_STRENGTH) {
+    if (settings.analysis && this.playerOf(color) === FULL_STRENGTH) {
       await queue.think(`kata-genmove_analyze ${color} ${STREAM}`, (line) => {
         if (line.startsWith("play ")) vertex = words(line)[1];
         else analysis.take(line);
@@ -211,9 +266,15 @@ export class Play {
   }
 
   /** @param {string} vertex or "pass" */
-  async #add(vertex) {
+  #add(vertex) {
+    return this.#record(`tree_play ${this.#table.game.shown?.position.toMove} ${vertex}`);
+  }
+
+  /** @param {string} command the one that brings a move or an action into the tree */
+  async #record(command) {
     const { game, listener } = this.#table;
-    await game.edit([`tree_play ${game.shown?.position.toMove} ${vertex}`, ...(this.#leads ? ["tree_promote"] : [])]);
+    const commands = [command, ...(this.#leads ? ["tree_promote"] : [])];
+    await (command === "tree_adopt" ? game.capture(commands) : game.edit(commands));
     this.pending = undefined;
     this.setLive(true);
     listener.moved();

@@ -13,9 +13,9 @@ import { DEFAULTS } from "./store.js";
  * @returns {Promise<string>} the server's flags
  */
 export async function start(table, store) {
-  const options = await table.gtp.askAll(["strategy", "level", "move-time", "game", "size"].map((name) => `get ${name}`));
-  const [strategy, level, moveTime, game, size] = options;
-  const flags = options.join(" ");
+  const options = await table.gtp.askAll(["strategy", "level", "move-time", "game", "size", "opening-rule"].map((name) => `get ${name}`));
+  const [strategy, level, moveTime, game, size, rule] = options;
+  const flags = (rule === "free" ? options.slice(0, -1) : options).join(" ");
   const candidates = [...store.read(), ...(await moveOldGames(table, store))];
   const saved = candidates.find(({ isOwn }) => isOwn) ?? candidates.at(0);
   // New flags ask for a new game, but never in place of one under way in this tab.
@@ -25,7 +25,7 @@ export async function start(table, store) {
   if (isKept && (await attempt(table, () => table.library.restore(saved.id, saved.path)))) {
     table.play.setLive(saved.isLive);
   } else {
-    await table.game.capture([`game ${game}`, `set size ${size}`, "tree_new"]);
+    await table.game.capture([`game ${game}`, `set size ${size}`, `set opening-rule ${rule}`, "tree_new"]);
     await table.library.begin({ paused: false, pane: "play" });
   }
   return flags;

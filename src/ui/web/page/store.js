@@ -9,7 +9,7 @@ const OLD_KEY = "inarow";
 
 /**
  * @typedef {object} Settings
- * @property {string} black "person", a strategy, or "search:LEVEL"
+ * @property {string} black "person", a strategy, or "search:LEVEL"; the first player, under an opening rule
  * @property {string} white
  * @property {string} moveTime the engine option
  * @property {boolean} paused the engine plays for nobody

@@ -7,6 +7,7 @@ import { Editor } from "./editor.js";
 import { Game } from "./game.js";
 import { Gtp } from "./gtp.js";
 import { Library } from "./library.js";
+import { Opening } from "./opening.js";
 import { Play } from "./play.js";
 import { Queue } from "./queue.js";
 import { Review } from "./review.js";
@@ -59,6 +60,7 @@ export class Table {
     });
     this.game = new Game(this.gtp);
     this.library = new Library(this);
+    this.opening = new Opening(this);
     this.play = new Play(this);
     this.analysis = new Analysis(this);
     this.review = new Review(this);

@@ -1,6 +1,7 @@
 // Reads the engine's view of its game tree, and finds the way around in it.
 
 /** @import { Gtp } from "./gtp.js" */
+/** @import { OpeningView } from "./opening.js" */
 /** @import { Color } from "./position.js" */
 
 /**
@@ -34,6 +35,7 @@
  * @property {Record<string, string>} marks
  * @property {string | null} foul
  * @property {boolean} pass_draws
+ * @property {OpeningView} opening
  * @property {number[]} line
  * @property {TreeNode[]} nodes
  */
