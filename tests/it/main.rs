@@ -5,6 +5,7 @@ mod bench;
 mod convert;
 mod formats;
 mod layout;
+mod openings;
 mod play;
 mod proofs;
 mod protocol;

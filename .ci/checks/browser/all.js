@@ -1,6 +1,7 @@
 // Every scenario, in one browser.
 
 import "./play.js";
+import "./openings.js";
 import "./study.js";
 import "./records.js";
 import "./storage.js";

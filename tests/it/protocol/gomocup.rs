@@ -37,7 +37,9 @@ fn the_rule_decides_whether_six_in_a_row_wins() {
         after(4),
         ["OK", "FORBID 0503.", "ERROR 5,3 is forbidden (overline)"]
     );
-    assert_eq!(after(8)[2], "ERROR rule 8 is not supported: use 0, 1 or 4");
+    assert_eq!(after(8), after(0));
+    assert!(is_move(&after(9)[2]));
+    assert!(after(3)[2].starts_with("ERROR rule 3 is not supported"));
 }
 
 #[test]

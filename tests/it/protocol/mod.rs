@@ -7,3 +7,4 @@ mod gomocup;
 mod manual;
 mod records;
 mod searching;
+mod yixin;

@@ -5,6 +5,7 @@ mod check;
 mod dialects;
 mod faults;
 mod harness;
+mod openings;
 mod reports;
 mod resume;
 mod schedule;
