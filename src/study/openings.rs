@@ -6,8 +6,8 @@ use crate::engine::{Engine, EngineError, OptionError, Options, Query, Watch};
 use crate::rules::{Color, Point, Rules, zobrist};
 
 /// The nodes that pick one of many random openings, and those that then judge it afresh.
-const CHOICE_NODES: u64 = 200_000;
-const CHECK_NODES: u64 = 200_000;
+const CHOICE_NODES: u64 = 100_000;
+const CHECK_NODES: u64 = 100_000;
 const ATTEMPTS: u64 = 100;
 const HASH_MB: &str = "16";
 

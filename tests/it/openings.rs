@@ -19,7 +19,9 @@ fn engine(options: &[(&str, &str)]) -> Engine {
 }
 
 fn points(text: &str) -> Vec<Point> {
-    text.split(' ').map(|word| parse_vertex(word).unwrap()).collect()
+    text.split(' ')
+        .map(|word| parse_vertex(word).unwrap())
+        .collect()
 }
 
 #[test]
@@ -37,7 +39,10 @@ fn every_rule_is_played_to_its_end_and_the_seed_varies_it() {
             engine.play_turn().unwrap();
             actions
         };
-        assert_eq!(opening("1", "search", "3000"), opening("1", "search", "3000"));
+        assert_eq!(
+            opening("1", "search", "3000"),
+            opening("1", "search", "3000")
+        );
         opening("1", "search", "1");
         opening("1", "random", "1");
         if rule.has_swap() {
@@ -63,7 +68,10 @@ fn the_fifth_move_that_is_worst_for_black_is_picked() {
     for action in ["place H8 H9 J9", "place G7", "offer J8 A1"] {
         engine.act(&parse_action(action).unwrap()).unwrap();
     }
-    assert_eq!(engine.play_action(Watch::default()).unwrap().to_string(), "pick A1");
+    assert_eq!(
+        engine.play_action(Watch::default()).unwrap().to_string(),
+        "pick A1"
+    );
 }
 
 #[test]
@@ -76,10 +84,16 @@ fn a_book_is_followed_under_symmetry_and_transposition() {
         fs::write(&path, bytes).unwrap();
         let book = path.to_str().unwrap();
         let mut engine = engine(&[("book", book), ("game", "gomoku"), ("nodes", "100")]);
-        for (stones, reply) in [("K8 A1 H8 J9", "C2"), ("H8 G9 F8 P1", "N2"), ("H8 J9 H10 A1", "B3")] {
+        for (stones, reply) in [
+            ("K8 A1 H8 J9", "C2"),
+            ("H8 G9 F8 P1", "N2"),
+            ("H8 J9 H10 A1", "B3"),
+        ] {
             engine.clear();
             for point in points(stones) {
-                engine.play(engine.game().position().to_move(), &[point]).unwrap();
+                engine
+                    .play(engine.game().position().to_move(), &[point])
+                    .unwrap();
             }
             let decision = engine.play_turn().unwrap();
             assert_eq!((decision.turn, decision.analysis), (points(reply), None));
@@ -105,13 +119,23 @@ fn even_openings_are_a_file_that_a_match_reads() {
     let folder = tempfile::tempdir().unwrap();
     let make = |flags: &str| inarow(folder.path(), &format!("openings --seed 1 --game {flags}"));
     let path = folder.path().join("even.txt");
-    fs::write(&path, make("connect6 --count 2 --stones 4..6 --margin 0.2").unwrap()).unwrap();
+    fs::write(
+        &path,
+        make("connect6 --count 2 --stones 4..6 --margin 0.2").unwrap(),
+    )
+    .unwrap();
     let openings = read_openings_file(&path, &Rules::CONNECT6).unwrap();
     assert_eq!(openings.iter().map(Vec::len).collect::<Vec<_>>(), [5, 5]);
     for (flags, cause) in [
-        ("connect6 --count 1 --stones 4", "no turn of this game ends after 4 to 4"),
+        (
+            "connect6 --count 1 --stones 4",
+            "no turn of this game ends after 4 to 4",
+        ),
         ("gomoku --count 1 --stones 5..3", "from 5 to 312"),
-        ("tictactoe --count 4 --stones 1", "different even openings were found"),
+        (
+            "tictactoe --count 4 --stones 1",
+            "different even openings were found",
+        ),
     ] {
         assert!(make(flags).unwrap_err().contains(cause), "{flags}");
     }

@@ -10,9 +10,9 @@ use crate::rules::{Color, Opening, Point, PointSet, Position};
 use crate::search::{Limits, Scope, TimeBudget};
 
 /// The nodes that each entrant of a field should have on average.
-const NODES_EACH: u64 = 2_000;
+const NODES_EACH: u64 = 1_000;
 /// A low guess, which only sizes a field.
-const NODES_PER_SECOND: f64 = 1e6;
+const NODES_PER_SECOND: f64 = 3e5;
 const LARGEST_FIELD: u64 = 128;
 /// The farthest that a random stone lies from another.
 const REACH: usize = 5;
@@ -52,7 +52,7 @@ impl<'a> Appraiser<'a> {
         }
     }
 
-    fn is_spent(&self) -> bool {
+    pub(super) fn is_spent(&self) -> bool {
         let Limits { time, nodes } = self.share(1.0);
         self.watch.is_stopped() || nodes == Some(0) || time.is_some_and(|t| t.target.is_zero())
     }

@@ -4,7 +4,9 @@ use super::appraiser::{Appraised, Appraiser};
 use crate::rules::{Color, Game, Point, PointSet, Position, distinct_offers};
 
 /// More stones are searched than offered, since the network's first ranking is rough.
-const SPARE_STONES: usize = 6;
+const SPARE_STONES: usize = 4;
+/// The part of an allowance that finds those stones. The rest values each alike.
+const RANKING_SHARE: f64 = 0.3;
 /// White's fourth moves that are tried in valuing three stones.
 const FOURTH_MOVES: usize = 3;
 
@@ -16,13 +18,28 @@ impl Appraiser<'_> {
         count: usize,
         part: f64,
     ) -> Appraised<Vec<(Point, f32)>> {
-        let limits = self.share(part);
-        let best = self.best(position, limits, count + SPARE_STONES, PointSet::EMPTY)?;
-        let wishes = best.iter().map(|c| c.point).chain(position.legal_points());
+        let limits = self.share(part * RANKING_SHARE);
+        let found = self.best(position, limits, count + SPARE_STONES, PointSet::EMPTY)?;
+        let mut best: Vec<(Point, f32)> = found.iter().map(|c| (c.point, c.win_rate)).collect();
+        // That search spent most on its favourite, but it is the last offer that counts.
+        let limits = self.share(part * (1.0 - RANKING_SHARE) / best.len().max(1) as f64);
+        for (point, rate) in &mut best {
+            if self.is_spent() {
+                break;
+            }
+            let mut after = position.clone();
+            after.place(*point)?;
+            *rate = self.value(&after, limits)?;
+        }
+        best.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let wishes = best
+            .iter()
+            .map(|&(point, _)| point)
+            .chain(position.legal_points());
         // A search too short to reach a stone knows only that it is no better than the others.
         let rate = |point| {
-            let found = best.iter().find(|c| c.point == point).or(best.last());
-            (point, found.map_or(0.5, |c| c.win_rate))
+            let found = best.iter().find(|found| found.0 == point).or(best.last());
+            (point, found.map_or(0.5, |found| found.1))
         };
         let offers = distinct_offers(position, wishes, count);
         Ok(offers.into_iter().map(rate).collect())

@@ -50,7 +50,10 @@ fn a_blocked_point_stays_so_until_it_is_freed() {
 #[test]
 fn the_fork_gets_a_block_for_each_of_the_best_moves() {
     let lines = lines(FORK, "yxboard; 7,7,1; 6,8,2; 5,5,1; done; yxnbest 3");
-    assert_eq!(starting(&lines, "INFO PV ")[..6], ["0", "DONE", "1", "DONE", "2", "DONE"]);
+    assert_eq!(
+        starting(&lines, "INFO PV ")[..6],
+        ["0", "DONE", "1", "DONE", "2", "DONE"]
+    );
     let best = &starting(&lines, "INFO BESTLINE ")[0];
     assert_eq!(best.split(' ').next(), lines.last().map(String::as_str));
 }
@@ -75,7 +78,10 @@ fn soosyrv_has_its_six_steps() {
     );
     let said = starting(&lines(ORIGINAL, &script), "MESSAGE SOOSORV ");
     let words: Vec<&str> = said.iter().map(|line| &line[..5]).collect();
-    assert_eq!(words[..8].join(" "), "MOVE1 MOVE2 MOVE3 SWAP1 MOVE4 SWAP2 MOVE5 MOVE5");
+    assert_eq!(
+        words[..8].join(" "),
+        "MOVE1 MOVE2 MOVE3 SWAP1 MOVE4 SWAP2 MOVE5 MOVE5"
+    );
     assert_eq!((&said[0][..], said[4].split(' ').count()), ("MOVE1 7 7", 4));
     assert_eq!(said[8..], ["MOVE5 REFRESH", "MOVE5 DONE", "MOVE5C 0 0"]);
 }

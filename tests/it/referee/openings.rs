@@ -22,14 +22,18 @@ fn the_record_follows_the_swaps() {
         let scratch = Scratch::new();
         let words = format!("match --game renju --games 8 --opening-rule {rule} --out out");
         let engines = pair(dialect, "--strategy random");
-        scratch.run(&format!("{words} --draw-after 12"), &engines).succeeds();
+        scratch
+            .run(&format!("{words} --draw-after 12"), &engines)
+            .succeeds();
         let mut has_swapped = false;
         for (index, game) in scratch.games("out").iter().enumerate() {
             assert_eq!(game["reason"], "adjudication", "{game}");
             assert_eq!(game["first"], ["A", "B"][index % 2]);
             let mut replay = Game::with_opening(Rules::RENJU, rule).unwrap();
             for action in game["actions"].as_array().unwrap() {
-                replay.act(&parse_action(action.as_str().unwrap()).unwrap()).unwrap();
+                replay
+                    .act(&parse_action(action.as_str().unwrap()).unwrap())
+                    .unwrap();
             }
             let first_is_black = replay.opening().owner(Color::Black) == Player::First;
             assert_eq!(game["black"] == game["first"], first_is_black);
@@ -50,10 +54,18 @@ fn the_record_follows_the_swaps() {
 fn a_rule_that_cannot_be_played_stops_the_match_before_any_game() {
     let (gtp, gomocup) = ([mock("A", ""), mock("B", "")], pair("gomocup", ""));
     for (flags, engines, cause) in [
-        ("gomoku --opening-rule swap", &gtp, "does not list opening_genmove"),
+        (
+            "gomoku --opening-rule swap",
+            &gtp,
+            "does not list opening_genmove",
+        ),
         ("renju --opening-rule rif", &gomocup, "has only swap2"),
         ("connect6 --opening-rule swap", &gtp, "one stone a turn"),
-        ("gomoku --opening-rule pro --openings random", &gtp, "give one"),
+        (
+            "gomoku --opening-rule pro --openings random",
+            &gtp,
+            "give one",
+        ),
     ] {
         let words = format!("match --games 2 --out out --game {flags}");
         Scratch::new().run(&words, engines).fails_with(cause);
@@ -63,8 +75,14 @@ fn a_rule_that_cannot_be_played_stops_the_match_before_any_game() {
 #[test]
 fn balanced_openings_are_those_that_the_command_makes() {
     let scratch = Scratch::new();
-    let games = scratch.duel("--game gomoku --games 2 --openings balanced --seed 3", "", "");
-    let made = scratch.run("openings --game gomoku --count 1 --seed 3", &[]).succeeds();
+    let games = scratch.duel(
+        "--game gomoku --games 2 --openings balanced --seed 3",
+        "",
+        "",
+    );
+    let made = scratch
+        .run("openings --game gomoku --count 1 --seed 3", &[])
+        .succeeds();
     let opening = made.stdout.lines().last().unwrap();
     for game in games {
         assert!(moves(&game).starts_with(opening), "{game}");
