@@ -32,6 +32,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 /// reads GTP on stdin and answers on stdout.
 #[derive(Parser)]
 #[command(name = "inarow", version, args_conflicts_with_subcommands = true)]
+#[command(override_usage = "inarow [OPTIONS | COMMAND]")]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,

@@ -196,9 +196,16 @@ fn in_caro_only_two_adjacent_stones_block_a_five() {
         ("OXXXXXXO", true, false),
     ] {
         let of = |symbol| row.match_indices(symbol).map(|(x, _)| Point::at(x, 7));
+        let words = |points: Vec<Point>| {
+            points
+                .iter()
+                .map(Point::to_string)
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
         let wins = |rules| {
-            let black = crate::notation::vertices(of('X').filter(|point| point.x() != 3));
-            let mut position = arranged(rules, &black, &crate::notation::vertices(of('O')), Black);
+            let black = words(of('X').filter(|point| point.x() != 3).collect());
+            let mut position = arranged(rules, &black, &words(of('O').collect()), Black);
             position.place(point("D8")).unwrap();
             position.outcome().is_some()
         };
