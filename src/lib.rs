@@ -2,7 +2,18 @@
 //! Connect(m,n,k,p,q) game, on one rules core.
 //!
 //! [`rules`] judges games, [`notation`] reads and writes them, [`engine`]
-//! plays them, and [`study`] reviews them.
+//! plays them, and [`study`] reviews them. The `examples` folder has a bot, an analyser and
+//! a record converter.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `web` (default) | `inarow web`, in the executable. A library user can do without it |
+//! | `serde` | `Serialize` and `Deserialize` for the value types. Points, rules and actions are stored as their text, and games and trees as SGF |
+//!
+//! On `wasm32-unknown-unknown` the four modules work with one thread and no files.
+
+// There, what only the executable uses has no caller.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 // In dependency order: a module uses only those above it. The blank lines keep
 // rustfmt from sorting them, and a test reads the order from here.
@@ -12,6 +23,9 @@ pub mod rules;
 mod files;
 
 pub mod notation;
+
+#[cfg(not(target_family = "wasm"))]
+mod journal;
 
 mod proof;
 
@@ -29,15 +43,21 @@ pub mod engine;
 
 pub mod study;
 
+#[cfg(not(target_family = "wasm"))]
 mod protocol;
 
+#[cfg(not(target_family = "wasm"))]
 mod referee;
 
+#[cfg(not(target_family = "wasm"))]
 mod train;
 
+#[cfg(not(target_family = "wasm"))]
 mod bench;
 
+#[cfg(not(target_family = "wasm"))]
 mod ui;
 
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod cli;

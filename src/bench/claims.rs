@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use super::Sheet;
 use crate::notation::parse_color;
-use crate::referee::folder::journal;
+use crate::referee::folder::read_games;
 use crate::referee::record::{GameRecord, Reason};
 
 const BANDS: usize = 10;
@@ -92,7 +92,7 @@ pub(crate) fn audit(sheet: &mut Sheet, folders: &[PathBuf]) -> io::Result<()> {
             audit.add(&game);
             Ok(())
         };
-        journal::read(folder, add).map_err(io::Error::other)?;
+        read_games(folder, add).map_err(io::Error::other)?;
         if !has_notes {
             let cause = format!("{}: no games played with --note explain", folder.display());
             return Err(io::Error::other(cause));

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use similar::TextDiff;
+use diffy::DiffOptions;
 
 use crate::files;
 use crate::notation::decode_text;
@@ -78,10 +78,10 @@ fn check_file(checker: &Checker, path: &Path, bless: bool) -> anyhow::Result<(bo
     let Some(revised) = replay.revised else {
         return Ok((true, format!("ok {name} ({} commands)", replay.commands)));
     };
-    let diff = TextDiff::from_lines(&*text, &*revised)
-        .unified_diff()
-        .header(&format!("{name} (expected)"), &format!("{name} (engine)"))
-        .to_string();
+    let mut options = DiffOptions::new();
+    options.set_original_filename(format!("{name} (expected)"));
+    options.set_modified_filename(format!("{name} (engine)"));
+    let diff = options.create_patch(&text, &revised).to_string();
     if bless {
         let has_crlf = bytes.windows(2).any(|pair| pair == b"\r\n");
         let revised = revised.replace('\n', if has_crlf { "\r\n" } else { "\n" });

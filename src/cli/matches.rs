@@ -20,7 +20,7 @@ use crate::referee::plan::{Entrant, Plan};
 use crate::referee::record::GameRecord;
 use crate::referee::report::{Tally, Text, progress_line};
 use crate::referee::runner::{Match, MatchError};
-use crate::referee::schedule::Shard;
+use crate::referee::shard::Shard;
 use crate::referee::spec::EngineSpec;
 
 /// How many forfeits are announced as they happen.

@@ -8,6 +8,7 @@ mod engine;
 mod games;
 mod help;
 mod interrupt;
+mod manual;
 mod matches;
 mod openings;
 mod play;
@@ -38,6 +39,8 @@ struct Cli {
     command: Option<Command>,
     #[command(flatten)]
     engine: engine::Args,
+    #[command(flatten)]
+    manual: manual::Args,
 }
 
 #[derive(Subcommand)]
@@ -92,6 +95,7 @@ pub fn main() -> ExitCode {
 
 fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     match cli.command {
+        None if cli.manual.print(Cli::command())? => Ok(ExitCode::SUCCESS),
         None => engine::run(cli.engine),
         Some(Command::Play(args)) => play::run(args),
         #[cfg(feature = "web")]

@@ -11,7 +11,7 @@ use crate::eval::Weights;
 use crate::eval::network::MAX_BLOCKS;
 use crate::files;
 use crate::notation::{game_forms, parse_game, parse_size};
-use crate::referee::schedule::Shard;
+use crate::referee::shard::Shard;
 use crate::rules::Rules;
 use crate::train::{Fit, Samples, Schedule, SelfPlay};
 

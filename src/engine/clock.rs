@@ -6,8 +6,10 @@ use crate::rules::Position;
 use crate::search::TimeBudget;
 
 /// The time that each side has for a game.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum TimeControl {
     /// No clock.
     #[default]

@@ -5,11 +5,11 @@
 //! streams its findings. Only pondering runs in the background.
 //!
 //! ```
-//! use inarow::engine::{Engine, Options};
+//! use inarow::engine::{Engine, Options, Setting};
 //! use inarow::notation::parse_vertex;
-//! use inarow::rules::Color;
+//! use inarow::rules::{Color, Rules};
 //!
-//! let options = Options::default().with("game", "connect6")?.with("nodes", "1000")?;
+//! let options = Options::of([Setting::Game(Rules::CONNECT6), Setting::Nodes(Some(1000))])?;
 //! let mut engine = Engine::new(options);
 //! engine.play(Color::Black, &[parse_vertex("K10")?])?;
 //! let reply = engine.play_turn()?;
@@ -22,8 +22,9 @@ mod clock;
 mod opening;
 mod options;
 mod outlook;
+mod ponder;
+mod prover;
 mod query;
-mod thinker;
 mod turns;
 mod watch;
 
@@ -32,16 +33,21 @@ use std::time::Duration;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
+pub use crate::eval::{Weights, WeightsError};
 use crate::rules::{Color, Game, MoveError, Pass, Point, Rules, RulesError};
 pub use crate::search::{Analysis, Candidate, Verdict};
+pub(crate) use crate::search::{MAX_LEVEL, Only};
 pub use crate::solve::{MoveValue, Solution, Value};
-pub use crate::strategy::{Decision, Reason};
+pub(crate) use crate::solve::{Part, Progress};
+pub use crate::strategy::{Decision, Reason, ReasonKind, StrategyKind};
+pub use crate::threat::Threats;
 use clock::Clock;
 pub use clock::TimeControl;
-pub use options::{OptionError, Options};
+pub use options::{OptionError, Options, Setting};
 pub(crate) use options::{OptionSpec, seconds, whole};
+use ponder::Ponderer;
+pub(crate) use prover::{ProofWatch, Prover};
 pub use query::Query;
-use thinker::Thinker;
 use turns::Plan;
 pub use watch::Watch;
 
@@ -70,7 +76,7 @@ pub struct Engine {
     /// The first player's and the second's, whatever colours they have.
     clocks: [Clock; 2],
     rng: Xoshiro256PlusPlus,
-    thinker: Thinker,
+    ponderer: Ponderer,
     plan: Option<Plan>,
     last_decision: Option<Decision>,
 }
@@ -92,7 +98,7 @@ impl Engine {
             game: Game::new(options.rules),
             clocks: Default::default(),
             rng: seeded(&options),
-            thinker: Thinker::default(),
+            ponderer: Ponderer::default(),
             plan: None,
             last_decision: None,
             options,
@@ -114,7 +120,17 @@ impl Engine {
     /// Sets one option. `game`, `size` and `opening-rule` clear the board, and `seed` makes the
     /// engine forget its earlier searches, so that what follows can be repeated.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
-        self.options.set(name, value)?;
+        self.options.set(name, value).map(|()| self.follow(name))
+    }
+
+    /// As [`Engine::set`], from a typed value.
+    pub fn apply(&mut self, setting: Setting) -> Result<(), OptionError> {
+        let name = setting.name();
+        self.options.apply(setting).map(|()| self.follow(name))
+    }
+
+    /// Acts on a change to the option of this name.
+    fn follow(&mut self, name: &str) {
         self.game.set_free_order(self.options.free_order);
         match name {
             _ if OptionSpec::starts_game(name) => self.clear(),
@@ -122,14 +138,13 @@ impl Engine {
                 self.rng = seeded(&self.options);
                 self.forget();
             }
-            _ => self.thinker.rest(),
+            _ => self.ponderer.rest(),
         }
-        Ok(())
     }
 
     /// Frees the search's tables, and with them all that earlier searches found.
     pub fn forget(&mut self) {
-        self.thinker = Thinker::default();
+        self.ponderer = Ponderer::default();
     }
 
     /// Names the game and clears the board.
@@ -151,7 +166,7 @@ impl Engine {
 
     /// Goes on from `game`, under its rules. The clocks keep their times.
     pub fn load(&mut self, game: Game) {
-        self.thinker.rest();
+        self.ponderer.rest();
         self.options.adopt(*game.rules());
         self.game = game;
         self.game.set_free_order(self.options.free_order);
@@ -172,9 +187,16 @@ impl Engine {
         Ok(pass)
     }
 
+    /// Places stones or passes, as [`Game::play_or_pass`] does. It takes a [`Decision`]'s turn.
+    pub fn play_or_pass(&mut self, color: Color, stones: &[Point]) -> Result<(), MoveError> {
+        self.game.play_or_pass(color, stones)?;
+        self.rest_if_over();
+        Ok(())
+    }
+
     /// Takes back one stone, pass or action of the opening. Returns `false` at the start.
     pub fn undo(&mut self) -> bool {
-        self.thinker.rest();
+        self.ponderer.rest();
         self.game.undo()
     }
 
@@ -195,7 +217,7 @@ impl Engine {
 
     fn rest_if_over(&mut self) {
         if self.game.position().outcome().is_some() {
-            self.thinker.rest();
+            self.ponderer.rest();
         }
     }
 }

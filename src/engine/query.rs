@@ -7,8 +7,10 @@ use crate::rules::{Color, Point, PointSet, Position};
 use crate::search::{Limits, Scope, TimeBudget};
 
 /// What [`Engine::query`] is to search. The default has no limit and bars nothing.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default))]
 pub struct Query {
     /// The most time to take.
     pub time: Option<Duration>,

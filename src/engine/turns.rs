@@ -1,8 +1,10 @@
 //! The engine's own turns: choosing, playing and analysing them.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::thinker::{Recipe, spare_rng};
+use web_time::Instant;
+
+use super::ponder::{Recipe, spare_rng};
 use super::{Decision, Engine, EngineError, Query, Watch};
 use crate::notation::vertices;
 use crate::rules::{Choice, Color, Opening, Point, Position};
@@ -112,7 +114,7 @@ impl Engine {
         };
         let mut decision = watch.request(limits, &mut self.rng, |request| {
             request.scope = scope;
-            self.thinker.decide(recipe, &rest, request)
+            self.ponderer.decide(recipe, &rest, request)
         })?;
         // The search's candidates are not for the turn's first stone if the book gave that.
         decision.analysis.take_if(|_| !turn.is_empty());
@@ -150,13 +152,28 @@ impl Engine {
         watch.request(limits, &mut spare_rng(), |request| {
             request.scope = scope;
             let recipe = (StrategyKind::Search, settings);
-            self.thinker.decide(recipe, position, request)
+            self.ponderer.decide(recipe, position, request)
         })
     }
 
     /// Proves the result for the colour to play, or gives up when `watch` stops it or `time`
     /// is up. With no `time` it obeys the node limit or, without one, takes up to ten seconds.
     pub fn solve(&mut self, time: Option<Duration>, watch: Watch) -> Solution {
+        self.prove(Solver::solve, time, watch)
+    }
+
+    /// As [`Engine::solve`], and goes on to prove the value of each legal move, for
+    /// [`Solution::moves`].
+    pub fn solve_moves(&mut self, time: Option<Duration>, watch: Watch) -> Solution {
+        self.prove(Solver::solve_moves, time, watch)
+    }
+
+    fn prove(
+        &mut self,
+        solve: fn(&mut Solver, &Position, Order) -> Solution,
+        time: Option<Duration>,
+        watch: Watch,
+    ) -> Solution {
         // The solver's table takes the place of the search's, within the same memory.
         self.forget();
         let nodes = self.options.nodes.filter(|_| time.is_none());
@@ -167,7 +184,7 @@ impl Engine {
         };
         let (mut solver, position) = (Solver::new(&self.options.settings), self.game.position());
         watch.request(limits, &mut spare_rng(), |request| {
-            solver.solve(position, Order::silent(request, limits))
+            solve(&mut solver, position, Order::silent(request, limits))
         })
     }
 
@@ -182,11 +199,7 @@ impl Engine {
         let (start, player) = (Instant::now(), self.game.opening().owner(color));
         let mut decision = self.hint_with(color, query, watch)?;
         let later = decision.turn.split_off(most.min(decision.turn.len()));
-        if decision.turn.is_empty() {
-            self.pass(color)?;
-        } else {
-            self.play(color, &decision.turn)?;
-        }
+        self.play_or_pass(color, &decision.turn)?;
         let (position, ends_turn) = (self.game.position().clone(), later.is_empty());
         self.plan = None;
         if !ends_turn {
@@ -195,7 +208,7 @@ impl Engine {
             (rest.turn, rest.analysis) = (later, None);
             self.plan = Some(Plan { position, rest });
         } else if self.ponders() && position.outcome().is_none() {
-            self.thinker.ponder(self.recipe(), position);
+            self.ponderer.ponder(self.recipe(), position);
         }
         let stones = decision.turn.len().max(1) as u32;
         self.clocks[player].charge(start.elapsed() + self.options.lag, stones, ends_turn);
@@ -236,13 +249,9 @@ impl Engine {
 /// Refuses a turn that is not legal and whole, before any of it is played.
 fn check_turn(mut position: Position, turn: &[Point]) -> Result<(), EngineError> {
     let due = position.stones_left();
-    let is_legal = match turn {
-        [] => position.pass().is_ok(),
-        _ => {
-            turn.iter().all(|&point| position.place(point).is_ok())
-                && (turn.len() == due || (turn.len() < due && position.outcome().is_some()))
-        }
-    };
+    let is_legal = position.play_stones(turn).is_ok()
+        && turn.len() <= due
+        && (turn.len() == due || turn.is_empty() || position.outcome().is_some());
     is_legal.then_some(()).ok_or_else(|| {
         let turn = vertices(turn.iter().copied());
         EngineError::Internal(format!("the strategy chose the illegal turn '{turn}'"))

@@ -1,9 +1,10 @@
 //! How a caller follows and stops a search.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rand::rngs::Xoshiro256PlusPlus;
+use web_time::Instant;
 
 use crate::search::{Analysis, Limits, Observer, Request};
 

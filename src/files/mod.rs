@@ -1,9 +1,46 @@
 //! Reading and replacing files without hanging on a device or losing what was there.
 
-use std::fs::{self, File, Metadata};
+use std::fmt::Display;
+use std::fs::{self, File, Metadata, TryLockError};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+/// Why a folder or a file cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub(crate) struct FileError {
+    path: PathBuf,
+    cause: String,
+}
+
+impl FileError {
+    pub(crate) fn at(path: &Path, cause: impl Display) -> FileError {
+        FileError {
+            path: path.to_owned(),
+            cause: cause.to_string(),
+        }
+    }
+}
+
+/// Creates this file and its folder if need be, and holds it against other processes until it is
+/// closed; `None` if one has it. It must hold no data, since Windows lets no one read a locked file.
+pub(crate) fn lock(path: &Path) -> io::Result<Option<File>> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let mut options = File::options();
+    let file = options
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path)?;
+    match file.try_lock() {
+        Ok(()) => {}
+        Err(TryLockError::WouldBlock) => return Ok(None),
+        // Some cluster file systems have no locks.
+        Err(TryLockError::Error(error)) => log::warn!("cannot lock {path:?}: {error}"),
+    }
+    Ok(Some(file))
+}
 
 pub(crate) fn check_size(bytes: u64, limit_mib: usize) -> io::Result<()> {
     if bytes > (limit_mib as u64) << 20 {

@@ -6,7 +6,9 @@ use super::parse_color;
 use crate::rules::{Color, Outcome};
 
 /// Names, result and notes. An empty text is one that the record does not give.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default))]
 pub struct RecordInfo {
     /// Who played Black.
     pub black: String,
@@ -23,7 +25,9 @@ pub struct RecordInfo {
 }
 
 /// A stated result. It prints as in SGF: `B+1`, `W+R`, `B+T`, `W+F` or `0`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum GameResult {
     /// This colour won.
     Win(Color, WinBy),
@@ -32,8 +36,10 @@ pub enum GameResult {
 }
 
 /// How a game was won.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum WinBy {
     /// By a line, or the record does not say.
     Line,

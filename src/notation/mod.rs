@@ -8,6 +8,8 @@ mod game_name;
 mod info;
 mod picture;
 mod record;
+#[cfg(feature = "serde")]
+mod serde;
 mod text;
 mod tree;
 mod vertex;
@@ -31,4 +33,4 @@ pub(crate) use text::{Escaped, printable, quoted};
 pub use tree::{GameTree, LineError, NodeId, Note, Replay, Shape};
 pub(crate) use tree::{Ply, PlyKind};
 pub use vertex::{VertexError, parse_color, parse_vertex, vertices};
-pub(crate) use vertex::{move_word, move_words, parse_lettered, parse_move};
+pub(crate) use vertex::{move_word, move_words, parse_lettered, parse_move, turn_words};

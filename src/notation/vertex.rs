@@ -73,6 +73,14 @@ pub(crate) fn move_word(point: Option<Point>) -> String {
     point.map_or_else(|| "pass".to_owned(), |point| point.to_string())
 }
 
+/// The stones of a turn, or `pass` for none.
+pub(crate) fn turn_words(stones: &[Point]) -> String {
+    match stones {
+        [] => move_word(None),
+        _ => vertices(stones.iter().copied()),
+    }
+}
+
 /// Stones and passes, parted by spaces.
 pub(crate) fn move_words(moves: &[Move]) -> String {
     let words: Vec<String> = moves.iter().map(|played| move_word(played.point)).collect();

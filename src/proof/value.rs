@@ -7,6 +7,8 @@ use crate::rules::{Color, Outcome};
 
 /// A proved result for the side to move, ordered from worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Value {
     /// The opponent can force a line.
     Loss,

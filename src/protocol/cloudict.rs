@@ -3,7 +3,7 @@
 use super::inbox::StopOn;
 use super::link::Link;
 use super::{Failure, LINE_TOO_LONG, NAME};
-use crate::engine::{Engine, Watch, whole};
+use crate::engine::{Engine, Setting, Watch, whole};
 use crate::notation::{Diagram, quoted, status_line};
 use crate::rules::{Color, Point};
 
@@ -72,7 +72,7 @@ struct Session<'a, 'w> {
 
 pub(super) fn serve(mut engine: Engine, link: &mut Link) -> Result<(), Failure> {
     // `black` and `white` also set up positions.
-    engine.set("free-order", "true")?;
+    engine.apply(Setting::FreeOrder(true))?;
     let options = engine.options();
     let obeys_depth = options.move_time().is_none() && options.get("nodes")? == "none";
     let mut session = Session {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::adjudication::Adjudication;
 use super::client::check_dialect;
 use super::openings::Openings;
-use super::schedule::Shard;
+use super::shard::Shard;
 use super::spec::EngineSpec;
 use super::stats::Sprt;
 use super::time::TimeControl;

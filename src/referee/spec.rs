@@ -39,11 +39,19 @@ pub(crate) struct EngineSpec {
     pub(crate) time: Option<TimeControl>,
 }
 
+/// Splits words as a Unix shell does. Where a backslash parts a path, it escapes nothing.
+fn split(text: &str, keeps_backslashes: bool) -> Result<Vec<String>, String> {
+    // No argument can hold a zero, so one stands in for it meanwhile.
+    let text = text.replace('\\', if keeps_backslashes { "\0" } else { "\\" });
+    let words = shell_words::split(&text).map_err(|error| error.to_string())?;
+    Ok(words.iter().map(|word| word.replace('\0', "\\")).collect())
+}
+
 impl FromStr for EngineSpec {
     type Err = String;
 
     fn from_str(text: &str) -> Result<EngineSpec, String> {
-        let words = shell_words::split(text).map_err(|error| error.to_string())?;
+        let words = split(text, cfg!(windows))?;
         let mut words = words.into_iter();
         let mut spec = EngineSpec::default();
         while spec.program.is_empty() {
@@ -128,6 +136,16 @@ mod tests {
         assert_eq!(spec.dialect, Dialect::Gomocup);
         assert_eq!(spec.program, "my engines/bot one");
         assert_eq!(spec.arguments, ["--book", "a b.txt", "k=v"]);
+    }
+
+    #[test]
+    fn a_backslash_escapes_except_on_windows() {
+        let text = r#"C:\bots\a.exe "\\host\my bots\" 'b\c'"#;
+        assert_eq!(
+            split(text, true).unwrap(),
+            [r"C:\bots\a.exe", r"\\host\my bots\", r"b\c"]
+        );
+        assert_eq!(split(r"a\ b", false).unwrap(), ["a b"]);
     }
 
     #[test]

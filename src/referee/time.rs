@@ -4,22 +4,14 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-use crate::notation::quoted;
+use crate::engine;
 
 /// About four months. Sums of such times cannot overflow an `Instant`.
 const MAX_SECONDS: f64 = 1e7;
 
 /// Reads a decimal number of seconds, which may be zero.
 pub(crate) fn parse_seconds(text: &str) -> Result<Duration, String> {
-    match text.parse::<f64>() {
-        Ok(seconds) if (0.0..=MAX_SECONDS).contains(&seconds) => {
-            Ok(Duration::from_micros((seconds * 1e6).round() as u64))
-        }
-        _ => Err(format!(
-            "{} is not a number of seconds from 0 to {MAX_SECONDS}",
-            quoted(text)
-        )),
-    }
+    engine::seconds(text.strip_prefix('+').unwrap_or(text), 0.0..=MAX_SECONDS)
 }
 
 /// Reads a decimal number of seconds of at least a millisecond.

@@ -5,6 +5,8 @@ use std::ops::{Index, IndexMut, Not};
 
 /// A side. `!color` is its opponent, and a two-element array can be indexed by it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Color {
     /// Moves first; X in tic-tac-toe.
     Black,

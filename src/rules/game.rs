@@ -4,7 +4,8 @@ use super::opening::{self, Action, Opening, OpeningError, OpeningRule, Player};
 use super::{Color, MoveError, Point, Position, Rules, SetupError};
 
 /// One stone, or a real (Renju) pass.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Move {
     /// Who moved.
     pub color: Color,
@@ -13,7 +14,9 @@ pub struct Move {
 }
 
 /// What an accepted pass meant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Pass {
     /// It changed nothing: the other colour is mid-turn, or the game is over.
     Filler,
@@ -226,12 +229,17 @@ impl Game {
         Ok(Pass::Real)
     }
 
-    /// Plays one stone, or passes.
-    pub(crate) fn apply(&mut self, Move { color, point }: Move) -> Result<(), MoveError> {
-        match point {
-            None => self.pass(color).map(drop),
-            Some(point) => self.play(color, &[point]).map(drop),
+    /// Places `stones` as [`Game::play`] does or, with none, passes.
+    pub fn play_or_pass(&mut self, color: Color, stones: &[Point]) -> Result<(), MoveError> {
+        match stones {
+            [] => self.pass(color).map(drop),
+            _ => self.play(color, stones).map(drop),
         }
+    }
+
+    /// Plays one stone, or passes.
+    pub fn apply(&mut self, played: Move) -> Result<(), MoveError> {
+        self.play_or_pass(played.color, played.point.as_slice())
     }
 
     /// How many times [`Game::undo`] would succeed.

@@ -92,7 +92,7 @@ impl fmt::Debug for Point {
 }
 
 /// One of the four directions in which a line can run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Direction {
     Row,
     Column,

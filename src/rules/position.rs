@@ -3,7 +3,7 @@
 use super::{Color, Direction, Foul, OpeningError, Point, PointSet, Rules, renju};
 
 /// A whole winning run of stones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Line {
     start: Point,
     direction: Direction,
@@ -18,7 +18,7 @@ impl Line {
 }
 
 /// How a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Outcome {
     /// A side made a line.
     Win(Color, Line),
@@ -85,7 +85,7 @@ pub enum SetupError {
 }
 
 /// The stones on a board and the state of the turn. It alone judges moves.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     rules: Rules,
     stones: [PointSet; 2],
@@ -284,10 +284,7 @@ impl Position {
 
     /// Places a stone or, with `None`, passes.
     pub(crate) fn apply(&mut self, point: Option<Point>) -> Result<(), MoveError> {
-        match point {
-            Some(point) => self.place(point),
-            None => self.pass(),
-        }
+        self.play_stones(point.as_slice())
     }
 
     /// Whether the last move was a real pass, so that another would draw.

@@ -4,6 +4,8 @@ use super::{Color, Direction, Point, PointSet};
 
 /// Which runs of stones win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum WinRule {
     /// `k` or more in a row.
     Overline,

@@ -5,7 +5,9 @@ use std::time::Duration;
 use crate::rules::{Color, Point};
 
 /// A proved result for the side to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Verdict {
     /// It completes a line within this many of its own turns, the current one included.
     Win(u32),
@@ -18,6 +20,7 @@ pub enum Verdict {
 /// One possible next stone.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Candidate {
     /// Where the stone goes.
     pub point: Point,
@@ -38,6 +41,7 @@ pub struct Candidate {
 /// The state of a search, while it runs or at its end.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Analysis {
     /// The next stones that were considered, best first.
     pub candidates: Vec<Candidate>,

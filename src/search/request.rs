@@ -1,9 +1,10 @@
 //! What a caller gives a search: its settings, its limits and a way to watch and stop it.
 
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rand::rngs::Xoshiro256PlusPlus;
+use web_time::Instant;
 
 use super::{Analysis, Overrides};
 use crate::eval::Weights;

@@ -6,8 +6,9 @@ use crate::proof::Value;
 use crate::rules::Point;
 
 /// The result of one legal move, for the side that makes it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct MoveValue {
     /// The next stone, or `None` for a Renju pass.
     pub point: Option<Point>,
@@ -16,8 +17,9 @@ pub struct MoveValue {
 }
 
 /// The solver's answer.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Solution {
     /// The position's value, or `None` if the solver was stopped first.
     pub value: Option<Value>,

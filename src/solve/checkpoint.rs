@@ -2,7 +2,9 @@
 
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use flate2::{CrcReader, CrcWriter};
 use serde::{Deserialize, Serialize};

@@ -17,7 +17,7 @@ use super::maker_breaker::MakerBreaker;
 use super::meter::{Account, Meter};
 use super::moves::MoveGen;
 use super::tables::Tables;
-use super::{MoveValue, Order, Part, Progress, Solution, Solver, Value};
+use super::{MoveValue, Order, Part, Progress, Solution, Value};
 use crate::rules::{Color, Point, Position, Symmetry};
 use crate::search::{Only, Settings, Verdict};
 use crate::threat::{Board, Vcf};
@@ -130,15 +130,17 @@ pub(super) struct Driver<'a, const N: usize> {
 
 impl<'a, const N: usize> Driver<'a, N> {
     pub(super) fn new<'o: 'a>(
-        solver: &'a mut Solver,
+        settings: &'a Settings,
+        tables: &'a mut Option<Tables>,
+        checkpoint: Option<&'a mut Checkpoint>,
+        parts: &'a [Part],
         position: &Position,
         order: Order<'o>,
     ) -> Self {
-        let settings = &solver.settings;
         Driver {
             settings,
-            tables: (solver.tables).get_or_insert_with(|| Tables::new(settings, position)),
-            parts: &solver.parts,
+            tables: tables.get_or_insert_with(|| Tables::new(settings, position)),
+            parts,
             account: Account::new(order.start, order.limits, order.stop),
             frame: Frame::new(&Board::new(position)),
             chores: Chores {
@@ -150,7 +152,7 @@ impl<'a, const N: usize> Driver<'a, N> {
                     elapsed: Duration::ZERO,
                 },
                 report: order.report.map(|report| report as _),
-                checkpoint: solver.checkpoint.as_mut(),
+                checkpoint,
             },
         }
     }

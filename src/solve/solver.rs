@@ -30,7 +30,9 @@ pub(crate) struct Solver {
 macro_rules! drive {
     ($solver:expr, $position:expr, $order:expr, $driver:ident => $body:expr) => {
         with_cells!(live_points(&Board::new($position)).len(), N => {
-            let $driver = &mut Driver::<N>::new($solver, $position, $order);
+            let Solver { settings, tables, checkpoint, parts } = $solver;
+            let checkpoint = checkpoint.as_mut();
+            let $driver = &mut Driver::<N>::new(settings, tables, checkpoint, parts, $position, $order);
             $body
         })
     };

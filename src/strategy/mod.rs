@@ -10,12 +10,15 @@ mod tests;
 use crate::rules::{Point, Position};
 use crate::search::{Analysis, Request, Settings};
 pub(crate) use reason::Purpose;
-pub use reason::Reason;
+pub use reason::{Reason, ReasonKind};
 use simple::StoneByStone;
 
 /// The strategies that a user can name.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum StrategyKind {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+pub enum StrategyKind {
     /// Threat-aware search.
     #[default]
     Search,
@@ -37,7 +40,7 @@ impl StrategyKind {
     ];
 
     /// The name that options use.
-    pub(crate) const fn name(self) -> &'static str {
+    pub const fn name(self) -> &'static str {
         match self {
             StrategyKind::Search => "search",
             StrategyKind::Rules => "rules",

@@ -35,8 +35,8 @@ fn outlook(finding: Finding) -> String {
 }
 
 impl Reason {
-    /// One or two sentences that start with the turn's stones.
-    pub(crate) fn in_plain_words(&self) -> String {
+    /// One or two sentences in a beginner's words.
+    pub fn in_plain_words(&self) -> String {
         let Grounds::Search {
             turn,
             finding,

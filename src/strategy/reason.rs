@@ -11,6 +11,46 @@ use crate::threat::Threats;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reason(pub(super) Grounds);
 
+/// What a [`Reason`] rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+pub enum ReasonKind {
+    /// A proof that the position has this value for the mover.
+    Proved(Value),
+    /// Every other turn is illegal, or is proved to lose.
+    Forced,
+    /// The search's estimate.
+    Estimate,
+    /// The opening book.
+    Book,
+    /// A rule of thumb, or chance.
+    Simple,
+}
+
+impl Reason {
+    /// What it rests on.
+    pub fn kind(&self) -> ReasonKind {
+        match self.0 {
+            Grounds::Search { finding, .. } => match finding {
+                Finding::Proved(Verdict::Win(_)) => ReasonKind::Proved(Value::Win),
+                Finding::Proved(Verdict::Loss(_)) => ReasonKind::Proved(Value::Loss),
+                Finding::Proved(Verdict::Draw) => ReasonKind::Proved(Value::Draw),
+                Finding::Solved(value) => ReasonKind::Proved(value),
+                Finding::OnlyTurn => ReasonKind::Forced,
+                Finding::SafeDraw | Finding::Estimate { .. } => ReasonKind::Estimate,
+            },
+            Grounds::NoLegalPoint => ReasonKind::Forced,
+            Grounds::Opening(Purpose::Book) => ReasonKind::Book,
+            Grounds::Opening(Purpose::Best(_) | Purpose::Even(_)) => ReasonKind::Estimate,
+            Grounds::Opening(Purpose::Any | Purpose::Random) | Grounds::Stones(_) => {
+                ReasonKind::Simple
+            }
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Grounds {
     /// Each stone had a motive of its own.

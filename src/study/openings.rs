@@ -2,14 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use crate::engine::{Engine, EngineError, OptionError, Options, Query, Watch};
+use crate::engine::{Engine, EngineError, OptionError, Options, Query, Setting, Watch};
 use crate::rules::{Color, Point, Rules, zobrist};
 
 /// The nodes that pick one of many random openings, and those that then judge it afresh.
 const CHOICE_NODES: u64 = 100_000;
 const CHECK_NODES: u64 = 100_000;
 const ATTEMPTS: u64 = 100;
-const HASH_MB: &str = "16";
+const HASH_MIB: usize = 16;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum BalanceError {
@@ -71,10 +71,12 @@ impl Balancer {
     }
 
     fn attempt(&self, seed: u64) -> Result<Option<Vec<Point>>, BalanceError> {
-        let options = Options::default().with("hash", HASH_MB)?;
-        let options = options.with("nodes", &CHOICE_NODES.to_string())?;
-        let mut engine = Engine::new(options.with("seed", &seed.to_string())?);
-        engine.set_rules(self.rules);
+        let mut engine = Engine::new(Options::of([
+            Setting::Game(self.rules),
+            Setting::Hash(HASH_MIB),
+            Setting::Nodes(Some(CHOICE_NODES)),
+            Setting::Seed(Some(seed)),
+        ])?);
         let length = self.lengths[(seed % self.lengths.len() as u64) as usize];
         let (stones, _) = engine.balance(Color::Black, length, 0.5, Watch::default())?;
         for &point in &stones {

@@ -20,8 +20,8 @@ mod zone;
 
 pub(crate) use board::Board;
 pub(crate) use lane::{Lane, Lanes, bits};
-pub(crate) use summary::Threats;
+pub use summary::Threats;
 pub(crate) use tt::VcfTt;
-pub(crate) use turn::Turn;
-pub(crate) use vcf::{Effort, ForcedWin, Search, Vcf};
+pub(crate) use turn::{ForcedWin, Turn};
+pub(crate) use vcf::{Effort, Search, Vcf};
 pub(crate) use zone::Ply;

@@ -4,19 +4,22 @@ use super::Board;
 use crate::rules::{Color, Direction, Point, Position};
 
 /// The lines that one colour could complete with a whole turn.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Threats {
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Threats {
     /// The least number of stones that stop them all, up to one more than a turn has.
-    pub(crate) count: usize,
+    pub count: usize,
     /// The empty points of those lines.
-    pub(crate) points: Vec<Point>,
+    pub points: Vec<Point>,
     /// One empty point of each row, column or diagonal that holds any.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) lanes: Vec<(Direction, Point)>,
 }
 
 impl Threats {
     /// The threats of `color`, whoever is to move; none once the game is over.
-    pub(crate) fn of(position: &Position, color: Color) -> Threats {
+    pub fn of(position: &Position, color: Color) -> Threats {
         if position.outcome().is_some() {
             return Threats::default();
         }

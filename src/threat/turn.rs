@@ -11,6 +11,15 @@ pub(crate) struct Turn {
     len: u8,
 }
 
+/// A proved win for the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ForcedWin {
+    /// The rest of the current turn.
+    pub(crate) turn: Turn,
+    /// The most turns that it takes, counting this one and the one that makes the line.
+    pub(crate) turns: u8,
+}
+
 impl Turn {
     /// Bits that [`Turn::pack`] uses.
     pub(super) const BITS: u32 = 3 + 10 * Rules::MAX_TURN as u32;

@@ -8,7 +8,7 @@
 use std::sync::Arc;
 
 use super::attack::{Attacks, promise};
-use super::{Board, Lane, Turn, VcfTt};
+use super::{Board, ForcedWin, Lane, Turn, VcfTt};
 use crate::rules::{Point, Rules};
 
 /// The turns of the first iteration. A win in two is found as quickly with three.
@@ -19,15 +19,6 @@ const ANY_DEPTH: u8 = u8::MAX;
 /// Generated attacks that cost as much as a node. Counting them bounds the time
 /// of a search in games whose long turns give thousands.
 const ATTACKS_PER_NODE: u64 = 32;
-
-/// A proved win for the side to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct ForcedWin {
-    /// The rest of the current turn.
-    pub(crate) turn: Turn,
-    /// The most turns that it takes, counting this one and the one that makes the line.
-    pub(crate) turns: u8,
-}
 
 /// The bounds of one search.
 #[derive(Clone, Copy, Debug)]

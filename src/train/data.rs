@@ -1,35 +1,16 @@
 //! Self-play data on disk: one file a shard, a header line, then one line a game.
 
 use std::collections::HashSet;
-use std::fs::{self, File, TryLockError};
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::files;
+use crate::files::{self, FileError};
+use crate::journal::{self, Ending, Journal};
 
 const FORMAT: &str = "inarow-selfplay";
 const VERSION: u32 = 1;
-/// Far above the longest game's line.
-const MAX_LINE: u64 = 1 << 20;
-
-/// Why self-play data cannot be read or written.
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {cause}", .path.display())]
-pub(crate) struct DataError {
-    path: PathBuf,
-    cause: String,
-}
-
-impl DataError {
-    pub(super) fn new(path: &Path, cause: impl ToString) -> DataError {
-        DataError {
-            path: path.to_owned(),
-            cause: cause.to_string(),
-        }
-    }
-}
 
 /// Everything that decides what a shard's games are.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -95,51 +76,22 @@ pub(super) struct Episode {
     pub(super) branches: Vec<Branch>,
 }
 
-/// Reads a shard's header and gives each game to `visit`. Returns the length of
-/// the whole lines: a last one that an interruption cut short does not count.
+/// Reads a shard's header and gives each game to `visit`.
 pub(super) fn read(
     path: &Path,
     mut visit: impl FnMut(&Recipe, Episode) -> Result<(), String>,
-) -> Result<(Option<Recipe>, u64), DataError> {
-    let fail = |error: io::Error| DataError::new(path, error);
-    let mut reader = BufReader::new(files::open(path).map_err(fail)?);
-    let (mut recipe, mut length, mut line) = (None, 0, Vec::new());
-    for number in 1.. {
-        line.clear();
-        let read = reader
-            .by_ref()
-            .take(MAX_LINE)
-            .read_until(b'\n', &mut line)
-            .map_err(fail)?;
-        let text = line
-            .strip_prefix("\u{feff}".as_bytes())
-            .unwrap_or(&line)
-            .trim_ascii();
-        let is_cut = !line.ends_with(b"\n") && (read as u64) < MAX_LINE;
-        let ends_early =
-            || serde_json::from_slice::<serde::de::IgnoredAny>(text).is_err_and(|e| e.is_eof());
-        if is_cut && ends_early() {
-            break;
-        }
-        length += read as u64;
-        let parsed = match &recipe {
-            _ if read as u64 == MAX_LINE => Err("the line is over 1 MiB".to_owned()),
-            _ if text.is_empty() => Ok(()),
-            None => header(text).map(|header| recipe = Some(header)),
-            Some(recipe) => serde_json::from_slice(text)
-                .map_err(|error| error.to_string())
-                .and_then(|episode| visit(recipe, episode)),
-        };
-        parsed.map_err(|cause| DataError::new(path, format!("line {number}: {cause}")))?;
-    }
-    Ok((recipe, length))
+) -> Result<(Option<Recipe>, Ending), FileError> {
+    let mut recipe = None;
+    let ending = journal::read(path, |line| match &recipe {
+        None => header(line).map(|header| recipe = Some(header)),
+        Some(recipe) => visit(recipe, journal::parse(line)?),
+    })?;
+    Ok((recipe, ending))
 }
 
-fn header(line: &[u8]) -> Result<Recipe, String> {
-    match serde_json::from_slice::<Format>(line) {
-        Ok(found) if found.format == FORMAT && found.version == VERSION => {
-            serde_json::from_slice(line).map_err(|error| error.to_string())
-        }
+fn header(line: &str) -> Result<Recipe, String> {
+    match journal::parse::<Format>(line) {
+        Ok(found) if found.format == FORMAT && found.version == VERSION => journal::parse(line),
         Ok(found) if found.format == FORMAT => Err(format!(
             "format version {}; this program reads version {VERSION}",
             found.version
@@ -150,62 +102,44 @@ fn header(line: &[u8]) -> Result<Recipe, String> {
 
 /// A shard's file, locked and open for more games.
 pub(crate) struct ShardFile {
-    path: PathBuf,
-    file: File,
+    pub(super) journal: Journal,
     pub(super) done: HashSet<u64>,
+    _lock: File,
 }
 
 impl ShardFile {
     /// Opens or creates the file, refusing one that another recipe or process has.
-    pub(super) fn open(path: &Path, recipe: &Recipe) -> Result<ShardFile, DataError> {
-        let fail = |error: io::Error| DataError::new(path, error);
-        if let Some(folder) = path.parent() {
-            fs::create_dir_all(folder).map_err(fail)?;
-        }
-        let file = File::options()
-            .create(true)
-            .append(true)
-            .open(path)
-            .map_err(fail)?;
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(DataError::new(
-                path,
-                "another process is writing this shard",
-            ));
-        }
+    pub(super) fn open(path: &Path, recipe: &Recipe) -> Result<ShardFile, FileError> {
+        let lock = files::lock(&path.with_extension("lock"));
+        let lock = lock.map_err(|error| FileError::at(path, error))?;
+        let lock =
+            lock.ok_or_else(|| FileError::at(path, "another process is writing this shard"))?;
         let mut done = HashSet::new();
-        let (found, length) = read(path, |_, episode| {
+        let note = |_: &Recipe, episode: Episode| {
             done.insert(episode.number);
             Ok(())
-        })?;
+        };
+        let (found, ending) = if path.exists() {
+            read(path, note)?
+        } else {
+            Default::default()
+        };
         if found.as_ref().is_some_and(|found| found != recipe) {
             let cause = "it holds games of another game, size, seed, playout count or weights";
-            return Err(DataError::new(path, cause));
+            return Err(FileError::at(path, cause));
         }
-        file.set_len(length).map_err(fail)?;
-        let mut shard = ShardFile {
-            path: path.to_owned(),
-            file,
-            done,
-        };
+        let mut journal = Journal::open(path, &ending)?;
         if found.is_none() {
             let format = Format {
                 format: FORMAT.to_owned(),
                 version: VERSION,
             };
-            shard.append(&Header { format, recipe })?;
-        } else {
-            // The last line may be whole but for its line feed; a blank line does no harm.
-            shard.file.write_all(b"\n").map_err(fail)?;
+            journal.append(&Header { format, recipe })?;
         }
-        Ok(shard)
-    }
-
-    pub(super) fn append(&mut self, value: &impl Serialize) -> Result<(), DataError> {
-        let mut line = serde_json::to_vec(value).map_err(|e| DataError::new(&self.path, e))?;
-        line.push(b'\n');
-        self.file
-            .write_all(&line)
-            .map_err(|e| DataError::new(&self.path, e))
+        Ok(ShardFile {
+            journal,
+            done,
+            _lock: lock,
+        })
     }
 }

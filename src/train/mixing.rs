@@ -3,8 +3,8 @@
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 
+use super::embedding::Gates;
 use super::layer::Layer;
-use super::table::Gates;
 use super::vector::{Aligned, add_scaled, clamped, gated};
 use crate::eval::features::{GATE_ROWS, GRID, Inputs, cell};
 use crate::eval::network::{CHANNELS, MAX_MESSAGE, MESSAGE, ONE};

@@ -6,6 +6,7 @@
 
 mod adam;
 mod data;
+mod embedding;
 mod fit;
 mod layer;
 mod loss;
@@ -13,7 +14,6 @@ mod mixing;
 mod model;
 mod samples;
 mod selfplay;
-mod table;
 #[cfg(test)]
 mod tests;
 mod vector;

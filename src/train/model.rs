@@ -4,11 +4,11 @@ use fearless_simd::{Level, dispatch};
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::adam::Update;
+use super::embedding::{Embedding, Gates};
 use super::layer::Layer;
 use super::loss::{Losses, policy_loss, value_loss};
 use super::mixing::Mixing;
 use super::samples::Example;
-use super::table::{Embedding, Gates};
 use super::vector::{Aligned, add_scaled, clamped, gated};
 use crate::eval::features;
 use crate::eval::network::{

@@ -4,9 +4,10 @@ use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::data::{self, DataError, Episode, Recipe};
+use super::data::{self, Episode, Recipe};
 use crate::eval::Evaluation;
 use crate::eval::features::{self, Inputs};
+use crate::files::FileError;
 use crate::notation::parse_game;
 use crate::rules::{Point, PointSet, Position, Rules};
 use crate::search::{Overrides, Params};
@@ -61,7 +62,7 @@ pub(crate) struct Samples {
 
 impl Samples {
     /// Reads these files, and every `.jsonl` file in these folders.
-    pub(crate) fn load(paths: &[PathBuf]) -> Result<Samples, DataError> {
+    pub(crate) fn load(paths: &[PathBuf]) -> Result<Samples, FileError> {
         let mut samples = Samples::default();
         for path in paths {
             for file in shard_files(path)? {
@@ -69,7 +70,7 @@ impl Samples {
             }
         }
         if let Some(path) = paths.first().filter(|_| samples.training.is_empty()) {
-            return Err(DataError::new(path, "too few games to train on"));
+            return Err(FileError::at(path, "too few games to train on"));
         }
         Ok(samples)
     }
@@ -285,15 +286,15 @@ fn range((start, end): Span) -> Range<usize> {
     start as usize..end as usize
 }
 
-fn shard_files(path: &Path) -> Result<Vec<PathBuf>, DataError> {
+fn shard_files(path: &Path) -> Result<Vec<PathBuf>, FileError> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
     let entries = fs::read_dir(path).and_then(|entries| entries.map(|e| Ok(e?.path())).collect());
-    let mut files: Vec<PathBuf> = entries.map_err(|error| DataError::new(path, error))?;
+    let mut files: Vec<PathBuf> = entries.map_err(|error| FileError::at(path, error))?;
     files.retain(|file| file.extension().is_some_and(|ending| ending == "jsonl"));
     if files.is_empty() {
-        return Err(DataError::new(path, "the folder holds no .jsonl file"));
+        return Err(FileError::at(path, "the folder holds no .jsonl file"));
     }
     files.sort();
     Ok(files)

@@ -7,8 +7,9 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{RngExt, SeedableRng};
 
-use super::data::{Branch, DataError, Episode, Recipe, ShardFile, Step};
+use super::data::{Branch, Episode, Recipe, ShardFile, Step};
 use crate::eval::Weights;
+use crate::files::FileError;
 use crate::notation::game_name;
 use crate::rules::{Color, Outcome, Point, Position, Rules, zobrist};
 use crate::search::{Explorer, Overrides, Params, Settings, Target};
@@ -42,7 +43,7 @@ impl SelfPlay {
         &self,
         path: &Path,
         numbers: impl Iterator<Item = u64>,
-    ) -> Result<(ShardFile, Vec<u64>), DataError> {
+    ) -> Result<(ShardFile, Vec<u64>), FileError> {
         let recipe = Recipe {
             game: game_name(&self.boards[0]),
             sizes: self
@@ -68,7 +69,7 @@ impl SelfPlay {
         numbers: Vec<u64>,
         threads: usize,
         mut on_game: impl FnMut(),
-    ) -> Result<(), DataError> {
+    ) -> Result<(), FileError> {
         let queue = Mutex::new(numbers.into_iter());
         std::thread::scope(|scope| {
             let (sender, finished) = mpsc::sync_channel(threads);
@@ -84,7 +85,7 @@ impl SelfPlay {
             drop(sender);
             finished
                 .into_iter()
-                .try_for_each(|episode| shard.append(&episode).map(|()| on_game()))
+                .try_for_each(|episode| shard.journal.append(&episode).map(|()| on_game()))
         })
     }
 

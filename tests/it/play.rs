@@ -53,8 +53,8 @@ fn golden_sessions() {
         if std::env::var_os("BLESS").is_some() {
             fs::write(&path, format!("{command}\n{actual}")).unwrap();
         } else {
-            let diff = similar::TextDiff::from_lines(expected, &actual);
-            assert!(actual == expected, "{path:?}\n{}", diff.unified_diff());
+            let diff = diffy::create_patch(expected, &actual);
+            assert!(actual == expected, "{path:?}\n{diff}");
         }
     }
 }

@@ -5,26 +5,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 
 use super::report::Report;
 use super::ticker::Ticker;
 use crate::cli::{interrupt, verify};
+use crate::engine::{Only, Options, Part, Progress, ProofWatch, Prover, Query, Value};
 use crate::files;
-use crate::notation::{GameTree, NodeId, RecordInfo};
 use crate::proof::LEMMA_MIB;
 use crate::rules::{Color, Game, Point, Position};
-use crate::search::{Limits, Only, Settings};
-use crate::solve::{Order, Part, Progress, Solver, Value};
-
-/// The most nodes for reading the main line back, once the win is proved.
-const LINE_NODES: u64 = 500_000;
 
 pub(super) struct Job {
-    game: Game,
-    solver: Solver,
+    prover: Prover,
     stop: Arc<AtomicBool>,
     quiet: bool,
 }
@@ -51,10 +44,9 @@ fn cannot_write(path: &Path) -> String {
 }
 
 impl Job {
-    pub(super) fn new(game: Game, settings: &Settings, quiet: bool) -> io::Result<Job> {
+    pub(super) fn new(game: Game, options: &Options, quiet: bool) -> io::Result<Job> {
         Ok(Job {
-            game,
-            solver: Solver::new(settings),
+            prover: Prover::new(game, options),
             stop: interrupt::flag()?,
             quiet,
         })
@@ -63,21 +55,16 @@ impl Job {
     /// Makes one call to the solver. Its progress shows what is proved, or else `task`.
     fn call<T>(
         &mut self,
-        limits: Limits,
         task: Option<&'static str>,
-        call: impl FnOnce(&mut Solver, &Position, Order<'_>) -> T,
+        call: impl FnOnce(&mut Prover, ProofWatch) -> T,
     ) -> T {
         let mut ticker = Ticker::new(task);
         let mut show = |progress: &Progress| ticker.show(progress);
-        let order = Order {
-            start: Instant::now(),
-            limits,
+        let watch = ProofWatch {
             stop: &self.stop,
             report: (!self.quiet).then_some(&mut show),
         };
-        let result = call(&mut self.solver, self.game.position(), order);
-        ticker.clear();
-        result
+        call(&mut self.prover, watch)
     }
 
     pub(super) fn split(
@@ -85,17 +72,15 @@ impl Job {
         count: usize,
         favoured: Option<Color>,
     ) -> anyhow::Result<Vec<Vec<Point>>> {
-        let parts = self.call(
-            Limits::default(),
-            Some("splitting"),
-            |solver, position, order| solver.split(position, (count, favoured), order),
-        );
+        let parts = self.call(Some("splitting"), |prover, watch| {
+            prover.split(count, favoured, watch)
+        });
         ensure!(!self.stop.load(Relaxed), "interrupted");
         Ok(parts)
     }
 
     pub(super) fn keep_state(&mut self, path: &Path) -> anyhow::Result<()> {
-        let resumes = self.solver.keep_state(self.game.position(), path);
+        let resumes = self.prover.keep_state(path);
         if resumes.with_context(|| path.display().to_string())? && !self.quiet {
             note(format_args!("resuming from {}", path.display()));
         }
@@ -103,34 +88,21 @@ impl Job {
     }
 
     pub(super) fn save_state(&mut self, path: &Path) -> anyhow::Result<()> {
-        self.solver.save_state().with_context(|| cannot_write(path))
+        self.prover.save_state().with_context(|| cannot_write(path))
     }
 
     pub(super) fn join(&mut self, parts: Vec<Part>) {
         if !parts.is_empty() {
-            self.call(
-                Limits::default(),
-                Some("joining"),
-                |solver, position, order| {
-                    solver.join(position, parts, order);
-                },
-            );
+            self.call(Some("joining"), |prover, watch| prover.join(parts, watch));
         }
     }
 
-    pub(super) fn solve(&mut self, limits: Limits, only: Option<Only>, all: bool) -> Report {
-        let (solution, turns) = self.call(limits, None, |solver, position, order| match only {
-            Some(only) => solver.solve_only(position, only, order),
-            None if all => (solver.solve_moves(position, order), None),
-            None => (solver.solve(position, order), None),
-        });
-        let limits = Limits {
-            time: None,
-            nodes: Some(LINE_NODES),
-        };
-        let line = turns.and_then(|_| self.call(limits, None, Solver::main_line));
+    pub(super) fn solve(&mut self, query: &Query, only: Option<Only>, all: bool) -> Report {
+        let (solution, turns) =
+            self.call(None, |prover, watch| prover.solve(query, only, all, watch));
+        let line = turns.and_then(|_| self.call(None, Prover::main_line));
         Report {
-            position: self.game.position().clone(),
+            position: self.prover.position().clone(),
             solution,
             all,
             turns,
@@ -146,18 +118,13 @@ impl Job {
             ));
             return Ok(());
         };
-        let moves: Vec<Option<Point>> = self.game.moves().map(|played| played.point).collect();
         let task = Some("writing the certificate");
-        let written = self.call(Limits::default(), task, |solver, position, order| {
-            files::replace_with(path, |file| {
-                solver.certify(position, (&moves, value), file.try_clone()?, order)
-            })
-        });
+        let written = self.call(task, |prover, watch| prover.certify(value, path, watch));
         written.with_context(|| cannot_write(path))
     }
 
     pub(super) fn write_tree(&mut self, path: &Path, value: Option<Value>) -> anyhow::Result<()> {
-        let mover = self.game.position().to_move();
+        let mover = self.prover.position().to_move();
         let winner = match value {
             Some(Value::Win) => mover,
             Some(Value::Loss) => !mover,
@@ -169,18 +136,11 @@ impl Job {
                 return Ok(());
             }
         };
-        let mut tree = GameTree::from_game(&self.game, &RecordInfo::default());
-        let node = tree.line_end(NodeId::ROOT);
-        tree.set_comment(node, &format!("{winner} wins from here."));
-        let task = Some("writing the tree");
-        if !self.call(Limits::default(), task, |solver, position, order| {
-            solver.grow_tree(position, winner, (&mut tree, node), order)
-        }) {
-            bail!(
-                "{}: interrupted before the tree was complete",
-                cannot_write(path)
-            );
-        }
+        let tree = self.call(Some("writing the tree"), |prover, watch| {
+            prover.tree(winner, watch)
+        });
+        let tree = tree.context("interrupted before the tree was complete");
+        let tree = tree.with_context(|| cannot_write(path))?;
         files::replace(path, tree.to_sgf().as_bytes()).with_context(|| cannot_write(path))
     }
 }

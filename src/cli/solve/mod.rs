@@ -12,11 +12,11 @@ use std::time::Duration;
 use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use crate::engine::{Only, Query};
 use crate::engine::{OptionSpec, Options, seconds};
 use crate::files;
 use crate::notation::{Collection, move_word, parse_move};
 use crate::rules::{Color, Game, Move};
-use crate::search::{Limits, Only, TimeBudget};
 use job::Job;
 
 const MAX_PARTS: i64 = 1_000_000;
@@ -182,7 +182,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let game = args.game(&options)?;
     args.check_outputs()?;
     let parts = job::verified_parts(&args.join, game.position())?;
-    let mut job = Job::new(game, options.settings(), args.quiet)?;
+    let mut job = Job::new(game, &options, args.quiet)?;
     if let Some(count) = args.split {
         for stones in job.split(count as usize, args.favour)? {
             let later = stones.into_iter().map(|point| move_word(Some(point)));
@@ -195,11 +195,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         job.keep_state(path)?;
     }
     job.join(parts);
-    let limits = Limits {
-        time: args.time.map(TimeBudget::fixed),
-        nodes: options.nodes(),
+    let query = Query {
+        time: args.time,
+        ..Query::within(&options)
     };
-    let report = job.solve(limits, args.only, args.all);
+    let report = job.solve(&query, args.only, args.all);
     let printed = match args.json {
         true => print(format_args!("{}\n", report.json())),
         false => print(&report),

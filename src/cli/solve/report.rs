@@ -4,9 +4,9 @@ use std::fmt::{self, Display};
 
 use serde_json::json;
 
+use crate::engine::{Solution, Value};
 use crate::notation::{game_name, move_word, status_line};
 use crate::rules::{Point, Position};
-use crate::solve::{Solution, Value};
 
 /// The version of the JSON output.
 const FORMAT_VERSION: u32 = 1;

@@ -1,28 +1,27 @@
 //! The progress of a long proof.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::time::Duration;
 
-use crate::solve::{Progress, Value};
+use indicatif::{ProgressBar, ProgressFinish};
 
-/// Progress on stderr: one line rewritten on a terminal, else a line now and then.
-/// It is only a courtesy, so errors in writing it are ignored.
+use crate::engine::{Progress, Value};
+
+/// Progress on stderr: one line rewritten on a terminal until this is dropped, else a line now and then.
 pub(super) struct Ticker {
     /// Shown in place of what is proved.
     task: Option<&'static str>,
-    is_terminal: bool,
+    bar: ProgressBar,
     next: Duration,
-    /// The characters on the terminal's line.
-    width: usize,
 }
 
 impl Ticker {
     pub(super) fn new(task: Option<&'static str>) -> Ticker {
+        let bar = ProgressBar::new_spinner();
         Ticker {
             task,
-            is_terminal: io::stderr().is_terminal(),
+            bar: bar.with_finish(ProgressFinish::AndClear),
             next: Duration::from_secs(1),
-            width: 0,
         }
     }
 
@@ -39,19 +38,13 @@ impl Ticker {
         let known = self.task.unwrap_or(&known);
         let seconds = progress.elapsed.as_secs();
         let line = format!("{seconds} s, {} nodes: {known}", progress.nodes);
-        if self.is_terminal {
-            self.width = self.width.max(line.len());
-            let _ = write!(io::stderr(), "\r{line:0$}", self.width);
-        } else {
+        if self.bar.is_hidden() {
             self.next = progress.elapsed + Duration::from_secs(10);
+            // Only a courtesy, so a closed stderr does not matter.
             let _ = writeln!(io::stderr(), "{line}");
-        }
-    }
-
-    pub(super) fn clear(&self) {
-        if self.width > 0 {
-            // Two more for the echo of Ctrl-C.
-            let _ = write!(io::stderr(), "\r{:1$}\r", "", self.width + 2);
+        } else {
+            self.bar.set_message(line);
+            self.bar.tick();
         }
     }
 }

@@ -1,9 +1,8 @@
 //! Many short searches that share one turn's allowance.
 
-use std::time::Instant;
-
 use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
+use web_time::Instant;
 
 use crate::engine::{Analysis, Candidate, Engine, EngineError, Watch};
 use crate::rules::{Color, Opening, Point, PointSet, Position};

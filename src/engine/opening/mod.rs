@@ -5,9 +5,8 @@ mod balance;
 mod choose;
 mod fifths;
 
-use std::time::Instant;
-
 use rand::seq::IndexedRandom;
+use web_time::Instant;
 
 use super::{Decision, Engine, EngineError, Watch};
 use crate::rules::{Action, Choice, Game, MoveError, Opening, Point, Position};

@@ -1,6 +1,7 @@
 //! The engine's options, as the command line's flags, `set` and `get` see them.
 
-mod table;
+mod setting;
+mod specs;
 mod values;
 
 use std::time::Duration;
@@ -9,7 +10,8 @@ use crate::notation::{Book, game_for_size, quoted};
 use crate::rules::{Game, OpeningError, OpeningRule, Rules, RulesError};
 use crate::search::Settings;
 use crate::strategy::StrategyKind;
-pub(crate) use table::OptionSpec;
+pub use setting::Setting;
+pub(crate) use specs::OptionSpec;
 pub(crate) use values::{seconds, whole};
 
 /// Why an option was not set. The options are then unchanged.
@@ -17,7 +19,7 @@ pub(crate) use values::{seconds, whole};
 #[non_exhaustive]
 pub enum OptionError {
     /// No option has this name.
-    #[error("unknown option {}: use {}", quoted(.0), table::names())]
+    #[error("unknown option {}: use {}", quoted(.0), specs::names())]
     Unknown(String),
     /// The option does not take this value.
     #[error("invalid {name}: {cause}")]
@@ -29,8 +31,8 @@ pub enum OptionError {
     },
 }
 
-/// A valid choice of game, strategy and limits. Names and values are those of the
-/// command line, without the dashes.
+/// A valid choice of game, strategy and limits. It is changed by typed [`Setting`]s, or by
+/// the names and values of the command line, without the dashes.
 #[derive(Clone, Debug)]
 pub struct Options {
     pub(super) rules: Rules,
@@ -76,7 +78,7 @@ impl Options {
         let spec = OptionSpec::find(name)?;
         (spec.set)(self, value).map_err(|cause| OptionError::Value {
             name: spec.name,
-            cause,
+            cause: cause.to_string(),
         })
     }
 
@@ -105,19 +107,47 @@ impl Options {
         Game::under(self.rules, self.opening_rule)
     }
 
-    pub(crate) fn move_time(&self) -> Option<Duration> {
-        self.move_time
-    }
-
     pub(crate) fn settings(&self) -> &Settings {
         &self.settings
     }
 
-    pub(crate) fn nodes(&self) -> Option<u64> {
+    /// The `strategy` option.
+    pub fn strategy(&self) -> StrategyKind {
+        self.strategy
+    }
+
+    /// The `level` option.
+    pub fn level(&self) -> u8 {
+        self.settings.level
+    }
+
+    /// The `move-time` option.
+    pub fn move_time(&self) -> Option<Duration> {
+        self.move_time
+    }
+
+    /// The `nodes` option.
+    pub fn nodes(&self) -> Option<u64> {
         self.nodes
     }
 
-    pub(crate) fn lag(&self) -> Duration {
+    /// The `seed` option.
+    pub fn seed(&self) -> Option<u64> {
+        self.seed
+    }
+
+    /// The `threads` option.
+    pub fn threads(&self) -> usize {
+        self.settings.threads
+    }
+
+    /// The `hash` option.
+    pub fn hash_mib(&self) -> usize {
+        self.settings.hash_mb
+    }
+
+    /// The `lag` option.
+    pub fn lag(&self) -> Duration {
         self.lag
     }
 

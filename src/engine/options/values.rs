@@ -3,12 +3,8 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use crate::eval::{Weights, WeightsError};
 use crate::notation::quoted;
-use crate::rules::Rules;
 use crate::strategy::StrategyKind;
-
-const MAX_HASH_MB: u64 = 65_536;
 
 /// Reads plain decimal digits within `range`.
 pub(crate) fn whole(text: &str, range: RangeInclusive<u64>) -> Result<u64, String> {
@@ -35,22 +31,6 @@ pub(crate) fn seconds(text: &str, range: RangeInclusive<f64>) -> Result<Duration
             quoted(text)
         )
     })
-}
-
-/// A table size that the system will grant. A failed allocation inside the search would
-/// abort the process, so the address space is tried here, without touching it.
-pub(super) fn megabytes(text: &str) -> Result<usize, String> {
-    let size = whole(text, 1..=MAX_HASH_MB)? as usize;
-    let mut trial = Vec::<u8>::new();
-    let granted = trial.try_reserve_exact(size.saturating_mul(1 << 20));
-    std::hint::black_box(&trial);
-    granted.map_err(|_| format!("this machine cannot spare {size} MiB"))?;
-    Ok(size)
-}
-
-pub(super) fn weights(text: &str, rules: &Rules) -> Result<Weights, WeightsError> {
-    let weights: Weights = text.parse()?;
-    weights.check(rules).map(|()| weights)
 }
 
 pub(super) fn strategy(text: &str) -> Result<StrategyKind, String> {

@@ -3,7 +3,7 @@
 use nom::Offset;
 
 use super::draft::{Cell, Draft};
-use super::format::{Drafts, filled_lines};
+use super::reader::{Drafts, filled_lines};
 use super::{Fault, GameResult, Parsed, WinBy};
 use crate::notation::quoted;
 use crate::rules::Color;

@@ -8,27 +8,15 @@ use flate2::read::MultiGzDecoder;
 
 use super::draft::Draft;
 use super::error::Locator;
-use super::format::{self, Drafts};
+use super::format;
 use super::move_list::Lines;
-use super::{GameSource, Record, RecordError, identify, pos, renlib, sgf};
+use super::reader::Drafts;
+use super::{Record, RecordError, TreeRecord, identify, pos, renlib, sgf};
 use crate::files;
-use crate::notation::GameTree;
 use crate::notation::encoding::{charset, decode_as};
 use crate::rules::Rules;
 
 const GZIP: &[u8] = b"\x1f\x8b\x08";
-
-/// A game tree that was read.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct TreeRecord {
-    /// The game with its variations and notes.
-    pub tree: GameTree,
-    /// How the rules were chosen.
-    pub source: GameSource,
-    /// Guesses and flaws that the user should hear of.
-    pub warnings: Vec<String>,
-}
 
 #[derive(Clone, Debug)]
 enum Content {

@@ -10,7 +10,7 @@ use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
 use super::draft::{Cell, Draft, letter};
-use super::format::Next;
+use super::reader::Next;
 use super::{Fault, GameResult, Parsed};
 use crate::notation::quoted;
 use crate::rules::{Color, Rules};

@@ -1,16 +1,18 @@
 //! Writing trees in any format, and saying what that format cannot hold.
 
-use std::collections::BTreeSet;
 use std::io::{self, Write};
 
+use super::loss::{Loss, Losses};
 use super::renlib::Library;
 use super::{RecordError, psq, sgf};
 use crate::notation::{GameTree, NodeId, Note, RecordInfo, game_name, move_words};
 use crate::rules::{Move, Point};
 
 /// A format that can be written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Format {
     /// SGF, which holds everything: one tree after another.
     Sgf,
@@ -20,59 +22,6 @@ pub enum Format {
     Psq,
     /// Each main line as one line of GTP vertices.
     Moves,
-}
-
-/// Something that a format has no place for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Loss {
-    Variations,
-    IrregularVariations,
-    Comments,
-    Labels,
-    Marks,
-    Setup,
-    Colors,
-    Irregular,
-    Names,
-    Info,
-    InfoAsComment,
-    Rules,
-    Other,
-    Charset,
-}
-
-pub(super) type Losses = BTreeSet<Loss>;
-
-impl Loss {
-    pub(super) fn of(note: Note<'_>) -> Option<Loss> {
-        Some(match note {
-            Note::Comment(_) => Loss::Comments,
-            Note::Label(..) => Loss::Labels,
-            Note::Mark(..) => Loss::Marks,
-            Note::Setup(..) => Loss::Setup,
-            Note::Other(..) => Loss::Other,
-            Note::ToPlay(_) => return None,
-        })
-    }
-
-    fn words(self) -> &'static str {
-        match self {
-            Loss::Variations => "variations",
-            Loss::IrregularVariations => "variations whose stones do not alternate",
-            Loss::Comments => "comments",
-            Loss::Labels => "labels",
-            Loss::Marks => "marks",
-            Loss::Setup => "set-up stones (they became moves)",
-            Loss::Colors => "the colours of moves out of turn",
-            Loss::Irregular => "a pass or a move out of turn (the game stops before it)",
-            Loss::Names => "the players' names",
-            Loss::Info => "the result, event and date",
-            Loss::InfoAsComment => "game information (it became the last move's comment)",
-            Loss::Rules => "the rules",
-            Loss::Other => "other SGF properties",
-            Loss::Charset => "the name of a character set (the text is UTF-8)",
-        }
-    }
 }
 
 /// Writes trees, one by one, as one file.

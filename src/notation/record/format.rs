@@ -2,15 +2,10 @@
 
 use std::iter;
 
-use super::draft::Draft;
 use super::move_list::{self, Lines};
-use super::{Parsed, bdt, contest, playok, psq, rec, rif, sav, sgf, table};
+use super::reader::{Drafts, Next};
+use super::{Parsed, bdt, contest, csv, playok, psq, rec, rif, sav, sgf};
 use crate::rules::Rules;
-
-/// The games of a file. A fault that spoils the file is the last item.
-pub(super) type Drafts<'a> = Box<dyn Iterator<Item = Parsed<'a, Draft<'a>>> + 'a>;
-/// The game at the start of a text, sound or not, and the text after it; or why it has no end.
-pub(super) type Next<'a> = Parsed<'a, (Parsed<'a, Draft<'a>>, &'a str)>;
 
 /// Finds the offset at which a game starts.
 type Finder = fn(&str) -> Option<usize>;
@@ -29,14 +24,6 @@ const MARKED: [(Finder, Reader); 7] = [
     (rif::find, rif::drafts),
     (bdt::find, bdt::drafts),
 ];
-
-/// How far down a format without a mark may start, below titles and comments.
-pub(super) const TITLE_LINES: usize = 32;
-
-/// The lines that are not blank, trimmed.
-pub(super) fn filled_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
-    text.lines().map(str::trim).filter(|line| !line.is_empty())
-}
 
 fn each<'a>(text: &'a str, find: Finder, read: fn(&str) -> Next<'_>) -> Drafts<'a> {
     let mut rest = Some(text);
@@ -60,7 +47,7 @@ pub(super) fn drafts<'a>(text: &'a str, rules: &Rules, lines: Lines) -> Drafts<'
         .filter_map(|(find, read)| Some((find(text)?, read)))
         .min_by_key(|&(start, _)| start);
     let single = |draft| -> Drafts<'a> { Box::new(iter::once(draft)) };
-    table::drafts(text, marked.map(|(start, _)| start), rules)
+    csv::drafts(text, marked.map(|(start, _)| start), rules)
         .or_else(|| marked.map(|(start, read)| read(&text[start..])))
         .or_else(|| playok::links(text))
         .or_else(|| sav::read(text).map(single))

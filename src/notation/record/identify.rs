@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 
 use super::draft::{Cell, Draft, Family};
-use super::{Fault, GameResult, LOST_BY_FOUL, Parsed, TreeRecord, WinBy};
-use crate::notation::{Replay, game_for_size, game_name};
+use super::{Fault, GameResult, LOST_BY_FOUL, Parsed, WinBy};
+use crate::notation::{GameTree, Replay, game_for_size, game_name};
 use crate::rules::{Color, Rules, RulesError, WinRule};
 
 /// How a record's rules were chosen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum GameSource {
     /// The record names its game.
     Named,
@@ -16,6 +16,18 @@ pub enum GameSource {
     Shown,
     /// It says nothing against the current game, which is kept, on the record's board.
     Current,
+}
+
+/// A game tree that was read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct TreeRecord {
+    /// The game with its variations and notes.
+    pub tree: GameTree,
+    /// How the rules were chosen.
+    pub source: GameSource,
+    /// Guesses and flaws that the user should hear of.
+    pub warnings: Vec<String>,
 }
 
 /// The draft's tree, and its main line or why that is illegal.

@@ -9,7 +9,7 @@ use crate::notation::{GameTree, Replay, game_name};
 use crate::rules::{Move, Point, Position, Rules};
 
 /// One game of a many-game file, in a form that is cheap to hold by the thousand.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct ListedGame {
     /// The legal moves from the empty board, without filler passes.

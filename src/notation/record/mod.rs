@@ -7,22 +7,24 @@
 mod bdt;
 mod collection;
 mod contest;
+mod csv;
 mod draft;
 mod error;
 mod export;
 mod format;
 mod identify;
 mod list;
+mod loss;
 mod move_list;
 mod playok;
 mod pos;
 mod psq;
+mod reader;
 mod rec;
 mod renlib;
 mod rif;
 mod sav;
 mod sgf;
-mod table;
 #[cfg(test)]
 mod tests;
 
@@ -31,11 +33,11 @@ use std::path::Path;
 use super::{GameResult, GameTree, NodeId, RecordInfo, Replay, WinBy};
 use crate::files;
 use crate::rules::{Color, Foul, Game, Point, Rules};
-pub use collection::{Collection, TreeRecord};
+pub use collection::Collection;
 pub use error::RecordError;
 use error::{Fault, Parsed};
 pub use export::{Format, TreeWriter};
-pub use identify::GameSource;
+pub use identify::{GameSource, TreeRecord};
 pub(crate) use list::OpeningList;
 pub use list::{ListedGame, read_games_file, read_openings_file};
 

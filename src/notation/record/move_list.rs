@@ -9,7 +9,7 @@ use nom::multi::many_m_n;
 use nom::{IResult, Offset};
 
 use super::draft::{Cell, Draft, letter};
-use super::format::Drafts;
+use super::reader::Drafts;
 use super::{Fault, GameResult, Parsed};
 use crate::notation::{parse_color, quoted};
 use crate::rules::{Color, Rules};

@@ -5,8 +5,8 @@ use base64::prelude::BASE64_STANDARD_NO_PAD;
 use nom::Offset;
 
 use super::draft::{Cell, Draft, Entry};
-use super::format::{Drafts, Next, filled_lines};
 use super::move_list::{cells, unnumbered};
+use super::reader::{Drafts, Next, filled_lines};
 use super::{Fault, GameResult, Parsed};
 use crate::notation::{decode_text, quoted};
 

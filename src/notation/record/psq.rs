@@ -7,7 +7,7 @@ use nom::sequence::preceded;
 use nom::{IResult, Offset, Parser};
 
 use super::draft::{Cell, Draft, Family};
-use super::format::{Next, filled_lines};
+use super::reader::{Next, filled_lines};
 use super::{Fault, Parsed};
 use crate::notation::{GameTree, printable, quoted};
 use crate::rules::{Color, Point, Rules};

@@ -2,8 +2,8 @@
 
 use super::Parsed;
 use super::draft::{Cell, Draft};
-use super::format::{TITLE_LINES, filled_lines};
 use super::psq::{not_a_stone, stone};
+use super::reader::{TITLE_LINES, filled_lines};
 use crate::rules::Point;
 
 /// No size is written, and Piskvork takes this one.

@@ -8,8 +8,8 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::draft::Draft;
-use super::format::Drafts;
 use super::playok::read_cells;
+use super::reader::Drafts;
 use super::{Fault, GameResult, Parsed, WinBy, sgf};
 use crate::notation::printable;
 use crate::rules::{Color, Rules};

@@ -1,7 +1,7 @@
 //! Yixin's `.sav`: height, width and the number of stones, then a `row column` line for each.
 
 use super::draft::{Cell, Draft, Family};
-use super::format::{TITLE_LINES, filled_lines};
+use super::reader::{TITLE_LINES, filled_lines};
 use super::{Fault, Parsed};
 use crate::notation::quoted;
 use crate::rules::Point;

@@ -6,8 +6,10 @@ use super::{GameTree, NodeId};
 use crate::rules::{Color, Point, PointSet};
 
 /// The form of a mark on the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Shape {
     /// SGF's `CR`.
     Circle,
@@ -34,7 +36,7 @@ impl Shape {
 }
 
 /// One thing that a node says.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Note<'a> {
     /// Text about the move or the position. Several make one comment, a line each.

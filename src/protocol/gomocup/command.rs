@@ -6,7 +6,6 @@ use nom::combinator::all_consuming;
 use nom::multi::separated_list1;
 use nom::sequence::delimited;
 
-use super::opening::Step;
 use crate::notation::quoted;
 use crate::protocol::Failure;
 use crate::protocol::inbox::Urgency;
@@ -56,6 +55,15 @@ pub(super) enum Board {
     Wait,
     Move,
     Swap2,
+}
+
+/// A question of Yixin-Board's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Step {
+    /// With its number, from 1 to 3.
+    Swap2(usize),
+    /// With its number, from 1 to 6, and the number of fifth moves where that is given.
+    Soosyrv(usize, usize),
 }
 
 /// What a list of stones is for.

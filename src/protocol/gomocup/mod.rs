@@ -11,7 +11,7 @@ use std::collections::HashSet;
 
 use super::link::Link;
 use super::{Failure, LINE_TOO_LONG, NAME, VERSION, forbidden_points};
-use crate::engine::Engine;
+use crate::engine::{Engine, Setting};
 use crate::notation::quoted;
 use crate::rules::{Color, Game, Move, MoveError, Rules, SetupError};
 pub(super) use command::urgency;
@@ -43,7 +43,7 @@ pub(super) fn serve(mut engine: Engine, link: &mut Link) -> Result<(), Failure> 
         return Err("the Gomocup protocol needs a game with one stone a turn".into());
     }
     // `BOARD` gives the engine the move whatever the counts of stones.
-    engine.set("free-order", "true")?;
+    engine.apply(Setting::FreeOrder(true))?;
     engine.load(Game::new(rules));
     let mut session = Session {
         engine,
@@ -169,9 +169,8 @@ impl Session<'_, '_> {
     fn place(&mut self, cell: Cell) -> Result<(), Failure> {
         let (color, point) = (self.next_color(), cell.point(&self.rules())?);
         let played = match point {
-            Some(point) => self.engine.play(color, &[point]).map(drop),
             None if self.engine.game().is_filler(color) => Err(MoveError::GameOver),
-            None => self.engine.pass(color).map(drop),
+            _ => self.engine.play_or_pass(color, point.as_slice()),
         };
         played.map_err(|error| match error {
             MoveError::Occupied(_) => format!("{cell} is occupied"),

@@ -2,20 +2,11 @@
 //! Each request carries the stones so far, from which the rule's state is rebuilt.
 
 use super::Session;
-use super::command::Cell;
+use super::command::{Cell, Step};
 use crate::engine::Watch;
 use crate::protocol::Failure;
 use crate::protocol::inbox::StopOn;
 use crate::rules::{Action, Choice, Game, OpeningRule, Point, distinct_offers};
-
-/// A question of Yixin-Board's.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Step {
-    /// With its number, from 1 to 3.
-    Swap2(usize),
-    /// With its number, from 1 to 6, and the number of fifth moves where that is given.
-    Soosyrv(usize, usize),
-}
 
 impl Session<'_, '_> {
     /// Opens with three stones or, after three or five, takes the better colour.

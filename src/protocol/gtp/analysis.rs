@@ -4,8 +4,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Session;
 use super::command::{Dialect, Order, Stream};
-use super::moves::{search, turn_text};
+use super::moves::search;
 use crate::engine::{Analysis, Candidate, EngineError, Query, Watch};
+use crate::notation::turn_words;
 use crate::protocol::inbox::StopOn;
 use crate::protocol::link::Link;
 use crate::protocol::{Failure, proof_word};
@@ -75,7 +76,7 @@ impl Session<'_, '_> {
             Ok(mut decision) => {
                 report(&decision.analysis.take().unwrap_or_default());
                 self.link
-                    .send(format_args!("play {}\n", turn_text(&decision)));
+                    .send(format_args!("play {}\n", turn_words(&decision.turn)));
             }
             Err(error) if is_open => self.link.send(format_args!("{error}\n")),
             Err(error) => return Err(error.into()),

@@ -5,12 +5,12 @@ use std::time::Duration;
 use super::command::Overlay;
 use super::queries::labelled;
 use super::{Reply, Session, lines};
+use crate::engine::Threats;
 use crate::engine::{Analysis, Decision, Verdict, Watch};
 use crate::notation::{game_name, game_title, status_line, vertices};
 use crate::protocol::inbox::StopOn;
 use crate::protocol::{Failure, forbidden_points};
 use crate::rules::{Color, Game, Outcome, Point, Position, Rules};
-use crate::threat::Threats;
 
 pub(super) const ANALYZE_COMMANDS: &str = "\
 gfx/Threats/gfx threats

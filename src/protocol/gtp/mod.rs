@@ -3,6 +3,7 @@
 mod analysis;
 mod args;
 mod command;
+mod commands;
 mod framing;
 mod gogui;
 mod moves;
@@ -10,7 +11,6 @@ mod opening;
 mod queries;
 mod records;
 mod sandbox;
-mod table;
 mod tree;
 
 use std::fmt::Display;
@@ -21,9 +21,9 @@ use super::{Failure, LINE_TOO_LONG};
 use crate::engine::{Engine, OptionSpec, whole};
 use crate::notation::Record;
 use command::Command;
+use commands::{Entry, TABLE};
 pub(super) use framing::urgency;
 pub(crate) use sandbox::Sandbox;
-use table::{Entry, TABLE};
 
 type Reply = Result<String, Failure>;
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::command::{Order, Wording};
 use super::{Reply, Session, illegal, unacceptable};
 use crate::engine::{Decision, Engine, EngineError, Value, Watch};
-use crate::notation::vertices;
+use crate::notation::turn_words;
 use crate::protocol::Failure;
 use crate::protocol::inbox::StopOn;
 use crate::rules::{Color, Game, Move, Outcome, Point};
@@ -34,11 +34,7 @@ impl Session<'_, '_> {
     }
 
     pub(super) fn play(&mut self, color: Color, points: &[Point]) -> Result<(), Failure> {
-        let played = match points {
-            [] => self.engine.pass(color).map(drop),
-            _ => self.engine.play(color, points).map(drop),
-        };
-        played.map_err(illegal)
+        self.engine.play_or_pass(color, points).map_err(illegal)
     }
 
     pub(super) fn play_sequence(
@@ -71,7 +67,7 @@ impl Session<'_, '_> {
         }
         let stop = self.link.before_search(StopOn::UrgentLine);
         let decision = search(&mut self.engine, color, order, Watch::until(&stop))?;
-        Ok(turn_text(&decision))
+        Ok(turn_words(&decision.turn))
     }
 
     /// `pass` or `resign` for a colour that has nothing to decide, and a failure for one
@@ -103,8 +99,7 @@ impl Session<'_, '_> {
         match solution.value {
             None => "unknown".to_owned(),
             Some(value) if is_over || value == Value::Loss => value.to_string(),
-            Some(value) if solution.turn.is_empty() => format!("{value} pass"),
-            Some(value) => format!("{value} {}", vertices(solution.turn)),
+            Some(value) => format!("{value} {}", turn_words(&solution.turn)),
         }
     }
 
@@ -132,12 +127,5 @@ pub(super) fn search(
             decision.turn.truncate(1);
             decision
         }),
-    }
-}
-
-pub(super) fn turn_text(decision: &Decision) -> String {
-    match &decision.turn[..] {
-        [] => "pass".to_owned(),
-        turn => vertices(turn.iter().copied()),
     }
 }

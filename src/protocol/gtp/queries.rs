@@ -1,9 +1,9 @@
 //! Replies that describe the game.
 
 use super::{Reply, lines};
+use crate::engine::Threats;
 use crate::notation::{Diagram, move_words, star_points, status_line, vertices};
 use crate::rules::{Color, Game, Move, Outcome, Point, Position};
-use crate::threat::Threats;
 
 pub(super) fn diagram(game: &Game) -> String {
     format!("\n{}\n{}", Diagram(game), status_line(game.position()))

@@ -4,9 +4,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::FolderError;
 use super::fingerprints::Fingerprints;
-use crate::files;
+use crate::files::{self, FileError};
 use crate::notation::{decode_text, game_name};
 use crate::referee::adjudication::Adjudication;
 use crate::referee::plan::Plan;
@@ -85,7 +84,7 @@ impl Manifest {
     }
 
     /// The manifest in `folder`, if it has one.
-    pub(crate) fn read(folder: &Path) -> Result<Option<Manifest>, FolderError> {
+    pub(crate) fn read(folder: &Path) -> Result<Option<Manifest>, FileError> {
         #[derive(Deserialize)]
         struct Versioned {
             version: u64,
@@ -95,25 +94,25 @@ impl Manifest {
             return Ok(None);
         };
         let text = decode_text(&bytes);
-        let damaged = |error: serde_json::Error| FolderError::at(&path, error);
+        let damaged = |error: serde_json::Error| FileError::at(&path, error);
         let Versioned { version } = serde_json::from_str(&text).map_err(damaged)?;
         if version > VERSION {
             let cause = format!("it has format {version}, which needs a newer inarow");
-            return Err(FolderError::at(&path, cause));
+            return Err(FileError::at(&path, cause));
         }
         let manifest: Manifest = serde_json::from_str(&text).map_err(damaged)?;
         if let Some(Err(cause)) = manifest.sprt.map(Sprt::checked) {
-            return Err(FolderError::at(&path, cause));
+            return Err(FileError::at(&path, cause));
         }
         Ok(Some(manifest))
     }
 
-    pub(super) fn write(&self, folder: &Path) -> Result<(), FolderError> {
+    pub(super) fn write(&self, folder: &Path) -> Result<(), FileError> {
         let path = folder.join(FILE);
         serde_json::to_string_pretty(self)
             .map_err(Into::into)
             .and_then(|text| files::replace(&path, (text + "\n").as_bytes()))
-            .map_err(|error| FolderError::at(&path, error))
+            .map_err(|error| FileError::at(&path, error))
     }
 
     /// The first way in which `new` is not this match, nor a longer run of it.
@@ -172,7 +171,7 @@ impl Manifest {
     }
 
     /// This folder's shard, unless its text is damaged.
-    pub(crate) fn shard(&self) -> Option<crate::referee::schedule::Shard> {
+    pub(crate) fn shard(&self) -> Option<crate::referee::shard::Shard> {
         self.shard.parse().ok()
     }
 }

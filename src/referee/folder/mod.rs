@@ -1,74 +1,58 @@
 //! A match's folder: its manifest, games, records and logs, and who may write there.
 
 mod fingerprints;
-pub(crate) mod journal;
 mod manifest;
 
 use std::collections::HashSet;
-use std::fmt::Display;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use self::journal::{Ending, Journal};
 pub(crate) use self::manifest::Manifest;
 use super::process::Log;
 use super::record::GameRecord;
-use crate::files;
+use crate::files::{self, FileError};
+use crate::journal::{self, Ending, Journal};
 
 /// The most that is read into memory at once.
 const LIMIT_MIB: usize = 256;
 
-/// Why a folder or a file in it cannot be used.
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {cause}", path.display())]
-pub(crate) struct FolderError {
-    path: PathBuf,
-    cause: String,
-}
+const GAMES: &str = "games.jsonl";
 
-impl FolderError {
-    pub(super) fn at(path: &Path, cause: impl Display) -> FolderError {
-        FolderError {
-            path: path.to_owned(),
-            cause: cause.to_string(),
+/// Hands each game in `folder` to `visit`, which may refuse it. A missing file has no games.
+pub(crate) fn read_games(
+    folder: &Path,
+    mut visit: impl FnMut(GameRecord) -> Result<(), String>,
+) -> Result<Ending, FileError> {
+    journal::read_if_present(&folder.join(GAMES), |line| {
+        match journal::parse::<GameRecord>(line)? {
+            record if record.black == record.white => {
+                Err("Black and White have the same name".into())
+            }
+            record if record.id == Some(0) => Err("ids start at 1".into()),
+            record => visit(record),
         }
-    }
+    })
 }
 
 /// A file's bytes, or `None` if there is no such file.
-fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>, FolderError> {
+fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>, FileError> {
     match files::read(path, LIMIT_MIB) {
         Ok(bytes) => Ok(Some(bytes)),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(FolderError::at(path, error)),
+        Err(error) => Err(FileError::at(path, error)),
     }
 }
 
 /// Whether a match has begun in `folder`.
 pub(super) fn has_journal(folder: &Path) -> bool {
-    folder.join(journal::FILE).is_file()
+    folder.join(GAMES).is_file()
 }
 
 /// Creates the folder if need be, and keeps other runs out of it while the file is open.
-pub(super) fn lock(path: &Path) -> Result<File, FolderError> {
-    let lock = fs::create_dir_all(path)
-        .and_then(|()| {
-            File::options()
-                .create(true)
-                .append(true)
-                .open(path.join("lock"))
-        })
-        .map_err(|error| FolderError::at(path, error))?;
-    match lock.try_lock() {
-        Ok(()) => {}
-        Err(TryLockError::WouldBlock) => {
-            return Err(FolderError::at(path, "another match is using this folder"));
-        }
-        // Some cluster file systems have no locks.
-        Err(TryLockError::Error(error)) => log::warn!("cannot lock {path:?}: {error}"),
-    }
-    Ok(lock)
+pub(super) fn lock(path: &Path) -> Result<File, FileError> {
+    let lock = files::lock(&path.join("lock")).map_err(|error| FileError::at(path, error))?;
+    lock.ok_or_else(|| FileError::at(path, "another match is using this folder"))
 }
 
 /// A folder that is locked for one match and not yet changed.
@@ -89,7 +73,7 @@ impl Claim {
         mut manifest: Manifest,
         allows_changes: bool,
         mut visit: impl FnMut(&GameRecord),
-    ) -> Result<Claim, FolderError> {
+    ) -> Result<Claim, FileError> {
         let lock = lock(path)?;
         let earlier = Manifest::read(path)?;
         let conflict = match &earlier {
@@ -97,10 +81,10 @@ impl Claim {
             None => Some("it has games and no match.json".to_owned()),
         };
         // A folder with no games, left by a start that failed, is free for any match.
-        let size = fs::metadata(path.join(journal::FILE)).map_or(0, |file| file.len());
+        let size = fs::metadata(path.join(GAMES)).map_or(0, |file| file.len());
         if let Some(conflict) = conflict.filter(|_| size > 0) {
             let cause = format!("this folder holds a different match: {conflict}");
-            return Err(FolderError::at(path, cause));
+            return Err(FileError::at(path, cause));
         }
         let change = earlier
             .filter(|_| size > 0)
@@ -108,10 +92,10 @@ impl Claim {
         if let Some(change) = change.filter(|_| !allows_changes) {
             let advice = "use another folder, or --allow-changed-engines to mix the games";
             let cause = format!("{change} after the match began: {advice}");
-            return Err(FolderError::at(path, cause));
+            return Err(FileError::at(path, cause));
         }
         let mut played = HashSet::new();
-        let ending = journal::read(path, |record| {
+        let ending = read_games(path, |record| {
             let id = record.id.ok_or("the game has no id")?;
             if !played.insert(id) {
                 return Err(format!("game {id} is there twice"));
@@ -129,21 +113,21 @@ impl Claim {
     }
 
     /// The log for the stderr of the engine in place `index`.
-    pub(super) fn log(&self, index: usize) -> Result<Log, FolderError> {
+    pub(super) fn log(&self, index: usize) -> Result<Log, FileError> {
         let logs = self.path.join("logs");
         let path = logs.join(format!("engine-{}.log", index + 1));
         fs::create_dir_all(&logs)
             .and_then(|()| Log::open(&path))
-            .map_err(|error| FolderError::at(&path, error))
+            .map_err(|error| FileError::at(&path, error))
     }
 
     /// Makes the folder this match's, ready for games.
-    pub(super) fn begin(self) -> Result<Folder, FolderError> {
+    pub(super) fn begin(self) -> Result<Folder, FileError> {
         self.manifest.write(&self.path)?;
         let records = self.path.join("sgf");
-        fs::create_dir_all(&records).map_err(|error| FolderError::at(&records, error))?;
+        fs::create_dir_all(&records).map_err(|error| FileError::at(&records, error))?;
         Ok(Folder {
-            journal: Journal::open(&self.path, &self.ending)?,
+            journal: Journal::open(&self.path.join(GAMES), &self.ending)?,
             records,
             _lock: self.lock,
         })
@@ -159,14 +143,14 @@ pub(super) struct Folder {
 
 impl Folder {
     /// The SGF goes first: without its line the game is played again, and the file replaced.
-    pub(super) fn add(&mut self, record: &GameRecord, sgf: &str) -> Result<(), FolderError> {
+    pub(super) fn add(&mut self, record: &GameRecord, sgf: &str) -> Result<(), FileError> {
         let id = record.id.unwrap_or_default();
         let path = self.records.join(format!("{id:06}.sgf"));
-        fs::write(&path, sgf).map_err(|error| FolderError::at(&path, error))?;
+        fs::write(&path, sgf).map_err(|error| FileError::at(&path, error))?;
         self.journal.append(record)
     }
 
-    pub(super) fn close(mut self) -> Result<(), FolderError> {
+    pub(super) fn close(mut self) -> Result<(), FileError> {
         self.journal.sync()
     }
 }

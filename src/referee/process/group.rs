@@ -25,8 +25,11 @@ impl Group {
         let mut command = CommandWrap::from(command);
         #[cfg(unix)]
         command.wrap(process_wrap::std::ProcessGroup::leader());
+        // The system then ends the job when its handle closes, however the referee dies.
         #[cfg(windows)]
-        command.wrap(process_wrap::std::JobObject);
+        command
+            .wrap(process_wrap::std::JobObject)
+            .wrap(process_wrap::std::KillOnDrop);
         #[cfg(unix)]
         let guard = guard::Guard::start();
         let child = command.spawn()?;

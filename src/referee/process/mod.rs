@@ -5,6 +5,8 @@ mod group;
 #[cfg_attr(unix, path = "pipes_polled.rs")]
 #[cfg_attr(not(unix), path = "pipes_threaded.rs")]
 mod pipes;
+#[cfg(all(test, unix))]
+mod pipes_threaded;
 mod stderr;
 
 use std::io::ErrorKind;

@@ -2,7 +2,6 @@
 //! systems without `poll`. A wait that runs out is `WouldBlock`.
 
 use std::io::{self, ErrorKind, Read, Write};
-use std::process::{ChildStdin, ChildStdout};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
@@ -15,7 +14,10 @@ pub(super) struct Pipes {
 }
 
 impl Pipes {
-    pub(super) fn new(mut stdin: ChildStdin, mut stdout: ChildStdout) -> io::Result<Pipes> {
+    pub(super) fn new(
+        mut stdin: impl Write + Send + 'static,
+        mut stdout: impl Read + Send + 'static,
+    ) -> io::Result<Pipes> {
         let (input, to_write) = mpsc::channel::<Vec<u8>>();
         let (chunks, output) = mpsc::sync_channel(16);
         thread::Builder::new().spawn(move || {
@@ -62,5 +64,30 @@ impl Pipes {
         let chunk = self.next.take().ok_or(ErrorKind::WouldBlock)?;
         bytes.extend_from_slice(&chunk);
         Ok(chunk.len())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LONG: Duration = Duration::from_secs(60);
+
+    #[test]
+    fn nothing_blocks_and_the_end_comes_after_the_last_byte() {
+        let ((mut far_input, stdin), (stdout, mut far_output)) =
+            (io::pipe().unwrap(), io::pipe().unwrap());
+        let (mut pipes, mut heard) = (Pipes::new(stdin, stdout).unwrap(), Vec::new());
+        let silence = pipes.read(&mut heard, Duration::ZERO).unwrap_err();
+        assert_eq!(silence.kind(), ErrorKind::WouldBlock);
+        // More than a pipe holds, while no one reads.
+        let mut bytes = vec![7; 1 << 20];
+        assert_eq!(pipes.write(&bytes, Duration::ZERO).unwrap(), bytes.len());
+        far_input.read_exact(&mut bytes).unwrap();
+        far_output.write_all(b"last words").unwrap();
+        drop(far_output);
+        assert!(pipes.is_readable(LONG));
+        while pipes.read(&mut heard, LONG).unwrap() > 0 {}
+        assert_eq!(heard, b"last words");
     }
 }

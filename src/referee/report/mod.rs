@@ -16,17 +16,18 @@ pub(crate) use self::html::{Html, Standings};
 pub(crate) use self::summary::Summary;
 pub(crate) use self::tally::Tally;
 pub(crate) use self::text::{Text, progress_line};
-use super::folder::{self, FolderError, Manifest, journal};
+use super::folder::{self, Manifest, read_games};
 use super::stats::Sprt;
+use crate::files::FileError;
 
 /// Merges the games of match folders. Engines with the same name are the same engine.
 /// `sprt` replaces the test that the folders name.
-pub(crate) fn merge(folders: &[PathBuf], sprt: Option<Sprt>) -> Result<Summary, FolderError> {
+pub(crate) fn merge(folders: &[PathBuf], sprt: Option<Sprt>) -> Result<Summary, FileError> {
     let mut seen = HashSet::new();
     let mut sources = Vec::new();
     for path in folders {
         if !folder::has_journal(path) {
-            return Err(FolderError::at(
+            return Err(FileError::at(
                 path,
                 "not a match folder: it has no games.jsonl",
             ));
@@ -46,7 +47,7 @@ pub(crate) fn merge(folders: &[PathBuf], sprt: Option<Sprt>) -> Result<Summary, 
     {
         let (game, size) = (&other.game, &other.size);
         let cause = format!("it holds {game} {size}, not {} {}", first.game, first.size);
-        return Err(FolderError::at(path, cause));
+        return Err(FileError::at(path, cause));
     }
     let manifests: Vec<&Manifest> = described().map(|(_, manifest)| manifest).collect();
     let mut warnings = mismatches(&manifests);
@@ -56,7 +57,7 @@ pub(crate) fn merge(folders: &[PathBuf], sprt: Option<Sprt>) -> Result<Summary, 
     for (path, manifest) in &sources {
         tally.begin_folder(manifest.as_ref());
         let mut copies = 0;
-        let ending = journal::read(path, |record| {
+        let ending = read_games(path, |record| {
             let key = hasher.hash_one(serde_json::to_string(&record).ok());
             if record.id.is_some() && !counted.insert(key) {
                 copies += 1;

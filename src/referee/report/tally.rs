@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, RandomState};
 use super::summary::{Pairing, Sample, Score, Standing, Summary, TestState};
 use crate::referee::folder::Manifest;
 use crate::referee::record::{GameRecord, Reason, TimeUsed};
-use crate::referee::schedule::pair_of;
+use crate::referee::shard::pair_of;
 use crate::referee::stats::{Estimate, Sprt, Verdict};
 use crate::rules::Color;
 

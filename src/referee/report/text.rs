@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
+use unicode_width::UnicodeWidthStr;
+
 use super::summary::{Pairing, Score, Standing, Summary, TestState};
 use crate::notation::printable;
 use crate::referee::record::Reason;
@@ -244,7 +246,7 @@ fn write_facts(f: &mut fmt::Formatter, title: &str, facts: Vec<(&str, String)>) 
 }
 
 fn write_table(f: &mut fmt::Formatter, table: &Table) -> fmt::Result {
-    let length = |cell: &String| cell.chars().count();
+    let length = |cell: &String| printable(cell).width();
     let width = |column: usize| table.iter().map(|row| length(&row[column])).max();
     let widths: Vec<usize> = (0..table[0].len()).filter_map(width).collect();
     for row in table {

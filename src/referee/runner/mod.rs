@@ -1,7 +1,7 @@
 //! Runs a match: workers take games from one queue, and the calling thread alone
 //! writes and counts them.
 
-mod table;
+mod worker;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -10,14 +10,16 @@ use std::sync::{Mutex, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use self::table::{Finished, Table};
-use super::folder::{Claim, Folder, FolderError, Manifest};
+use self::worker::{Finished, Worker};
+use super::folder::{Claim, Folder, Manifest};
 use super::live::Live;
 use super::plan::Plan;
 use super::process::{Interrupt, Log};
 use super::record::{GameRecord, Reason};
 use super::report::Tally;
-use super::schedule::{Fixture, Shard, partner_of};
+use super::schedule::Fixture;
+use super::shard::{Shard, partner_of};
+use crate::files::FileError;
 use crate::rules::{MoveError, Player};
 use crate::study::BalanceError;
 
@@ -43,7 +45,7 @@ pub(crate) enum MatchError {
     #[error("cannot start a worker: {0}")]
     Worker(std::io::Error),
     #[error(transparent)]
-    Folder(#[from] FolderError),
+    Folder(#[from] FileError),
 }
 
 /// The games still to be handed out.
@@ -81,7 +83,7 @@ impl<'a> Match<'a> {
         plan: &'a Plan,
         folder: &Path,
         allows_changes: bool,
-    ) -> Result<Match<'a>, FolderError> {
+    ) -> Result<Match<'a>, FileError> {
         let manifest = Manifest::of(plan);
         let mut tally = Tally::new(plan.sprt);
         tally.begin_folder(Some(&manifest));
@@ -105,10 +107,10 @@ impl<'a> Match<'a> {
 
 /// Plays a plan of one pair of games with no folder, and returns the first engine's half points.
 pub(super) fn play_pair(plan: &Plan, interrupt: &Interrupt) -> Result<usize, MatchError> {
-    let mut table = Table::new(plan, &[], interrupt, None);
-    table.try_engines()?;
+    let mut worker = Worker::new(plan, &[], interrupt, None);
+    worker.try_engines()?;
     let games = plan.fixtures().zip(Player::BOTH).map(|(fixture, player)| {
-        let Finished { record, colors, .. } = confirmed(table.play(&fixture)?, interrupt)?;
+        let Finished { record, colors, .. } = confirmed(worker.play(&fixture)?, interrupt)?;
         if let Some(forfeit) = &record.detail {
             log::warn!("{forfeit}");
         }
@@ -148,12 +150,12 @@ fn run(
     let logs = (0..plan.entrants.len()).map(|engine| claim.log(engine));
     let logs: Vec<Log> = logs.collect::<Result<_, _>>()?;
     let left = plan.game_count().saturating_sub(tally.games());
-    let workers = left.min(plan.conduct.concurrency as u64);
-    let mut tables: Vec<Table> = (0..workers)
-        .map(|_| Table::new(plan, &logs, interrupt, live))
+    let count = left.min(plan.conduct.concurrency as u64);
+    let mut workers: Vec<Worker> = (0..count)
+        .map(|_| Worker::new(plan, &logs, interrupt, live))
         .collect();
-    if let Some(table) = tables.first_mut().filter(|_| !is_decided(plan, tally)) {
-        table.try_engines()?;
+    if let Some(worker) = workers.first_mut().filter(|_| !is_decided(plan, tally)) {
+        worker.try_engines()?;
     }
     let queue = Mutex::new(Queue {
         fixtures: Box::new(plan.fixtures()),
@@ -177,11 +179,11 @@ fn run(
     thread::scope(|scope| {
         // Room for a burst, and no more: a slow disk holds the workers back.
         let (sender, finished) = mpsc::sync_channel(64);
-        for mut table in tables {
+        for mut worker in workers {
             let sender = sender.clone();
             let work = move || {
                 while let Some(fixture) = next() {
-                    let game = table.play(&fixture);
+                    let game = worker.play(&fixture);
                     let is_last = game.is_err();
                     if sender.send(game).is_err() || is_last {
                         break;

@@ -14,7 +14,7 @@ use super::openings::{Opening, Openings};
 use super::plan::{Conduct, Entrant, Plan};
 use super::process::Interrupt;
 use super::runner::{MatchError, play_pair};
-use super::schedule::Shard;
+use super::shard::Shard;
 use super::spec::EngineSpec;
 use super::time::TimeControl;
 use crate::rules::Rules;

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::spsa::Values;
-use crate::files;
+use crate::files::{self, FileError};
 use crate::notation::game_name;
-use crate::referee::folder::{FolderError, lock};
+use crate::referee::folder::lock;
 use crate::rules::Rules;
 
 const FILE: &str = "tune.json";
@@ -45,7 +45,7 @@ pub(crate) struct State {
 
 impl State {
     /// The run in `folder`, or else a new one from `values`.
-    pub(crate) fn open(folder: &Path, rules: &Rules, values: Values) -> Result<State, FolderError> {
+    pub(crate) fn open(folder: &Path, rules: &Rules, values: Values) -> Result<State, FileError> {
         let mut state = State {
             pairs: 0,
             values,
@@ -58,7 +58,7 @@ impl State {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
             Err(error) => Err(error.to_string()),
         };
-        resumed.map_err(|cause| FolderError::at(&state.path, cause))?;
+        resumed.map_err(|cause| FileError::at(&state.path, cause))?;
         Ok(state)
     }
 
@@ -85,7 +85,7 @@ impl State {
         Ok(())
     }
 
-    pub(super) fn save(&self) -> Result<(), FolderError> {
+    pub(super) fn save(&self) -> Result<(), FileError> {
         let values = self.values.iter();
         let saved = Saved {
             format: FORMAT.to_owned(),
@@ -96,6 +96,6 @@ impl State {
         };
         let text = serde_json::to_string_pretty(&saved).map_err(io::Error::from);
         let written = text.and_then(|text| files::replace(&self.path, (text + "\n").as_bytes()));
-        written.map_err(|error| FolderError::at(&self.path, error))
+        written.map_err(|error| FileError::at(&self.path, error))
     }
 }

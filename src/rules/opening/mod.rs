@@ -3,7 +3,7 @@
 mod action;
 mod random;
 mod shapes;
-mod table;
+mod steps;
 #[cfg(test)]
 mod tests;
 
@@ -14,11 +14,11 @@ pub use action::{Action, Choice, OpeningError, Player};
 pub(crate) use random::distinct_offers;
 use shapes::are_symmetric;
 pub(super) use shapes::name;
-pub(crate) use table::Area;
-use table::Deed;
-pub use table::OpeningRule;
+pub(crate) use steps::Area;
+use steps::Deed;
+pub use steps::OpeningRule;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 struct State {
     step: usize,
     actor: Player,
@@ -40,7 +40,7 @@ struct State {
 /// assert_eq!(game.opening().owner(Color::Black), Player::Second);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Opening {
     rule: OpeningRule,
     state: State,

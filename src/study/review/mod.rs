@@ -19,8 +19,10 @@ pub use reviewer::{ReviewError, Reviewer};
 const EVEN: f32 = 0.15;
 
 /// What is wrong with a turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Mark {
     /// It gave up 0.1 of the expected score or more.
     Inaccuracy,

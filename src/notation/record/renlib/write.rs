@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::*;
 use crate::notation::record::RecordError;
-use crate::notation::record::export::{Loss, Losses};
+use crate::notation::record::loss::{Loss, Losses};
 use crate::notation::tree::by_turns;
 use crate::notation::{GameTree, NodeId, Note, game_name, printable};
 use crate::rules::{Color, Move, Point, Rules};

@@ -4,7 +4,7 @@ use super::syntax::{Property, Token, Tokens, unescape};
 use super::values::{MoveReader, is_resignation, point_list};
 use super::{EXACT, FREE_ORDER, SETUPS, VERSION, VERSION_PROPERTY, named};
 use crate::notation::record::draft::{Body, Draft, Family};
-use crate::notation::record::format::Next;
+use crate::notation::record::reader::Next;
 use crate::notation::record::{Fault, GameResult, Parsed, WinBy};
 use crate::notation::{GameNameError, parse_color, parse_game, parse_size, quoted};
 use crate::rules::{Rules, WinRule};

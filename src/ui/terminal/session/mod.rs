@@ -14,10 +14,8 @@ use super::console::Console;
 use super::entry::{self, Entry, yes_or_no};
 use super::view::{self, View};
 use super::{First, Preferences};
-use crate::engine::{Engine, Options};
+use crate::engine::{Engine, MAX_LEVEL, Options, Setting, StrategyKind};
 use crate::rules::{Color, Foul, Game, MoveError, Player, Point};
-use crate::search::MAX_LEVEL;
-use crate::strategy::StrategyKind;
 
 const THINKING: &str = "Thinking...";
 
@@ -56,7 +54,7 @@ enum Concession {
 
 /// Plays games until the person quits or the input ends.
 pub(crate) fn play(options: Options, preferences: Preferences, console: Console) -> io::Result<()> {
-    let seed = options.get("seed").ok().and_then(|seed| seed.parse().ok());
+    let seed = options.seed();
     let mut session = Session {
         engine: Engine::new(options),
         view: View {
@@ -249,17 +247,18 @@ impl Session {
 
     /// Sets the level, which only the search has, or says what it is.
     fn level(&mut self, level: Option<&str>) -> io::Result<Next> {
-        let search = StrategyKind::Search.name();
         if let Some(level) = level {
-            let set = self.engine.set("level", level);
-            if let Err(error) = set.and_then(|()| self.engine.set("strategy", search)) {
+            let (set, search) = (
+                self.engine.set("level", level),
+                Setting::Strategy(StrategyKind::Search),
+            );
+            if let Err(error) = set.and_then(|()| self.engine.apply(search)) {
                 return self.tell(format!("Not changed: {error}."));
             }
         }
-        let get = |name| self.engine.options().get(name).map_err(io::Error::other);
-        let player = match get("strategy")? {
-            strategy if strategy == search => format!("at level {}", get("level")?),
-            strategy => format!("the strategy '{strategy}'"),
+        let player = match self.engine.options().strategy() {
+            StrategyKind::Search => format!("at level {}", self.engine.options().level()),
+            strategy => format!("the strategy '{}'", strategy.name()),
         };
         self.tell(format!(
             "The engine plays {player}. Levels go from 1 (beginner) to {MAX_LEVEL} (full)."
@@ -269,12 +268,14 @@ impl Session {
     /// Asks an engine of its own, so that a weak opponent does not give weak advice
     /// and a seeded game goes on as it would have without the hint.
     fn hint(&mut self) -> io::Result<Next> {
-        let options = self.engine.options().clone();
-        let options = options
-            .with("strategy", StrategyKind::Search.name())
-            .and_then(|options| options.with("level", &MAX_LEVEL.to_string()))
-            .and_then(|options| options.with("ponder", "false"));
-        let mut adviser = Engine::new(options.map_err(io::Error::other)?);
+        let mut adviser = Engine::new(self.engine.options().clone());
+        for setting in [
+            Setting::Strategy(StrategyKind::Search),
+            Setting::Level(MAX_LEVEL),
+            Setting::Ponder(false),
+        ] {
+            adviser.apply(setting).map_err(io::Error::other)?;
+        }
         adviser.load(self.engine.game().clone());
         match self
             .console

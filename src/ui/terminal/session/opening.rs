@@ -4,7 +4,7 @@ use std::io;
 
 use super::{Next, Session, THINKING};
 use crate::engine::{Decision, Engine, EngineError, Watch};
-use crate::notation::vertices;
+use crate::notation::turn_words;
 use crate::rules::{Action, Choice, Color, Opening, Point};
 
 /// What bare points mean at this step.
@@ -23,10 +23,7 @@ pub(super) fn action_of(opening: &Opening, points: Vec<Point>) -> Action {
 /// Has the engine act or move, and returns what it did as a person would type it.
 pub(super) fn engine_step(engine: &mut Engine) -> Result<(String, String), EngineError> {
     let text = match engine.game().opening().is_done() {
-        true => match engine.play_turn()?.turn {
-            turn if turn.is_empty() => "pass".to_owned(),
-            turn => vertices(turn),
-        },
+        true => turn_words(&engine.play_turn()?.turn),
         false => engine.play_action(Watch::default())?.to_string(),
     };
     let reason = |decision: &Decision| decision.reason.in_plain_words();

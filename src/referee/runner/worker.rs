@@ -1,4 +1,4 @@
-//! A table: the engine processes of one worker, and the games that it plays with them.
+//! A worker: its engine processes, and the games that it plays with them.
 
 use std::time::Instant;
 
@@ -24,7 +24,7 @@ pub(super) struct Finished {
     pub(super) ended: Instant,
 }
 
-pub(super) struct Table<'a> {
+pub(super) struct Worker<'a> {
     plan: &'a Plan,
     logs: &'a [Log],
     interrupt: &'a Interrupt,
@@ -35,14 +35,14 @@ pub(super) struct Table<'a> {
     is_set_up: bool,
 }
 
-impl<'a> Table<'a> {
+impl<'a> Worker<'a> {
     pub(super) fn new(
         plan: &'a Plan,
         logs: &'a [Log],
         interrupt: &'a Interrupt,
         live: Option<&'a Live>,
     ) -> Self {
-        Table {
+        Worker {
             plan,
             logs,
             interrupt,

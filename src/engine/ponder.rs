@@ -4,10 +4,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
-use std::time::Instant;
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
+use web_time::Instant;
 
 use super::EngineError;
 use crate::rules::Position;
@@ -22,7 +22,7 @@ pub(super) type Recipe = (StrategyKind, Settings);
 
 /// Keeps one strategy, with its tables, for as long as its recipe is asked for.
 #[derive(Default)]
-pub(super) struct Thinker {
+pub(super) struct Ponderer {
     recipe: Recipe,
     /// `None` before the first use, after a panic, and while the worker has it.
     strategy: Option<Box<dyn Strategy>>,
@@ -39,7 +39,7 @@ pub(super) fn spare_rng() -> Xoshiro256PlusPlus {
     Xoshiro256PlusPlus::seed_from_u64(0)
 }
 
-impl Thinker {
+impl Ponderer {
     /// Runs one search. A panic in it is an error, and the next search starts afresh.
     pub(super) fn decide(
         &mut self,
@@ -102,7 +102,7 @@ impl Thinker {
     }
 }
 
-impl Drop for Thinker {
+impl Drop for Ponderer {
     fn drop(&mut self) {
         self.rest();
     }
@@ -123,8 +123,8 @@ mod tests {
 
     #[test]
     fn a_panic_is_an_error_and_the_next_search_works() {
-        let mut thinker = Thinker::default();
-        thinker.strategy = Some(Box::new(Broken));
+        let mut ponderer = Ponderer::default();
+        ponderer.strategy = Some(Box::new(Broken));
         let mut request = Request {
             start: Instant::now(),
             limits: Limits::default(),
@@ -134,7 +134,7 @@ mod tests {
             observer: None,
         };
         let position = Position::new(Rules::TICTACTOE);
-        let mut decide = || thinker.decide(Recipe::default(), &position, &mut request);
+        let mut decide = || ponderer.decide(Recipe::default(), &position, &mut request);
         assert_eq!(decide(), Err(EngineError::Internal("out of order".into())));
         assert_eq!(decide().unwrap().turn.len(), 1);
     }

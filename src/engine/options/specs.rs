@@ -2,15 +2,12 @@
 
 use std::sync::LazyLock;
 
-use super::values::{megabytes, optional, or_none, seconds, strategy, switch, weights, whole};
+use super::setting::{Cause, HASH_MIB, LAG_SECONDS, LEVELS, MOVE_SECONDS, NODES, Setting, THREADS};
+use super::values::{optional, or_none, seconds, strategy, switch, whole};
 use super::{OptionError, Options};
 use crate::notation::{
-    Book, game_forms, game_name, opening_rule_names, parse_game, parse_opening_rule, parse_size,
+    game_forms, game_name, opening_rule_names, parse_game, parse_opening_rule, parse_size,
 };
-use crate::search::MAX_LEVEL;
-
-const MAX_THREADS: u64 = 256;
-const MAX_NODES: u64 = 1_000_000_000_000_000;
 
 /// One row of the option table.
 #[derive(Clone, Copy)]
@@ -20,7 +17,7 @@ pub(crate) struct OptionSpec {
     pub(crate) value: Option<&'static str>,
     pub(crate) help: &'static str,
     /// Changes nothing when it fails.
-    pub(super) set: fn(&mut Options, &str) -> Result<(), String>,
+    pub(super) set: fn(&mut Options, &str) -> Result<(), Cause>,
     pub(super) get: fn(&Options) -> String,
 }
 
@@ -69,10 +66,7 @@ static TABLE: LazyLock<[OptionSpec; 16]> = LazyLock::new(|| {
             name: "game",
             value: Some("GAME"),
             help: &GAME_HELP,
-            set: |o, text| {
-                o.name_game(parse_game(text).map_err(|e| e.to_string())?);
-                Ok(())
-            },
+            set: |o, text| o.take(Setting::Game(parse_game(text)?)),
             get: |o| game_name(&o.rules),
         },
         OptionSpec {
@@ -80,8 +74,8 @@ static TABLE: LazyLock<[OptionSpec; 16]> = LazyLock::new(|| {
             value: Some("N|WxH"),
             help: "Board size, 3 to 25 a side [default: the game's]",
             set: |o, text| {
-                let (width, height) = parse_size(text).map_err(|e| e.to_string())?;
-                o.resize(width, height).map_err(|e| e.to_string())
+                let (width, height) = parse_size(text)?;
+                o.take(Setting::Size(width, height))
             },
             get: |o| match (o.rules.width(), o.rules.height()) {
                 (width, height) if width == height => width.to_string(),
@@ -92,24 +86,21 @@ static TABLE: LazyLock<[OptionSpec; 16]> = LazyLock::new(|| {
             name: "opening-rule",
             value: Some("RULE"),
             help: &OPENING_HELP,
-            set: |o, text| {
-                let rule = parse_opening_rule(text).map_err(|e| e.to_string())?;
-                o.set_opening_rule(rule).map_err(|e| e.to_string())
-            },
+            set: |o, text| o.take(Setting::OpeningRule(parse_opening_rule(text)?)),
             get: |o| o.opening_rule.to_string(),
         },
         OptionSpec {
             name: "strategy",
             value: Some("NAME"),
             help: "How turns are chosen: search, rules, lines or random [default: search]",
-            set: |o, text| strategy(text).map(|kind| o.strategy = kind),
+            set: |o, text| o.take(Setting::Strategy(strategy(text)?)),
             get: |o| o.strategy.name().to_owned(),
         },
         OptionSpec {
             name: "level",
             value: Some("N"),
             help: "Strength of the search, from 1 (beginner) to 6 (full) [default: 6]",
-            set: |o, text| whole(text, 1..=MAX_LEVEL.into()).map(|n| o.settings.level = n as u8),
+            set: |o, text| o.take(Setting::Level(whole(text, LEVELS)? as u8)),
             get: |o| o.settings.level.to_string(),
         },
         OptionSpec {
@@ -117,7 +108,9 @@ static TABLE: LazyLock<[OptionSpec; 16]> = LazyLock::new(|| {
             value: Some("SECS"),
             help: "Time for one whole turn [default: 1, if there is no clock or node limit]",
             set: |o, text| {
-                optional(text, |text| seconds(text, 0.0001..=1e6)).map(|t| o.move_time = t)
+                o.take(Setting::MoveTime(optional(text, |text| {
+                    seconds(text, MOVE_SECONDS)
+                })?))
             },
             get: |o| or_none(o.move_time.map(|time| time.as_secs_f64())),
         },
@@ -125,78 +118,77 @@ static TABLE: LazyLock<[OptionSpec; 16]> = LazyLock::new(|| {
             name: "nodes",
             value: Some("N"),
             help: "Node limit for one turn, in place of time",
-            set: |o, text| optional(text, |text| whole(text, 1..=MAX_NODES)).map(|n| o.nodes = n),
+            set: |o, text| o.take(Setting::Nodes(optional(text, |text| whole(text, NODES))?)),
             get: |o| or_none(o.nodes),
         },
         OptionSpec {
             name: "seed",
             value: Some("N"),
             help: "Seeds every random choice [default: from the system]",
-            set: |o, text| optional(text, |text| whole(text, 0..=u64::MAX)).map(|n| o.seed = n),
+            set: |o, text| {
+                o.take(Setting::Seed(optional(text, |text| {
+                    whole(text, 0..=u64::MAX)
+                })?))
+            },
             get: |o| or_none(o.seed),
         },
         OptionSpec {
             name: "threads",
             value: Some("N"),
             help: "Search threads [default: 1]",
-            set: |o, text| whole(text, 1..=MAX_THREADS).map(|n| o.settings.threads = n as usize),
+            set: |o, text| o.take(Setting::Threads(whole(text, THREADS)? as usize)),
             get: |o| o.settings.threads.to_string(),
         },
         OptionSpec {
             name: "hash",
             value: Some("MB"),
             help: "Memory for the search's tables, in MiB [default: 64]",
-            set: |o, text| megabytes(text).map(|size| o.settings.hash_mb = size),
+            set: |o, text| o.take(Setting::Hash(whole(text, HASH_MIB)? as usize)),
             get: |o| o.settings.hash_mb.to_string(),
         },
         OptionSpec {
             name: "weights",
             value: Some("FILE"),
             help: "The evaluation: builtin, none (hand-written) or a trained file [default: builtin]",
-            set: |o, text| {
-                o.settings.weights = weights(text, &o.rules).map_err(|e| e.to_string())?;
-                Ok(())
-            },
+            set: |o, text| o.take(Setting::Weights(text.parse()?)),
             get: |o| o.settings.weights.to_string(),
         },
         OptionSpec {
             name: "book",
             value: Some("FILE"),
             help: "A game tree or collection whose moves are played without a search [default: none]",
-            set: |o, text| {
-                let open =
-                    |path: &str| Book::open(path.as_ref(), o.rules).map_err(|e| e.to_string());
-                o.book = optional(text, open)?;
-                Ok(())
-            },
+            set: |o, text| o.take(Setting::Book((text != "none").then(|| text.into()))),
             get: |o| or_none(o.book.as_ref()),
         },
         OptionSpec {
             name: "params",
             value: Some("NAME=X,..."),
             help: "Search constants to change; `inarow tune --list` names them [default: none]",
-            set: |o, text| text.parse().map(|all| o.settings.overrides = all),
+            set: |o, text| {
+                o.settings.overrides = text.parse()?;
+                Ok(())
+            },
             get: |o| o.settings.overrides.to_string(),
         },
         OptionSpec {
             name: "lag",
             value: Some("SECS"),
             help: "Time that a clock is assumed to lose on each reply [default: 0.01]",
-            set: |o, text| seconds(text, 0.0..=60.0).map(|lag| o.lag = lag),
+            set: |o, text| o.take(Setting::Lag(seconds(text, LAG_SECONDS)?)),
             get: |o| o.lag.as_secs_f64().to_string(),
         },
         OptionSpec {
             name: "ponder",
             value: None,
             help: "Think during the opponent's turn",
-            set: |o, text| switch(text).map(|on| o.ponder = on),
+            set: |o, text| o.take(Setting::Ponder(switch(text)?)),
             get: |o| o.ponder.to_string(),
         },
         OptionSpec {
             name: "free-order",
             value: None,
             help: "Allow a move out of turn, which starts a whole turn for its colour",
-            set: |o, text| switch(text).map(|on| o.free_order = on),
+            set: |o, text| o.take(Setting::FreeOrder(switch(text)?)),
             get: |o| o.free_order.to_string(),
         },
     ]

@@ -9,8 +9,8 @@ use nom::sequence::delimited;
 use nom::{Offset, Parser};
 
 use super::draft::Draft;
-use super::format::{Drafts, TITLE_LINES};
 use super::move_list::Columns;
+use super::reader::{Drafts, TITLE_LINES};
 use super::{Fault, GameResult, Parsed, sgf};
 use crate::notation::quoted;
 use crate::rules::Rules;
