@@ -18,7 +18,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         read.warnings
             .iter()
             .for_each(|warning| eprintln!("warning: {warning}"));
-        writer.add(&read.tree)?;
+        writer.write(&read.tree)??;
     }
     writer.finish()?;
     Ok(())

@@ -4,7 +4,7 @@ use std::collections::{HashSet, VecDeque};
 
 use super::Value;
 use super::driver::{Driver, Successor};
-use super::part::leads_to;
+use super::part::{Part, leads_to};
 use crate::rules::{Color, Point, Position};
 use crate::threat::Board;
 

@@ -65,3 +65,15 @@ fn a_module_uses_only_those_declared_before_it() {
         }
     }
 }
+
+#[test]
+fn front_ends_reach_the_searches_only_through_the_engine() {
+    let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let folders = ["study", "protocol", "ui", "cli/solve"].map(|name| sources(&src.join(name)));
+    for file in folders.concat() {
+        let text = fs::read_to_string(&file).unwrap();
+        for inner in ["threat", "eval", "search", "solve", "strategy"] {
+            assert!(!text.contains(&format!("crate::{inner}")), "{file:?} uses {inner}");
+        }
+    }
+}

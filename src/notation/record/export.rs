@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::loss::{Loss, Losses};
 use super::renlib::Library;
 use super::{RecordError, psq, sgf};
-use crate::notation::{GameTree, NodeId, Note, RecordInfo, game_name, move_words};
+use crate::notation::{GameTree, NodeId, RecordInfo, game_name, move_words};
 use crate::rules::{Move, Point};
 
 /// A format that can be written.

@@ -4,7 +4,7 @@ use std::iter;
 
 use super::move_list::{self, Lines};
 use super::reader::{Drafts, Next};
-use super::{Parsed, bdt, contest, csv, playok, psq, rec, rif, sav, sgf};
+use super::{bdt, contest, csv, playok, psq, rec, rif, sav, sgf};
 use crate::rules::Rules;
 
 /// Finds the offset at which a game starts.

@@ -12,7 +12,11 @@ use serde_json::Value;
 pub const INAROW: &str = env!("CARGO_BIN_EXE_inarow");
 
 /// The mock engine, compiled here because `cargo test --test it` builds no examples.
+/// Where there is no compiler, as under Wine, `MOCK_ENGINE` names it.
 pub fn mock_path() -> PathBuf {
+    if let Some(path) = env::var_os("MOCK_ENGINE") {
+        return path.into();
+    }
     let mut hasher = DefaultHasher::new();
     include_str!("mock_engine.rs").hash(&mut hasher);
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("mock-{:x}", hasher.finish()));

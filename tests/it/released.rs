@@ -1,0 +1,1 @@
+//! Files that release 0.1.0 wrote.
