@@ -73,7 +73,10 @@ fn front_ends_reach_the_searches_only_through_the_engine() {
     for file in folders.concat() {
         let text = fs::read_to_string(&file).unwrap();
         for inner in ["threat", "eval", "search", "solve", "strategy"] {
-            assert!(!text.contains(&format!("crate::{inner}")), "{file:?} uses {inner}");
+            assert!(
+                !text.contains(&format!("crate::{inner}")),
+                "{file:?} uses {inner}"
+            );
         }
     }
 }

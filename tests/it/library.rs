@@ -61,10 +61,14 @@ fn one_search_can_have_its_own_limit_and_barred_points() {
     let mut engine = engine_after("H8 J9 K7", Rules::GOMOKU);
     let mut query = Query::default();
     query.nodes = Some(500);
-    let first = engine.hint_with(Color::White, &query, Watch::default()).unwrap();
+    let first = engine
+        .hint_with(Color::White, &query, Watch::default())
+        .unwrap();
     assert!(first.analysis.unwrap().nodes < 5000);
     query.avoid = first.turn;
-    let second = engine.play_turn_with(Color::White, &query, Watch::default()).unwrap();
+    let second = engine
+        .play_turn_with(Color::White, &query, Watch::default())
+        .unwrap();
     assert_ne!(second.turn, query.avoid);
     assert_eq!(engine.options().nodes(), Some(100_000));
 }
@@ -76,14 +80,22 @@ fn values_reasons_and_threats_are_data() {
     assert_eq!((threats.count, vertices(threats.points)), (1, "C1".into()));
     let moves = engine.solve_moves(None, Watch::default()).moves;
     assert!(moves.len() == 6 && moves.iter().all(|m| m.value == Some(Value::Loss)));
-    engine.play(Color::White, &[parse_vertex("C1").unwrap()]).unwrap();
-    assert_eq!(engine.hint().unwrap().reason.kind(), ReasonKind::Proved(Value::Win));
+    engine
+        .play(Color::White, &[parse_vertex("C1").unwrap()])
+        .unwrap();
+    assert_eq!(
+        engine.hint().unwrap().reason.kind(),
+        ReasonKind::Proved(Value::Win)
+    );
 }
 
 #[test]
 fn transposed_positions_are_one_key() {
     let position = |moves| engine_after(moves, Rules::GOMOKU).game().position().clone();
-    assert_eq!(HashSet::from(["H8 J9 K7", "K7 J9 H8", "J9 H8 K7"].map(position)).len(), 2);
+    assert_eq!(
+        HashSet::from(["H8 J9 K7", "K7 J9 H8", "J9 H8 K7"].map(position)).len(),
+        2
+    );
 }
 
 #[cfg(feature = "serde")]
@@ -94,19 +106,32 @@ fn values_go_through_serde_and_bad_ones_are_refused() {
     use serde_json::{from_str, from_value, json, to_value};
 
     let rules = Rules::GOMOKU_STANDARD.with_size(9, 11).unwrap();
-    let mut engine = Engine::new(Options::of([Setting::Game(rules), Setting::Nodes(Some(500))]).unwrap());
-    engine.play(Color::Black, &[parse_vertex("E5").unwrap()]).unwrap();
+    let mut engine =
+        Engine::new(Options::of([Setting::Game(rules), Setting::Nodes(Some(500))]).unwrap());
+    engine
+        .play(Color::Black, &[parse_vertex("E5").unwrap()])
+        .unwrap();
     let moves: Vec<Move> = engine.game().moves().collect();
-    assert_eq!(to_value((rules, moves)).unwrap(), json!(["mnk:9,11,5,exact", [{"color": "black", "point": "E5"}]]));
+    assert_eq!(
+        to_value((rules, moves)).unwrap(),
+        json!(["mnk:9,11,5,exact", [{"color": "black", "point": "E5"}]])
+    );
     let analysis = engine.hint().unwrap().analysis.unwrap();
-    let (game, read): (Game, Analysis) = from_value(to_value((engine.game(), &analysis)).unwrap()).unwrap();
-    assert_eq!((game.position(), read), (engine.game().position(), analysis));
+    let (game, read): (Game, Analysis) =
+        from_value(to_value((engine.game(), &analysis)).unwrap()).unwrap();
+    assert_eq!(
+        (game.position(), read),
+        (engine.game().position(), analysis)
+    );
     assert!(from_str::<Point>(r#""I8""#).is_err() && from_str::<Rules>(r#""mnk:3,3,4""#).is_err());
 }
 
 #[test]
 fn the_completions_and_the_manual_cover_the_subcommands() {
-    for (flags, words) in [("--completions bash", "--opening-rule"), ("--manual", "INAROW TRAIN FIT")] {
+    for (flags, words) in [
+        ("--completions bash", "--opening-rule"),
+        ("--manual", "INAROW TRAIN FIT"),
+    ] {
         let (succeeds, text, _) = piped(flags, b"");
         assert!(succeeds && text.contains(words), "{flags}");
     }
@@ -117,8 +142,14 @@ fn the_completions_and_the_manual_cover_the_subcommands() {
 fn threads_that_do_not_fit_in_memory_are_refused() {
     let script = r#"ulimit -v 1000000; echo genturn b | "$0" --threads 256"#;
     let mut shell = std::process::Command::new("sh");
-    let output = shell.args(["-c", script, env!("CARGO_BIN_EXE_inarow")]).output().unwrap();
+    let output = shell
+        .args(["-c", script, env!("CARGO_BIN_EXE_inarow")])
+        .output()
+        .unwrap();
     let error = String::from_utf8(output.stderr).unwrap();
     assert_eq!(output.status.code(), Some(1));
-    assert!(error.contains("for 256 threads and 64 MiB of tables"), "{error}");
+    assert!(
+        error.contains("for 256 threads and 64 MiB of tables"),
+        "{error}"
+    );
 }

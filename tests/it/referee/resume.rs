@@ -1,59 +1,74 @@
 //! Stopping a match, going on with it, and keeping other matches out of its folder.
 
-use super::harness::{Scratch, mock};
+use std::process::Child;
+
+use super::harness::{Scratch, eventually, mock};
 
 const MATCH: &str = "match --game gomoku --games 20 --openings random --concurrency 4 --out out";
 
+fn engines() -> [String; 2] {
+    [
+        mock("A", "gate=gate wrapped alive=alive"),
+        mock("B", "gomocup seed=1"),
+    ]
+}
+
+/// A match that has finished two games at each table and cannot finish more.
+fn stalled(scratch: &Scratch) -> Child {
+    scratch.write("gate", "");
+    let referee = scratch.spawn(&format!("{MATCH} --move-time 600"), &engines());
+    eventually("8 games end", || {
+        scratch.read("out/games.jsonl").matches('\n').count() == 8
+    });
+    assert!(scratch.has_live_mock());
+    referee
+}
+
+fn resume(scratch: &Scratch) {
+    eventually("the mocks are gone", || !scratch.has_live_mock());
+    std::fs::remove_file(scratch.path("gate")).unwrap();
+    scratch
+        .run(&format!("{MATCH} --move-time 600"), &engines())
+        .succeeds();
+    let games = scratch.games("out");
+    let ids: Vec<u64> = games
+        .iter()
+        .map(|game| game["id"].as_u64().unwrap())
+        .collect();
+    assert_eq!(ids, Vec::from_iter(1..=20));
+    for pair in games.chunks(2) {
+        assert!(pair[0]["black"] == "A" && pair[1]["black"] == "B");
+        assert!((0..3).all(|i| pair[0]["moves"][i] == pair[1]["moves"][i]));
+    }
+    assert_eq!(
+        std::fs::read_dir(scratch.path("out/sgf")).unwrap().count(),
+        20
+    );
+    assert_eq!(scratch.report("out")["games"], 20);
+}
+
+#[test]
+fn a_killed_referee_leaves_no_engine_and_a_cut_line_is_played_again() {
+    let scratch = Scratch::new();
+    let mut referee = stalled(&scratch);
+    scratch
+        .run(MATCH, &engines())
+        .fails_with("another match is using this folder");
+    referee.kill().unwrap();
+    referee.wait().unwrap();
+    let text = scratch.read("out/games.jsonl");
+    scratch.write("out/games.jsonl", &text[..text.len() - 40]);
+    assert_eq!(scratch.report("out")["games"], 7);
+    resume(&scratch);
+}
+
 #[cfg(unix)]
 mod signals {
-    use std::process::Child;
-
     use nix::sys::signal::{Signal, kill};
     use nix::unistd::Pid;
 
     use super::*;
-    use crate::referee::harness::{Run, eventually};
-
-    fn engines() -> [String; 2] {
-        [
-            mock("A", "gate=gate wrapped alive=alive"),
-            mock("B", "gomocup seed=1"),
-        ]
-    }
-
-    /// A match that has finished two games at each table and cannot finish more.
-    fn stalled(scratch: &Scratch) -> Child {
-        scratch.write("gate", "");
-        let referee = scratch.spawn(&format!("{MATCH} --move-time 600"), &engines());
-        eventually("8 games end", || {
-            scratch.read("out/games.jsonl").matches('\n').count() == 8
-        });
-        assert!(scratch.has_live_mock());
-        referee
-    }
-
-    fn resume(scratch: &Scratch) {
-        eventually("the mocks are gone", || !scratch.has_live_mock());
-        std::fs::remove_file(scratch.path("gate")).unwrap();
-        scratch
-            .run(&format!("{MATCH} --move-time 600"), &engines())
-            .succeeds();
-        let games = scratch.games("out");
-        let ids: Vec<u64> = games
-            .iter()
-            .map(|game| game["id"].as_u64().unwrap())
-            .collect();
-        assert_eq!(ids, Vec::from_iter(1..=20));
-        for pair in games.chunks(2) {
-            assert!(pair[0]["black"] == "A" && pair[1]["black"] == "B");
-            assert!((0..3).all(|i| pair[0]["moves"][i] == pair[1]["moves"][i]));
-        }
-        assert_eq!(
-            std::fs::read_dir(scratch.path("out/sgf")).unwrap().count(),
-            20
-        );
-        assert_eq!(scratch.report("out")["games"], 20);
-    }
+    use crate::referee::harness::Run;
 
     #[test]
     fn an_interrupt_keeps_finished_games_and_scores_no_open_one() {
@@ -83,21 +98,6 @@ mod signals {
         let run = Run::from(referee.wait_with_output().unwrap());
         assert_eq!(run.status, Some(130));
         assert_eq!(scratch.read("out/games.jsonl"), "");
-    }
-
-    #[test]
-    fn a_killed_referee_leaves_no_engine_and_a_cut_line_is_played_again() {
-        let scratch = Scratch::new();
-        let mut referee = stalled(&scratch);
-        scratch
-            .run(MATCH, &engines())
-            .fails_with("another match is using this folder");
-        referee.kill().unwrap();
-        referee.wait().unwrap();
-        let text = scratch.read("out/games.jsonl");
-        scratch.write("out/games.jsonl", &text[..text.len() - 40]);
-        assert_eq!(scratch.report("out")["games"], 7);
-        resume(&scratch);
     }
 }
 
