@@ -8,9 +8,10 @@ WINDOWS=x86_64-pc-windows-gnu
 # Apart from the host's builds, which another compiler may have made.
 export CARGO_TARGET_DIR=$TOOLS/target
 
+# The oldest Rust that Cargo.toml allows.
 need_rust() {
-    [ -x "$TOOLS/rust/bin/cargo" ] || micromamba create -q -y -p "$TOOLS/rust" -c conda-forge rust=1.95 rust-src=1.95 \
-        rust-std-aarch64-unknown-linux-gnu=1.95 rust-std-wasm32-unknown-unknown=1.95
+    [ -x "$TOOLS/rust/bin/cargo" ] || micromamba create -y -p "$TOOLS/rust" -c conda-forge rust=1.89 rust-src=1.89 \
+        rust-std-aarch64-unknown-linux-gnu=1.89 rust-std-wasm32-unknown-unknown=1.89
     PATH=$TOOLS/rust/bin:$PATH
     export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=gcc
 }

@@ -10,7 +10,10 @@ use crate::files;
 use crate::notation::game_name;
 use crate::rules::Rules;
 
-const EMBEDDED: [(Rules, &[u8]); 4] = [
+/// Overlines are so rare that one network serves both rules.
+static CARO: &[u8] = include_bytes!("networks/caro.nn");
+
+static EMBEDDED: [(Rules, &[u8]); 6] = [
     (Rules::CONNECT6, include_bytes!("networks/connect6.nn")),
     (Rules::GOMOKU, include_bytes!("networks/gomoku.nn")),
     (
@@ -18,6 +21,8 @@ const EMBEDDED: [(Rules, &[u8]); 4] = [
         include_bytes!("networks/gomoku-standard.nn"),
     ),
     (Rules::RENJU, include_bytes!("networks/renju.nn")),
+    (Rules::CARO, CARO),
+    (Rules::CARO_OVERLINE, CARO),
 ];
 
 fn embedded(rules: &Rules) -> Option<&'static [u8]> {

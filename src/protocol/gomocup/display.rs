@@ -43,10 +43,13 @@ pub(super) struct Display {
     pub(super) detail: Detail,
     /// How many candidates are shown.
     pub(super) count: usize,
+    /// The reports so far. The fork takes this for the depth, and clears labels of a lower one.
+    pub(super) reports: usize,
 }
 
 impl Display {
-    pub(super) fn send(self, link: &mut Link, analysis: &Analysis) {
+    pub(super) fn send(&mut self, link: &mut Link, analysis: &Analysis) {
+        self.reports += 1;
         let shown = &analysis.candidates[..self.count.min(analysis.candidates.len())];
         if self.detail >= Detail::Marks {
             self.send_marks(link, analysis);
@@ -112,7 +115,7 @@ impl Display {
             for text in [
                 format!("PV {index}"),
                 format!("NUMPV {}", shown.len()),
-                format!("DEPTH {}", candidate.line.len()),
+                format!("DEPTH {}", self.reports),
                 format!("EVAL {}", value(candidate)),
                 format!("WINRATE {:.4}", candidate.win_rate),
                 format!("BESTLINE {}", self.line(candidate, Display::cell)),

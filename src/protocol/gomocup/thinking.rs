@@ -16,7 +16,8 @@ impl Session<'_, '_> {
     /// Plays and prints a move for `color`, after reporting `count` candidates.
     pub(super) fn think(&mut self, color: Color, count: usize) -> Result<(), Failure> {
         let (rules, detail) = (self.rules(), self.detail);
-        let display = Display {
+        let mut display = Display {
+            reports: 0,
             rules,
             detail,
             count,
