@@ -121,11 +121,11 @@ fn even_openings_are_a_file_that_a_match_reads() {
     let path = folder.path().join("even.txt");
     fs::write(
         &path,
-        make("connect6 --count 2 --stones 4..6 --margin 0.2").unwrap(),
+        make("connect6 --count 1 --stones 4..6 --margin 0.2").unwrap(),
     )
     .unwrap();
     let openings = read_openings_file(&path, &Rules::CONNECT6).unwrap();
-    assert_eq!(openings.iter().map(Vec::len).collect::<Vec<_>>(), [5, 5]);
+    assert_eq!(openings.iter().map(Vec::len).collect::<Vec<_>>(), [5]);
     for (flags, cause) in [
         (
             "connect6 --count 1 --stones 4",

@@ -4,7 +4,7 @@
 //! prompt is the input. `BLESS=1 cargo test --test it play` rewrites the files.
 
 use std::fs;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
@@ -183,6 +183,8 @@ fn a_closed_output_ends_it_quietly() {
 #[cfg(unix)]
 #[test]
 fn an_interrupt_ends_it_cleanly() {
+    use std::io::Read;
+
     use nix::sys::signal::{Signal, kill};
     let mut child = start(Path::new("."), "--move-time 600");
     // Kept open, so that only the signal can end the session.

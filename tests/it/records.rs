@@ -289,13 +289,15 @@ fn depth_is_free_and_size_is_limited() {
 #[test]
 fn only_regular_files_are_read_or_replaced() {
     let folder = tempfile::tempdir().unwrap();
-    let mut cases = vec![(folder.path().to_owned(), "it is a folder")];
-    #[cfg(unix)]
-    {
-        let pipe = folder.path().join("pipe");
-        nix::unistd::mkfifo(&pipe, nix::sys::stat::Mode::S_IRWXU).unwrap();
-        cases.push((pipe, "it is not a regular file"));
-    }
+    let cases = [
+        (folder.path().to_owned(), "it is a folder"),
+        #[cfg(unix)]
+        {
+            let pipe = folder.path().join("pipe");
+            nix::unistd::mkfifo(&pipe, nix::sys::stat::Mode::S_IRWXU).unwrap();
+            (pipe, "it is not a regular file")
+        },
+    ];
     for (path, cause) in cases {
         let expected = format!("{}: {cause}", path.display());
         assert_eq!(

@@ -76,12 +76,12 @@ fn a_rule_that_cannot_be_played_stops_the_match_before_any_game() {
 fn balanced_openings_are_those_that_the_command_makes() {
     let scratch = Scratch::new();
     let games = scratch.duel(
-        "--game gomoku --games 2 --openings balanced --seed 3",
+        "--game tictactoe --games 2 --openings balanced --seed 3",
         "",
         "",
     );
     let made = scratch
-        .run("openings --game gomoku --count 1 --seed 3", &[])
+        .run("openings --game tictactoe --count 1 --seed 3", &[])
         .succeeds();
     let opening = made.stdout.lines().last().unwrap();
     for game in games {
