@@ -168,7 +168,8 @@ impl Game {
             return Err(MoveError::GameOver);
         }
         if color != position.to_move() {
-            if !(self.free_order && self.opening.is_done()) && !position.is_open_turn() {
+            let is_free = self.free_order && self.opening.is_done();
+            if !is_free && !position.is_open_turn() {
                 return Err(MoveError::OutOfTurn(position.to_move()));
             }
             position.start_turn(color);

@@ -53,7 +53,7 @@ export function renderPlay(table, shown) {
  * @param {Table} table
  * @param {Shown} shown
  */
-function activity({ outage, activity, play, review }, { position, tree }) {
+function activity({ outage, activity, play, review }, { tree }) {
   if (outage) return "Offline";
   if (activity || play.isEngineTurn) return activity || "Thinking";
   if (review.progress) return "Reviewing";
