@@ -51,7 +51,12 @@ pub(crate) struct Book {
 impl Book {
     /// Reads the games of the file that are on the board of `rules`.
     pub(crate) fn open(path: &Path, rules: Rules) -> Result<Book, RecordError> {
-        Book::index(path, Arc::new(Collection::open(path)?), rules)
+        let book = Book::index(path, Arc::new(Collection::open(path)?), rules)?;
+        // Games on other boards may serve later, but a file with none is a mistake.
+        if book.counts.is_empty() && book.file.count(&rules) == 0 {
+            book.file.tree(1, &rules)?;
+        }
+        Ok(book)
     }
 
     fn index(path: &Path, file: Arc<Collection>, rules: Rules) -> Result<Book, RecordError> {

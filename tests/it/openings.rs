@@ -111,7 +111,8 @@ fn a_turn_that_the_book_only_starts_is_searched_to_its_end() {
     engine.play(Color::Black, &points("C2")).unwrap();
     let turn = engine.play_turn().unwrap().turn;
     assert_eq!((turn.len(), turn[0]), (2, points("A1")[0]));
-    assert!(engine.set("book", "no such file").is_err());
+    fs::write(&path, "\n").unwrap();
+    assert!(engine.set("book", path.to_str().unwrap()).is_err());
 }
 
 #[test]

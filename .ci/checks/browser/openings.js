@@ -10,7 +10,8 @@ scenario("two people go through Soosyrv-8, across a reload", "--opening-rule soo
   await tab.place("H8 H9 J9");
   await tab.marked("expected", "H8 H9 J9");
   await tab.click(choice(1));
-  await tab.sees("#remark", /D4 Kagetsu/);
+  await tab.sees("#opening-remark", /D4 Kagetsu/);
+  await tab.shows("#pass", false);
   await tab.place("G7");
   await tab.page.select("#fifths", "2");
   await tab.isAccessible();

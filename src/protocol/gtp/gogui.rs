@@ -77,8 +77,14 @@ pub(super) fn side_to_move(game: &Game) -> String {
 }
 
 pub(super) fn legal_moves(game: &Game) -> String {
-    let points = vertices(game.position().legal_points());
-    if game.position().clone().pass().is_ok() {
+    let (position, opening) = (game.position(), game.opening());
+    let barred = opening.barred(position);
+    let points = vertices(
+        position
+            .legal_points()
+            .filter(|&point| !barred.contains(point)),
+    );
+    if opening.is_done() && position.clone().pass().is_ok() {
         format!("{points} pass").trim_start().to_owned()
     } else {
         points

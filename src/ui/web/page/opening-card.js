@@ -18,9 +18,10 @@ export class OpeningCard {
   }
 
   /** @param {Shown} shown */
-  render({ tree }) {
+  render(shown) {
     const { editor, opening, play } = this.#table;
-    const { choices } = tree.view.opening;
+    const { choices } = shown.tree.view.opening;
+    setText("opening-remark", editor.draft ? "" : remark(shown));
     byId("opening").hidden = !opening.isUnderWay || !play.isOpen || editor.draft !== undefined;
     if (JSON.stringify(choices) !== this.#made) this.#make(choices);
     byId("opening-choices").querySelectorAll("button").forEach((button, index) => {
@@ -43,6 +44,18 @@ export class OpeningCard {
     this.#number.replaceChildren(...Array.from({ length: most }, (_, index) => new Option(`${index + 1}`)));
     byId("fifths-setting").hidden = most === 0;
   }
+}
+
+/**
+ * The opening's name and its latest action, until the game has moved on.
+ * @param {Shown} shown
+ */
+function remark({ position, tree }) {
+  const { name, rule, actions } = tree.view.opening;
+  const last = actions.at(-1);
+  const deed = last?.node === tree.current.id ? `the ${last.player} player chose: ${last.action}` : "";
+  const parts = [actions.length > 0 || tree.view.opening.actor ? rule : "", name, deed];
+  return position.moves.length > 6 ? "" : parts.filter(Boolean).join(" · ");
 }
 
 /**

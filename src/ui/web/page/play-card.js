@@ -71,25 +71,13 @@ function openingStatus({ opening, play }, { position }) {
 }
 
 /**
- * The opening's name and its latest action, until the game has moved on.
- * @param {Shown} shown
- */
-function openingRemark({ position, tree }) {
-  const { name, rule, actions } = tree.view.opening;
-  const last = actions.at(-1);
-  const deed = last?.node === tree.current.id ? `the ${last.player} player chose: ${last.action}` : "";
-  const parts = [actions.length > 0 || tree.view.opening.actor ? rule : "", name, deed];
-  return position.moves.length > 6 ? "" : parts.filter(Boolean).join(" · ");
-}
-
-/**
  * What the stones alone do not show.
  * @param {Shown} shown
  */
 function remark({ position, tree }) {
   const { toMove, lastTurn } = position;
   if (tree.view.foul) return `Black's ${lastTurn[0]} is a foul (${tree.view.foul}).`;
-  if (position.moves.at(-1)?.vertex !== "pass") return openingRemark({ position, tree });
+  if (position.moves.at(-1)?.vertex !== "pass") return "";
   if (!toMove) return "Both sides passed.";
   const draws = tree.view.pass_draws ? ` If ${sideName(position, toMove)} passes too, the game is a draw.` : "";
   return `${sideName(position, opponent(toMove))} passed.${draws}`;
