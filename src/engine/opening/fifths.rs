@@ -7,6 +7,9 @@ use crate::rules::{Color, Game, Point, PointSet, Position, distinct_offers};
 const SPARE_STONES: usize = 4;
 /// The part of an allowance that finds those stones. The rest values each alike.
 const RANKING_SHARE: f64 = 0.3;
+/// What each further offer costs Black beyond its value: it is one more chance that White's search
+/// refutes what Black's took to be sound.
+const OFFER_RISK: f32 = 0.015;
 /// White's fourth moves that are tried in valuing three stones.
 const FOURTH_MOVES: usize = 3;
 
@@ -54,7 +57,10 @@ impl Appraiser<'_> {
     ) -> Appraised<Vec<f32>> {
         if position.to_move() == Color::Black {
             let offers = self.offers(position, most, part)?;
-            return Ok(offers.into_iter().map(|(_, rate)| rate).collect());
+            let risked = |(index, (_, rate)): (usize, (Point, f32))| {
+                f32::max(rate - OFFER_RISK * index as f32, 0.0)
+            };
+            return Ok(offers.into_iter().enumerate().map(risked).collect());
         }
         let each = part / (FOURTH_MOVES + 1) as f64;
         let mut lowest = vec![1.0_f32; most];
