@@ -117,6 +117,8 @@ params! {
     time_disputed: [2.2, 2.2] in 0.5..=6.0 by 0.4;
     /// Stretches the log-odds of a value into a win rate. It does not change play
     calibration: [1.2, 1.2] in 0.1..=4.0 by 0.0;
+    /// Taken off Black's value in a Renju win rate, since the search overrates Black. It does not change play
+    renju_bias: [0.22, 0.0] in 0.0..=1.0 by 0.0;
 }
 
 /// The turns of a full VCF search below the root.
