@@ -91,7 +91,9 @@ impl Appraiser<'_> {
             }
             0 => self.field_size().min(BEST_FIELD),
             // A curve takes several times the search that one value does.
-            1 if opening.fifths().is_some() => self.field_size().div_ceil(4).max(2),
+            1 if opening.fifths().is_some() && position.stone_count() + count < 5 => {
+                self.field_size().div_ceil(4).max(2)
+            }
             1 => self.field_size(),
             // Whoever places before the last swap can still make the position even.
             _ => {
