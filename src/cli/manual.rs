@@ -19,13 +19,13 @@ pub(super) struct Args {
 
 impl Args {
     /// Prints what was asked for, and returns whether anything was.
-    pub(super) fn print(&self, mut root: Command) -> io::Result<bool> {
+    pub(super) fn print(&self, root: fn() -> Command) -> io::Result<bool> {
         // The generators panic on a closed pipe, so they write to memory.
         let mut text = Vec::new();
         if let Some(shell) = self.completions {
-            clap_complete::generate(shell, &mut root, "inarow", &mut text);
+            clap_complete::generate(shell, &mut root(), "inarow", &mut text);
         } else if self.manual {
-            let mut root = root.disable_help_subcommand(true);
+            let mut root = root().disable_help_subcommand(true);
             root.build();
             let page = Man::new(root.clone());
             page.render_title(&mut text)?;

@@ -95,7 +95,7 @@ pub fn main() -> ExitCode {
 
 fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     match cli.command {
-        None if cli.manual.print(Cli::command())? => Ok(ExitCode::SUCCESS),
+        None if cli.manual.print(Cli::command)? => Ok(ExitCode::SUCCESS),
         None => engine::run(cli.engine),
         Some(Command::Play(args)) => play::run(args),
         #[cfg(feature = "web")]

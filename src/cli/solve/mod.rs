@@ -12,8 +12,7 @@ use std::time::Duration;
 use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::engine::{Only, Query};
-use crate::engine::{OptionSpec, Options, seconds};
+use crate::engine::{Only, OptionSpec, Options, Query, seconds};
 use crate::files;
 use crate::notation::{Collection, move_word, parse_move};
 use crate::rules::{Color, Game, Move};

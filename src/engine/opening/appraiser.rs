@@ -176,9 +176,7 @@ impl<'a> Appraiser<'a> {
         let (rng, mut position) = (&mut self.engine.rng, position.clone());
         let mut stones = Vec::new();
         while stones.len() < count {
-            let barred = opening.barred(&position);
-            let is_allowed = |point: &Point| !barred.contains(*point);
-            let allowed: Vec<Point> = position.legal_points().filter(is_allowed).collect();
+            let allowed: Vec<Point> = opening.allowed(&position).collect();
             let placed = *position.stones(Color::Black) | *position.stones(Color::White);
             let (anchor, reach) = (placed.iter().choose(rng), rng.random_range(1..=REACH));
             let is_near = |point: &&Point| anchor.is_some_and(|a| a.distance(**point) <= reach);

@@ -1,4 +1,4 @@
-//! The commands that further lines follow: lists of stones, and Yixin-Board's file names.
+//! The commands that a list of stones follows.
 
 use super::Session;
 use super::command::{self, AfterList, Board, Cell};

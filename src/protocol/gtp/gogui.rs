@@ -5,8 +5,7 @@ use std::time::Duration;
 use super::command::Overlay;
 use super::queries::labelled;
 use super::{Reply, Session, lines};
-use crate::engine::Threats;
-use crate::engine::{Analysis, Decision, Verdict, Watch};
+use crate::engine::{Analysis, Decision, Threats, Verdict, Watch};
 use crate::notation::{game_name, game_title, status_line, vertices};
 use crate::protocol::inbox::StopOn;
 use crate::protocol::{Failure, forbidden_points};
@@ -78,12 +77,7 @@ pub(super) fn side_to_move(game: &Game) -> String {
 
 pub(super) fn legal_moves(game: &Game) -> String {
     let (position, opening) = (game.position(), game.opening());
-    let barred = opening.barred(position);
-    let points = vertices(
-        position
-            .legal_points()
-            .filter(|&point| !barred.contains(point)),
-    );
+    let points = vertices(opening.allowed(position));
     if opening.is_done() && position.clone().pass().is_ok() {
         format!("{points} pass").trim_start().to_owned()
     } else {

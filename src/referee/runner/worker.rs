@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::MatchError;
-use crate::notation::{GameResult, GameTree, NodeId, RecordInfo, WinBy};
+use crate::notation::{GameResult, GameTree, NodeId, RecordInfo, WinBy, move_word};
 use crate::referee::arbiter::{Arbiter, Ending, Stop};
 use crate::referee::client::{self, Client};
 use crate::referee::fault::Fault;
@@ -161,10 +161,7 @@ impl<'a> Worker<'a> {
             .map(|engine| &self.plan.entrants[engine].name);
         let (names, opening) = (by_color(&arbiter.game, seats), arbiter.game.opening());
         let detail = ending.winner.zip(ending.detail.as_ref());
-        let moves = arbiter.game.moves().map(|played| match played.point {
-            Some(point) => point.to_string(),
-            None => "pass".to_owned(),
-        });
+        let moves = arbiter.game.moves().map(|played| move_word(played.point));
         let [black, white] = by_color(&arbiter.game, arbiter.clocks).map(|clock| clock.used());
         let record = GameRecord {
             id: Some(fixture.id),

@@ -116,6 +116,13 @@ impl Opening {
         area.copied().unwrap_or(Area::Anywhere)
     }
 
+    /// The legal points where the next stone may go.
+    pub(crate) fn allowed(&self, position: &Position) -> impl Iterator<Item = Point> {
+        let area = self.area(position.stone_count());
+        let is_allowed = move |&point: &Point| area.contains(position.rules(), point);
+        position.legal_points().filter(is_allowed)
+    }
+
     /// The legal points where the next stone may not go.
     pub(crate) fn barred(&self, position: &Position) -> PointSet {
         let area = self.area(position.stone_count());

@@ -44,9 +44,7 @@ impl Game {
             Choice::Place(count, most) => {
                 let mut stones = Vec::new();
                 for _ in 0..count {
-                    let barred = opening.barred(&position);
-                    let allowed = |&point: &Point| !barred.contains(point);
-                    let point = position.legal_points().filter(allowed).choose(rng)?;
+                    let point = opening.allowed(&position).choose(rng)?;
                     position.place(point).ok()?;
                     stones.push(point);
                 }
