@@ -81,6 +81,9 @@ struct FitArgs {
     #[arg(long, value_name = "N", default_value_t = 3)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1000))]
     epochs: u32,
+    /// The most positions in a pass, drawn at random [default: all]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    positions: Option<u32>,
     /// The peak learning rate
     #[arg(long, value_name = "RATE", default_value_t = 0.01)]
     rate: f32,
@@ -168,6 +171,7 @@ fn fit(args: &FitArgs) -> anyhow::Result<()> {
     ));
     let schedule = Schedule {
         epochs: args.epochs,
+        positions: (args.positions).map_or(training, |most| training.min(most as usize)),
         peak_rate: args.rate,
         seed: args.seed,
         blocks: args.blocks.into(),
@@ -183,7 +187,7 @@ fn fit(args: &FitArgs) -> anyhow::Result<()> {
         }
     }
     for epoch in 1..=args.epochs {
-        let bar = progress_bar(training, "positions")?;
+        let bar = progress_bar(schedule.positions, "positions")?;
         let loss = fit.epoch(|done| bar.inc(done as u64));
         bar.finish_and_clear();
         let held_out = fit

@@ -20,6 +20,8 @@ const WARM_UP: f32 = 0.02;
 #[derive(Clone, Copy)]
 pub(crate) struct Schedule {
     pub(crate) epochs: u32,
+    /// The most positions in an epoch, which draws them at random.
+    pub(crate) positions: usize,
     pub(crate) peak_rate: f32,
     pub(crate) seed: u64,
     /// The network's mixing blocks.
@@ -79,6 +81,7 @@ impl Fit {
     pub(crate) fn epoch(&mut self, mut on_batch: impl FnMut(usize)) -> MeanLoss {
         let mut order = self.samples.training.clone();
         order.shuffle(&mut self.rng);
+        order.truncate(self.schedule.positions);
         let all_steps = order.len().div_ceil(BATCH) as f32 * self.schedule.epochs as f32;
         let mut mean = MeanLoss::default();
         for batch in order.chunks(BATCH) {

@@ -154,6 +154,7 @@ fn gradients_match_finite_differences() {
 fn training_lowers_the_held_out_loss_for_other_games_too() {
     let schedule = Schedule {
         epochs: 4,
+        positions: usize::MAX,
         peak_rate: 0.01,
         seed: 0,
         blocks: 1,
