@@ -78,6 +78,18 @@ impl Evaluator {
         points: &PointSet,
         ranked: &mut Vec<Ranked>,
     ) -> Evaluation {
+        self.evaluate_best(board, points, usize::MAX, ranked)
+    }
+
+    /// The same, but points that cannot be among the best `count` may be left out.
+    pub(crate) fn evaluate_best(
+        &mut self,
+        board: &Board,
+        points: &PointSet,
+        count: usize,
+        ranked: &mut Vec<Ranked>,
+    ) -> Evaluation {
+        let before = ranked.len();
         let near = features::near_points(board);
         let (points, remote) = (*points & near, *points - near);
         let evaluation = match self {
@@ -87,6 +99,9 @@ impl Evaluator {
             }
             Evaluator::Network(inference) => inference.evaluate(board, &near, &points, ranked),
         };
+        if ranked.len() - before >= count {
+            return evaluation;
+        }
         let centre = board.rules().centre();
         ranked.extend(remote.iter().map(|point| {
             let distance = point.x().abs_diff(centre.x()) + point.y().abs_diff(centre.y());

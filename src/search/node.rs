@@ -81,24 +81,26 @@ pub(super) struct Node {
     pub(super) edges: SmallVec<[Edge; FIRST_EDGES]>,
 }
 
-/// Moves the `count` best to the front, in order. The earlier of equals comes first.
-fn bring_forward(ranked: &mut [Ranked], count: usize) {
-    let mut kept = 0;
-    for i in 0..ranked.len() {
-        let entry = ranked[i];
-        if kept < count {
-            kept += 1;
-        } else if entry.0 <= ranked[kept - 1].0 {
-            continue;
+/// Keeps the `count` best, in order. The earlier of equals comes first.
+fn keep_best(ranked: &mut Vec<Ranked>, count: usize) {
+    // Deal them into enough heaps. The least of the heaps' bests rules out most, with no branch.
+    if count <= FIRST_EDGES + 1 && ranked.len() > 2 * count {
+        let mut bests = [f32::MIN; FIRST_EDGES + 1];
+        for deal in ranked.as_chunks::<{ FIRST_EDGES + 1 }>().0 {
+            for (best, &(logit, _)) in bests.iter_mut().zip(deal) {
+                *best = if logit > *best { logit } else { *best };
+            }
         }
-        let mut place = kept - 1;
-        ranked[i] = ranked[place];
-        while place > 0 && ranked[place - 1].0 < entry.0 {
-            ranked[place] = ranked[place - 1];
-            place -= 1;
+        let (bound, mut kept) = (bests.into_iter().fold(f32::MAX, f32::min), 0);
+        for i in 0..ranked.len() {
+            let entry = ranked[i];
+            ranked[kept] = entry;
+            kept += usize::from(entry.0 >= bound);
         }
-        ranked[place] = entry;
+        ranked.truncate(kept);
     }
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    ranked.truncate(count);
 }
 
 impl Node {
@@ -186,7 +188,7 @@ impl Node {
             self.edges.iter().for_each(|edge| fresh.remove(edge.point));
             ranked.retain(|&(_, point)| fresh.contains(point));
         }
-        bring_forward(ranked, count + 1);
+        keep_best(ranked, count + 1);
         if self.edges.is_empty() {
             self.top_logit = ranked.first().map_or(0.0, |&(logit, _)| logit);
         }
@@ -368,5 +370,27 @@ impl Node {
         let mut edges = self.edges.to_vec();
         edges.sort_by(|a, b| key(b).cmp(&key(a)).then(b.value.total_cmp(&a.value)));
         edges
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::rules::testing::rng;
+
+    #[test]
+    fn the_best_stones_are_those_that_a_stable_sort_puts_first() {
+        let mut rng = rng(1);
+        for _ in 0..2000 {
+            let (length, count) = (rng.random_range(0..120), rng.random_range(1..14));
+            let logit = |i| (rng.random_range(-20..20) as f32, Point::at(i % 20, i / 20));
+            let mut ranked: Vec<Ranked> = (0..length).map(logit).collect();
+            let mut sorted = ranked.clone();
+            sorted.sort_by(|a, b| b.0.total_cmp(&a.0));
+            keep_best(&mut ranked, count);
+            assert_eq!(ranked, sorted[..count.min(length)]);
+        }
     }
 }

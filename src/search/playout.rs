@@ -158,7 +158,8 @@ impl<'a> Thread<'a> {
             ranked.extend(options.points.iter().map(|point| (0.0, point)));
             None
         } else {
-            Some(evaluator.evaluate(&self.board, &options.points, ranked))
+            // One more tells the node what it has left out.
+            Some(evaluator.evaluate_best(&self.board, &options.points, count + 1, ranked))
         };
         let mut node = Node::new(key, evaluation.filter(|_| !is_hot));
         node.widen(options, ranked, count, (temp, self.params));
