@@ -4,14 +4,22 @@ use super::vector::{Aligned, dot};
 use crate::eval::Evaluation;
 use crate::eval::network::CHANNELS;
 
-/// The value's weight in the loss, against the policy's 1.
+/// The value's weight in the loss. The policy's is about 1 on average.
 pub(super) const VALUE_WEIGHT: f32 = 4.0;
+
+/// The policy's weight in a position that is no better than the network thought, and what
+/// that gains for each unit by which it is better.
+const PLAIN_WEIGHT: f32 = 0.25;
+const OPTIMISM: f32 = 10.0;
+const MAX_POLICY_WEIGHT: f32 = 8.0;
 
 /// One example's losses, in nats.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Losses {
     pub(super) value: f32,
     pub(super) policy: f32,
+    /// The policy's weight in the gradient.
+    pub(super) policy_weight: f32,
 }
 
 fn divergence(target: f32, predicted: f32) -> f32 {
@@ -36,6 +44,13 @@ pub(super) fn value_loss([advantage, draw]: [f32; 2], target: Evaluation) -> (f3
         terms.map(|(t, p)| divergence(t, p)).sum(),
         slopes.map(|slope| VALUE_WEIGHT * slope),
     )
+}
+
+/// The *optimistic policy*, as in KataGo: it learns most from the positions that proved better
+/// than the network thought, whose stones are the ones that a search must not overlook.
+pub(super) fn policy_weight([advantage, draw]: [f32; 2], target: Evaluation) -> f32 {
+    let surprise = target.value - Evaluation::from_logits(advantage, draw).value;
+    (PLAIN_WEIGHT + OPTIMISM * surprise).clamp(PLAIN_WEIGHT, MAX_POLICY_WEIGHT)
 }
 
 /// The softmax loss. Leaves the gradient of each point's logit in `slopes`.

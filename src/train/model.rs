@@ -6,7 +6,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use super::adam::Update;
 use super::embedding::{Embedding, Gates};
 use super::layer::Layer;
-use super::loss::{Losses, policy_loss, value_loss};
+use super::loss::{Losses, policy_loss, policy_weight, value_loss};
 use super::mixing::Mixing;
 use super::samples::Example;
 use super::vector::{Aligned, add_scaled, clamped, gated};
@@ -202,15 +202,20 @@ fn conclude(
     let summary: [f32; SUMMARY] = clamped(trunk.forward(&pooled), 0.0, CEILING);
     let hidden: [f32; HIDDEN] = clamped(value.forward(&summary), 0.0, CEILING);
     let taste: Vector = clamped(policy.forward(&summary), -CEILING, CEILING);
-    let (value_loss, d_outputs) = value_loss(output.forward(&hidden), example.target);
+    let outputs = output.forward(&hidden);
+    let (value_loss, d_outputs) = value_loss(outputs, example.target);
     let losses = Losses {
         value: value_loss,
         policy: policy_loss(points, d_logits, &taste, &example.policy),
+        policy_weight: policy_weight(outputs, example.target),
     };
     if !learn {
         return losses;
     }
 
+    for slope in &mut *d_logits {
+        *slope *= losses.policy_weight;
+    }
     let (mut d_hidden, mut d_summary) = ([0.0; HIDDEN], [0.0; SUMMARY]);
     let (mut d_taste, mut d_pooled) = ([0.0; CHANNELS], [0.0; 2 * CHANNELS]);
     for (Aligned(point), &d_logit) in points.iter().zip(&*d_logits) {

@@ -18,6 +18,9 @@ use crate::threat::{Board, Vcf, VcfTt};
 const LAMBDA: f32 = 0.8;
 /// A draw is decided much later, so its target leans further on the result.
 const DRAW_LAMBDA: f32 = 0.95;
+/// A game's own positions have the better targets, which know what came later. So only
+/// one branch is learned for this many of them.
+const STEPS_PER_BRANCH: usize = 2;
 /// One game in this many is held out.
 const HELD_OUT: u64 = 25;
 const SURE: f32 = 0.9;
@@ -142,11 +145,9 @@ impl Samples {
                 target: possible(sign * target.value, target.draw),
             });
         }
-        // The game's own positions have the better targets, so they count twice.
-        if !episode.branches.is_empty() {
-            samples.extend_from_within(..);
-        }
-        for branch in &episode.branches {
+        let most = episode.steps.len().div_ceil(STEPS_PER_BRANCH).max(1);
+        let stride = episode.branches.len().div_ceil(most).max(1);
+        for branch in episode.branches.iter().step_by(stride) {
             let surprise = surprises.get(branch.at).ok_or("a branch leaves no step")?;
             let (count, start) = (episode.opening.len() + branch.at, self.stones.len());
             if self

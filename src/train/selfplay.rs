@@ -21,6 +21,8 @@ const OPENING_PLAYOUTS: u32 = 24;
 const EVEN_ENOUGH: f32 = 0.4;
 /// The stones after the opening that are drawn from the policy target.
 const SAMPLED_STONES: usize = 8;
+/// The share of the steps whose branches are kept, at the cost of further playouts.
+const BRANCHING_STEPS: f64 = 0.1;
 /// A game this long is called a draw: its rest would teach little.
 const MAX_STEPS: usize = 140;
 const DEAD_DRAW: f32 = 0.92;
@@ -131,9 +133,11 @@ impl SelfPlay {
             } = branch(at, &target);
             episode.steps.push(Step(code(point), value, policy));
             episode.draws.push(draw);
-            let room = MAX_BRANCHES - episode.branches.len();
-            let branches = explorer.branches(&position, point);
-            (episode.branches).extend(branches.iter().take(room).map(|b| branch(at, b)));
+            if rng.random_bool(BRANCHING_STEPS) {
+                let room = MAX_BRANCHES - episode.branches.len();
+                let branches = explorer.branches(&position, point);
+                (episode.branches).extend(branches.iter().take(room).map(|b| branch(at, b)));
+            }
             // Once both sides see a dead draw, the rest would teach little.
             let is_dead = target.evaluation.draw > DEAD_DRAW && at >= MAX_STEPS / 2;
             if position.place(point).is_err() || is_dead || (target.is_proved && value == 0) {

@@ -9,7 +9,7 @@ use super::model::Model;
 use super::samples::Example;
 use super::*;
 use crate::eval::network::Network;
-use crate::eval::{Evaluator, Weights};
+use crate::eval::{Evaluation, Evaluator, Weights};
 use crate::rules::Rules;
 use crate::rules::testing::rng;
 
@@ -105,7 +105,7 @@ fn gradients_match_finite_differences() {
     let sample = samples.training[samples.training.len() - 1];
     samples.describe(sample, &mut example);
     let mut model = mixing_model(Rules::CONNECT6, 1);
-    model.run(&example, true);
+    let policy_weight = model.run(&example, true).policy_weight;
     let tables = &mut model.tables[0];
     tables.embedding.share_gradient();
     tables
@@ -139,7 +139,7 @@ fn gradients_match_finite_differences() {
             tables.embedding.sum_parts();
             tables.gates.iter_mut().for_each(|gates| gates.sum_parts());
             let losses = model.run(&example, false);
-            VALUE_WEIGHT * losses.value + losses.policy
+            VALUE_WEIGHT * losses.value + policy_weight * losses.policy
         };
         let measured = (loss_after(1e-3) - loss_after(-2e-3)) / 2e-3;
         loss_after(1e-3);
@@ -148,6 +148,34 @@ fn gradients_match_finite_differences() {
             "block {index}: {measured} against {slope}"
         );
     }
+}
+
+#[test]
+fn the_policy_learns_most_where_the_position_is_better_than_it_looked() {
+    let mut samples = samples(Rules::GOMOKU, 1);
+    let mut example = Example::default();
+    samples.describe(samples.training[0], &mut example);
+    let mut model = mixing_model(Rules::GOMOKU, 1);
+    let [lost, won] = [-1.0, 1.0].map(|value| {
+        example.target = Evaluation { value, draw: 0.0 };
+        model.run(&example, false).policy_weight
+    });
+    assert_eq!(lost, 0.25);
+    assert!(won > 4.0, "{won}");
+}
+
+#[test]
+fn an_epoch_stops_at_the_positions_asked_for() {
+    let schedule = Schedule {
+        epochs: 1,
+        positions: 7,
+        peak_rate: 0.01,
+        seed: 0,
+        blocks: 0,
+    };
+    let mut done = 0;
+    Fit::new(samples(Rules::GOMOKU, 3), schedule).epoch(|more| done += more);
+    assert_eq!(done, 7);
 }
 
 #[test]
