@@ -147,7 +147,8 @@ impl Samples {
         }
         let most = episode.steps.len().div_ceil(STEPS_PER_BRANCH).max(1);
         let stride = episode.branches.len().div_ceil(most).max(1);
-        for branch in episode.branches.iter().step_by(stride) {
+        // Those that are not learned are still checked.
+        for (i, branch) in episode.branches.iter().enumerate() {
             let surprise = surprises.get(branch.at).ok_or("a branch leaves no step")?;
             let (count, start) = (episode.opening.len() + branch.at, self.stones.len());
             if self
@@ -156,12 +157,13 @@ impl Samples {
                 .is_none()
             {
                 let draw = thousandths(branch.draw.into()) + surprise / 2.0;
-                samples.push(Sample {
+                let sample = Sample {
                     board: board as u32,
                     stones: [span(first, first + count)?, span(start, self.stones.len())?],
                     policy: self.add_policy(&rules, &branch.policy)?,
                     target: possible(thousandths(branch.value.into()), draw),
-                });
+                };
+                samples.extend((i % stride == 0).then_some(sample));
             }
         }
         samples.retain(|&sample| self.is_evaluated(sample));

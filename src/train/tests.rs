@@ -73,7 +73,18 @@ fn bad_data_is_refused_with_its_line() {
     let header = r#"{"format":"inarow-selfplay","version":1,"game":"gomoku","sizes":[],"seed":0,"playouts":8}"#;
     let game =
         |stones| format!(r#"{{"number":1,"size":[9,9],"opening":{stones},"steps":[],"result":0}}"#);
+    let branch = |point| format!(r#"{{"at":0,"path":[{point}],"value":0,"policy":[],"draw":0}}"#);
+    let branches = format!(
+        r#""steps":[[6,0,[]]],"branches":[{},{}]"#,
+        branch(7),
+        branch(999)
+    );
+    let bad_spare_branch = game("[5]").replace(r#""steps":[]"#, &branches);
     for (text, cause) in [
+        (
+            format!("{header}\n{bad_spare_branch}\n"),
+            "line 2: point 999 is off the board",
+        ),
         ("hello\n".to_owned(), "line 1: not inarow self-play data"),
         (
             header.replace(":1,", ":2,") + "\n",
