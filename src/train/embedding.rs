@@ -17,6 +17,8 @@ const DECAY: f32 = 0.02;
 /// A row's own part learns slower and fades faster than what it shares, against overfitting.
 const OWN_RATE: f32 = 0.5;
 const OWN_DECAY: f32 = 0.3;
+/// Rows are rounded to this grid. Finer bits are noise, which would not compress.
+const STEPS_PER_UNIT: f32 = 128.0;
 
 /// The traits that define each of a row's groups.
 type Traits = [[u32; 5]; 3];
@@ -112,7 +114,10 @@ impl<const N: usize> Table<N> {
     }
 
     pub(super) fn quantise(&self) -> Vec<Row<N>> {
-        let integer = |value: f32| (value * self.one).round() as i16;
+        let step = self.one / STEPS_PER_UNIT;
+        let most = (f32::from(self.limit) / step).floor();
+        let integer =
+            |value: f32| ((value * STEPS_PER_UNIT).round().clamp(-most, most) * step) as i16;
         self.rows
             .iter()
             .map(|row| Row(row.0.map(integer)))

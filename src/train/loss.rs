@@ -30,9 +30,13 @@ fn divergence(target: f32, predicted: f32) -> f32 {
     }
 }
 
-/// The loss over win, draw and loss, and the weighted gradient of the two outputs.
-pub(super) fn value_loss([advantage, draw]: [f32; 2], target: Evaluation) -> (f32, [f32; 2]) {
-    let predicted = Evaluation::from_logits(advantage, draw);
+/// The loss over win, draw and loss, and the weighted gradient of the two outputs, of
+/// which the first is `advantage`.
+pub(super) fn value_loss(
+    advantage: f32,
+    predicted: Evaluation,
+    target: Evaluation,
+) -> (f32, [f32; 2]) {
     let chances =
         |Evaluation { value, draw }| [(1.0 - draw + value) / 2.0, draw, (1.0 - draw - value) / 2.0];
     let terms = chances(target).into_iter().zip(chances(predicted));
@@ -48,8 +52,8 @@ pub(super) fn value_loss([advantage, draw]: [f32; 2], target: Evaluation) -> (f3
 
 /// The *optimistic policy*, as in KataGo: it learns most from the positions that proved better
 /// than the network thought, whose stones are the ones that a search must not overlook.
-pub(super) fn policy_weight([advantage, draw]: [f32; 2], target: Evaluation) -> f32 {
-    let surprise = target.value - Evaluation::from_logits(advantage, draw).value;
+pub(super) fn policy_weight(predicted: Evaluation, target: Evaluation) -> f32 {
+    let surprise = target.value - predicted.value;
     (PLAIN_WEIGHT + OPTIMISM * surprise).clamp(PLAIN_WEIGHT, MAX_POLICY_WEIGHT)
 }
 

@@ -10,11 +10,11 @@ use super::loss::{Losses, policy_loss, policy_weight, value_loss};
 use super::mixing::Mixing;
 use super::samples::Example;
 use super::vector::{Aligned, add_scaled, clamped, gated};
-use crate::eval::features;
 use crate::eval::network::{
     CHANNELS, HEARD_ONE, HIDDEN, LAYERS, MAX_ACTIVATION, MAX_POINT, MESSAGE, Network, ONE,
     POOL_DIVISOR, SUMMARY,
 };
+use crate::eval::{Evaluation, features};
 use crate::rules::Rules;
 
 const POINT_CEILING: f32 = MAX_POINT as f32 / ONE as f32;
@@ -202,12 +202,13 @@ fn conclude(
     let summary: [f32; SUMMARY] = clamped(trunk.forward(&pooled), 0.0, CEILING);
     let hidden: [f32; HIDDEN] = clamped(value.forward(&summary), 0.0, CEILING);
     let taste: Vector = clamped(policy.forward(&summary), -CEILING, CEILING);
-    let outputs = output.forward(&hidden);
-    let (value_loss, d_outputs) = value_loss(outputs, example.target);
+    let [advantage, draw] = output.forward(&hidden);
+    let predicted = Evaluation::from_logits(advantage, draw);
+    let (value_loss, d_outputs) = value_loss(advantage, predicted, example.target);
     let losses = Losses {
         value: value_loss,
         policy: policy_loss(points, d_logits, &taste, &example.policy),
-        policy_weight: policy_weight(outputs, example.target),
+        policy_weight: policy_weight(predicted, example.target),
     };
     if !learn {
         return losses;

@@ -125,9 +125,10 @@ impl Opening {
 
     /// The legal points where the next stone may not go.
     pub(crate) fn barred(&self, position: &Position) -> PointSet {
-        let area = self.area(position.stone_count());
-        let is_barred = |&point: &Point| !area.contains(position.rules(), point);
-        position.legal_points().filter(is_barred).collect()
+        let mut barred: PointSet = position.legal_points().collect();
+        self.allowed(position)
+            .for_each(|point| barred.remove(point));
+        barred
     }
 
     /// How many chances to swap there must still be, any present one included.
