@@ -87,6 +87,8 @@ params! {
     vct_share: [0.05, 0.03] in 0.0..=2.0 by 0.03;
     /// No VCT is sought for a side whose value is below this
     vct_value: [-0.5, -0.3] in -1.0..=1.0 by 0.25;
+    /// The least VCT playouts for each visit just after the root's turn, whatever the value there
+    refutation_share: [0.25, 0.0] in 0.0..=2.0 by 0.1;
     /// cpuct for the attacker in a VCT search
     vct_cpuct: [1.4, 0.8] in 0.05..=4.0 by 0.2;
     /// cpuct for the defender, whose other stones can wait until the best is refuted
