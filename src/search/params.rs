@@ -85,7 +85,7 @@ params! {
     vct_visits: [200.0, 300.0] in 10.0..=1e9 by 60.0;
     /// The VCT playouts for each visit
     vct_share: [0.05, 0.03] in 0.0..=2.0 by 0.03;
-    /// No VCT is sought for a side whose value is below this
+    /// A side whose value is below this gets no vct_share
     vct_value: [-0.5, -0.3] in -1.0..=1.0 by 0.25;
     /// The least VCT playouts for each visit just after the root's turn, whatever the value there
     refutation_share: [0.25, 0.0] in 0.0..=2.0 by 0.1;

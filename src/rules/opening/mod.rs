@@ -125,10 +125,9 @@ impl Opening {
 
     /// The legal points where the next stone may not go.
     pub(crate) fn barred(&self, position: &Position) -> PointSet {
-        let mut barred: PointSet = position.legal_points().collect();
-        self.allowed(position)
-            .for_each(|point| barred.remove(point));
-        barred
+        let area = self.area(position.stone_count());
+        let is_barred = |&point: &Point| !area.contains(position.rules(), point);
+        position.legal_points().filter(is_barred).collect()
     }
 
     /// How many chances to swap there must still be, any present one included.
