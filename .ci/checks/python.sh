@@ -1,10 +1,7 @@
 #!/usr/bin/env bash
 # Lints the Python, drives the engine with the pygomo-lib client, and referees the example bot.
 set -euo pipefail
-. .ci/install.sh
 
-need_debian python3
-python3 -m pip --version >/dev/null 2>&1 || need_debian pip3 python3-pip
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 python3 -m pip install --quiet --disable-pip-version-check --target "$work" pygomo-lib==0.1.1 ruff mypy

@@ -1,0 +1,60 @@
+"""Compiles and launches the code in `kernels/`: by CuPy on a GPU, else by g++."""
+
+import ctypes
+import subprocess
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+FOLDER = Path(__file__).with_name("kernels")
+# For each thread. The VCF search and the Renju rules are recursive.
+STACK_BYTES = 20_000
+
+torch.backends.cudnn.benchmark = True
+torch.backends.cuda.matmul.allow_tf32 = True
+
+
+def source(files: list[str], constants: dict[str, int]) -> str:
+    defines = [f"#define {name} {value}\n" for name, value in constants.items()]
+    return "".join(defines + [(FOLDER / f"{name}.cuh").read_text() for name in files])
+
+
+class Kernels:
+    def __init__(self, files: list[str], constants: dict[str, int]) -> None:
+        code = source(files, constants)
+        if DEVICE == "cuda":
+            import cupy
+
+            cupy.cuda.runtime.deviceSetLimit(cupy.cuda.runtime.cudaLimitStackSize, STACK_BYTES)
+            self.module = cupy.RawModule(code=code, options=("-std=c++17",))
+        else:
+            with tempfile.TemporaryDirectory() as folder:
+                library = f"{folder}/kernels.so"
+                command = ["g++", "-O1", "-shared", "-fPIC", "-xc++", "-", "-o", library]
+                subprocess.run(command, input=code.encode(), check=True)
+                self.module = ctypes.CDLL(library)
+
+    def launch(self, name: str, count: int, *arguments: Tensor | float, threads: int = 256) -> None:
+        """Runs `count` threads. Those that branch apart are fastest in blocks of a few `threads`."""
+        values = [scalar(argument) for argument in (count, *arguments)]
+        if DEVICE == "cuda":
+            self.module.get_function(name)((-(-count // threads),), (threads,), tuple(values))
+        else:
+            getattr(self.module, name)(*(np.ctypeslib.as_ctypes(np.array(value)) for value in values))
+
+    def size(self, name: str) -> int:
+        """The bytes of the structure that the kernel `name` reports."""
+        out = torch.zeros(1, dtype=torch.int32, device=DEVICE)
+        self.launch(name, 1, out)
+        return int(out)
+
+
+def scalar(argument: Tensor | float) -> np.generic:
+    if isinstance(argument, Tensor):
+        assert argument.is_contiguous()
+        return np.uint64(argument.data_ptr())
+    return np.float32(argument) if isinstance(argument, float) else np.int32(argument)

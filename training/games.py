@@ -1,0 +1,119 @@
+"""Many positions at once. Each is a row of bytes, laid out as in `kernels/position.cuh`."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from device import DEVICE, Kernels
+
+STONE, NEAR, ALLOWED, FORBIDDEN, ATTACK = 3, 4, 8, 16, 32
+# The columns after the cells.
+STONES, RULE, STATUS = -3, -2, -1
+OPEN, WIN, LOSS, DRAW = range(4)
+WIN_RULES = ("overline", "exact", "renju")
+OPENING_STONES = 10
+# A game this long is called a draw.
+LONGEST = 170
+
+
+class Game(NamedTuple):
+    side: int
+    k: int
+    p: int
+    win_rule: str
+
+
+GAMES = {
+    "connect6": Game(19, 6, 2, "overline"),
+    "gomoku": Game(15, 5, 1, "overline"),
+    "gomoku-standard": Game(15, 5, 1, "exact"),
+    "renju": Game(15, 5, 1, "renju"),
+}
+
+
+class Opinion(NamedTuple):
+    """A network's outputs: a logit for each cell, the mover's advantage, and the logit of a draw."""
+
+    logits: Tensor
+    advantage: Tensor
+    draw: Tensor
+
+    def value(self) -> Tensor:
+        return (-self.draw).sigmoid() * self.advantage.tanh()
+
+
+Evaluate = Callable[[Tensor], Opinion]
+
+
+def marked(positions: Tensor, mark: int) -> Tensor:
+    return positions[:, :STONES] & mark != 0
+
+
+def gumbel(like: Tensor) -> Tensor:
+    return -torch.empty_like(like).exponential_().clamp_min(1e-9).log()
+
+
+class Board:
+    """The board of some games that differ only in their win rule."""
+
+    def __init__(self, games: list[Game]) -> None:
+        self.side, self.k, self.p, _ = games[0]
+        self.cells = self.side**2
+        self.rules = torch.tensor([WIN_RULES.index(game.win_rule) for game in games], device=DEVICE)
+        self.kernels = self.compile("teacher")
+        grid = torch.arange(self.cells, device=DEVICE).view(self.side, self.side)
+        self.symmetries = torch.stack([g.rot90(turns).flatten() for g in (grid, grid.T) for turns in range(4)])
+
+    def compile(self, file: str, **constants: int) -> Kernels:
+        files = ["prelude", "board", "threats", "position", file]
+        return Kernels(files, {"N": self.side, "K": self.k, "P": self.p, **constants})
+
+    def mover(self, stones: Tensor) -> Tensor:
+        """0 for Black and 1 for White, after that many stones."""
+        return (stones.long() + self.p - 1) // self.p % 2
+
+    def black_sign(self, positions: Tensor) -> Tensor:
+        return 1 - 2 * self.mover(positions[:, STONES])
+
+    def play(self, positions: Tensor, points: Tensor) -> Tensor:
+        """The positions after these points, of which -1 is none, and after any stones that are then forced."""
+        positions = positions.clone()
+        self.kernels.launch("advance_all", len(positions), positions, points, threads=2)
+        return positions
+
+    def set_up(self, order: Tensor, stones: Tensor, rules: Tensor) -> Tensor:
+        """The positions after `stones` stones, given the number of the stone that each cell gets, from 0."""
+        cells = (1 + self.mover(order)) * (order < stones[:, None])
+        columns = [cells, stones[:, None], rules[:, None], torch.zeros_like(stones)[:, None]]
+        positions = torch.cat([column.to(torch.uint8) for column in columns], 1)
+        return self.play(positions, torch.full_like(stones, -1, dtype=torch.int64))
+
+    def turned(self, positions: Tensor, policy: Tensor) -> tuple[Tensor, Tensor]:
+        """Each position and its policy under a random symmetry."""
+        cells = self.symmetries[torch.randint(8, (len(positions),), device=DEVICE)]
+        return torch.cat([positions.gather(1, cells), positions[:, STONES:]], 1), policy.gather(1, cells)
+
+    def even_openings(self, evaluate: Evaluate, count: int) -> Tensor:
+        """Openings of random stones around a random spot, drawn so that `evaluate` finds most of them even."""
+        cell = torch.arange(self.cells, device=DEVICE)
+        spread = pick(torch.tensor([[0.3], [1.5], [3.0], [5.0]], device=DEVICE), count)
+        spot = (self.side // 2 + spread * torch.randn(count, 2, device=DEVICE)).clamp(0, self.side - 1)
+        radius = 0.8 + 3.2 * torch.rand(count, 1, device=DEVICE) ** 2
+        squared = (cell % self.side - spot[:, :1]) ** 2 + (cell // self.side - spot[:, 1:]) ** 2
+        order = (squared / (2 * radius**2) - gumbel(squared)).argsort(1).argsort(1)
+        stones = torch.randint(1, OPENING_STONES + 1, (count,), device=DEVICE)
+        openings = self.set_up(order, stones, pick(self.rules, count))
+        weights = ((1 - evaluate(openings).advantage.tanh() ** 2) ** 3 + 0.005) * (openings[:, STATUS] == OPEN)
+        return openings[torch.multinomial(weights, count, replacement=True)]
+
+
+def pick(rows: Tensor, count: int) -> Tensor:
+    return rows[torch.randint(len(rows), (count,), device=DEVICE)]
+
+
+def is_over(positions: Tensor, draw: Tensor) -> Tensor:
+    """Whether each game is decided, too long or, by the last chance of a `draw`, dead."""
+    stones = positions[:, STONES]
+    return (positions[:, STATUS] != OPEN) | (stones >= LONGEST) | ((draw > 0.9) & (stones >= LONGEST // 3))

@@ -1,0 +1,74 @@
+// A position as it is kept in a tensor, with what the networks are told about it. games.py has the same layout.
+enum Mark { STONE = 3, EDGE = 3, NEAR = 4, ALLOWED = 8, FORBIDDEN = 16, ATTACK = 32, THREAT = 64 };
+struct Position {
+  // Each is 0 for empty or 1 + the stone's colour, plus marks. ATTACK begins a VCF for the mover, and THREAT one
+  // that the opponent would have after a pass.
+  u8 cells[CELLS];
+  u8 stones, rule, status;
+};
+
+// A position in which the short VCF wins is over, since the engine never asks its network about such a one.
+enum { SHORT_TURNS = P == 1 ? 11 : 1, SHORT_NODES = P == 1 ? 32 : 100, LONG_TURNS = P == 1 ? 0 : 6, LONG_NODES = 160 };
+enum { MOST_STONES = 240 };
+
+DEVICE int long_vcf(Board &board) { return LONG_TURNS ? vcf(board, LONG_TURNS, LONG_NODES) : NO_POINT; }
+
+// The bits of row `y` that are two steps from a stone, or three along a lane.
+DEVICE u32 near_bits(const Board &board, int y) {
+  u32 near = 0;
+  for (int dy = -3; dy <= 3; dy++) {
+    if (y + dy < 0 || y + dy >= N) continue;
+    u32 row = board.lanes[BLACK][y + dy] | board.lanes[WHITE][y + dy];
+    near |= row;
+    if (dy * dy < 9) near |= row << 1 | row >> 1 | row << 2 | row >> 2;
+    if (dy % 3 == 0) near |= row << 3 | row >> 3;
+  }
+  return near;
+}
+
+// Plays `point`, unless it is NO_POINT, and then any stones that are forced. Writes the status and the marks.
+// Returns the status as a search takes it, for which any VCF is a win.
+RECURSIVE Status advance(Position &position, int point) {
+  Board board = {};
+  board.stones = position.stones, board.rule = position.rule;
+  for (int c = 0; c < CELLS; c++)
+    if (position.cells[c] &= STONE) toggle(board, position.cells[c] - 1, c);
+  for (int lane = 0; lane < LANES; lane++) ripen(board, lane);
+  Blocks blocks;
+  Status status;
+  do {
+    if (point != NO_POINT) position.cells[point] = 1 + mover(board.stones), place(board, point);
+    status = board.stones < MOST_STONES ? judge(board, blocks) : DRAW;
+    point = blocks.points[0];
+  } while (status == OPEN && blocks.count == 1);
+  if (status == OPEN && vcf(board, SHORT_TURNS, SHORT_NODES) != NO_POINT) status = WIN;
+  position.stones = board.stones, position.status = status;
+  if (status != OPEN) return status;
+
+  int choices = blocks.count;
+  for (int y = 0; y < N; y++) EACH_BIT(x, near_bits(board, y) & extent(y) & ~board.lanes[BLACK][y] & ~board.lanes[WHITE][y]) {
+    bool is_foul = board.rule == RENJU && ruling(board, y * N + x) == FOUL;
+    bool is_allowed = !blocks.count && !(is_foul && mover(board.stones) == BLACK);
+    position.cells[y * N + x] = NEAR | is_foul * FORBIDDEN | is_allowed * ALLOWED;
+    choices += is_allowed;
+  }
+  if (!choices) return position.status = DRAW, DRAW;
+  for (int b = 0; b < blocks.count; b++) position.cells[blocks.points[b]] |= ALLOWED;
+  int attack = long_vcf(board), threat = NO_POINT;
+  if (attack != NO_POINT) return position.cells[attack] |= ATTACK, WIN;
+  board.stones += left(board.stones);
+  if (!blocks.count) threat = LONG_TURNS ? long_vcf(board) : vcf(board, SHORT_TURNS, SHORT_NODES);
+  if (threat != NO_POINT) position.cells[threat] |= THREAT;
+  return OPEN;
+}
+
+KERNEL advance_all(int count, Position *positions, const i64 *points) {
+  EACH(i) advance(positions[i], points[i]);
+}
+
+// The point that lies `distance` steps from `point` in a direction, or NO_POINT.
+DEVICE int along(int point, int direction, int distance) {
+  int x = point % N + (direction != 1) * distance, y = point / N + (direction == 3 ? -1 : direction != 0) * distance;
+  return x >= 0 && y >= 0 && x < N && y < N ? y * N + x : NO_POINT;
+}
+DEVICE int content(const Position &position, int point) { return point == NO_POINT ? EDGE : position.cells[point] & STONE; }

@@ -1,0 +1,28 @@
+// The kernels compile as CUDA or, for a machine with no GPU, as C++.
+// The caller defines N (the board's side), K (the line) and P (the stones of a turn).
+typedef unsigned char u8;
+typedef unsigned u32;
+typedef unsigned long long u64;
+typedef long long i64;
+
+#ifdef __CUDACC__
+#define DEVICE __device__ inline
+#define RECURSIVE __device__ __noinline__
+#define KERNEL extern "C" __global__ void
+#define EACH(i) for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i = count)
+DEVICE int ones(u32 bits) { return __popc(bits); }
+DEVICE int lowest(u32 bits) { return __ffs(bits) - 1; }
+DEVICE int leading_zeros(u32 bits) { return __clz(bits); }
+#else
+#include <math.h>
+#define DEVICE static inline
+#define RECURSIVE static
+#define KERNEL extern "C" void
+#define EACH(i) for (int i = 0; i < count; i++)
+DEVICE int ones(u32 bits) { return __builtin_popcount(bits); }
+DEVICE int lowest(u32 bits) { return __builtin_ctz(bits); }
+DEVICE int leading_zeros(u32 bits) { return __builtin_clz(bits); }
+DEVICE void atomicAdd(float *sum, float x) { *sum += x; }
+#endif
+
+#define EACH_BIT(bit, bits) for (u32 rest = (bits), bit; rest && (bit = lowest(rest), true); rest &= rest - 1)

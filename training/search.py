@@ -1,0 +1,44 @@
+"""The teacher's search of many positions at once."""
+
+import torch
+from torch import Tensor
+
+from device import DEVICE
+from games import ALLOWED, Board, Evaluate, gumbel, marked
+from learning import Lesson
+
+EDGES = 12
+# The logits that one unit of value is worth, and the share of the old logits that a policy target keeps.
+WEIGHT, KEEP = 10.0, 0.85
+
+
+class Search:
+    def __init__(self, board: Board, games: int, playouts: int) -> None:
+        self.kernels, self.playouts = board.compile("search", EDGES=EDGES), playouts
+        self.trees = torch.zeros(games, playouts + 1, self.kernels.size("node_size"), dtype=torch.uint8, device=DEVICE)
+
+    def launch(self, name: str, *arguments: Tensor | float) -> None:
+        self.kernels.launch(name, len(self.trees), self.trees, self.playouts + 1, *arguments, threads=2)
+
+    def run(self, evaluate: Evaluate, positions: Tensor) -> tuple[Tensor, Lesson]:
+        """The points to play, and what the search has found. The positions must be open."""
+        root = evaluate(positions)
+        scores, points = (root.logits + gumbel(root.logits)).topk(EDGES)
+        self.launch("plant", positions, points, scores, root.value())
+        leaves = positions.clone()
+        for playout in range(self.playouts):
+            self.launch("descend", playout, WEIGHT, leaves)
+            leaf = evaluate(leaves)
+            priors, points = leaf.logits.log_softmax(1).topk(EDGES)
+            self.launch("ascend", playout, points, priors.exp(), leaf.value())
+        worths = torch.full_like(root.logits, torch.nan)
+        chosen = torch.zeros(len(positions), dtype=torch.int64, device=DEVICE)
+        self.launch("harvest", WEIGHT, worths, chosen)
+        unseen, worths = worths.isnan(), worths.nan_to_num(0)
+
+        def mean(logits: Tensor) -> Tensor:
+            return (logits.masked_fill(unseen, -torch.inf).softmax(1) * worths).sum(1).clamp(-1, 1)
+
+        improved = KEEP * root.logits + WEIGHT * torch.where(unseen, mean(root.logits)[:, None] - 0.15, worths)
+        policy = improved.masked_fill(~marked(positions, ALLOWED), -torch.inf).softmax(1)
+        return chosen, Lesson(positions, policy, mean(root.logits + 2 * WEIGHT * worths), root.draw.sigmoid())
