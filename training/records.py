@@ -29,8 +29,10 @@ def read_shard(path: Path, side: int, k: int) -> tuple[NDArray[np.uint8], NDArra
         raise ValueError("it is not self-play data of version 1 for these games")
     orders: list[NDArray[np.uint8]] = []
     rows: list[list[float]] = []
-    # What follows the last line break is a game that was still being written.
-    for episode in map(json.loads, filter(str.strip, lines[:-1])):
+    # The last game may have been cut short while it was written.
+    if lines and lines[-1].count("{") != lines[-1].count("}"):
+        lines.pop()
+    for episode in map(json.loads, filter(str.strip, lines)):
         if episode["size"] != [side, side]:
             continue
         steps, first = episode["steps"], len(episode["opening"])

@@ -14,6 +14,7 @@ import distil
 import teach
 import weights
 from games import ALLOWED, ATTACK, FORBIDDEN, GAMES, OPEN, STATUS, STONE, STONES, WIN, Board, Opinion, marked
+from records import read_shard
 from search import Search
 from student import Features, Student
 
@@ -148,6 +149,15 @@ def test_the_search_stops_an_open_three():
 
     points, lesson = Search(board, 1, 30).run(evaluate, board.set_up(order, torch.tensor([5]), board.rules))
     assert vertex(board, int(points)) == "F8" and lesson.policy[0, points] > 0.99
+
+
+@pytest.mark.parametrize(("cut", "games"), [(0, 2), (1, 2), (2, 1), (40, 1)])
+def test_only_an_unfinished_game_is_left_out_of_the_data(tmp_path, cut, games):
+    options = ["--game", "gomoku", "--games", "2", "--playouts", "8", "--out", tmp_path]
+    subprocess.run([INAROW, "train", "selfplay", *options], check=True)
+    path = tmp_path / "shard-1-of-1.jsonl"
+    path.write_text(path.read_text()[: -cut or None])
+    assert len(read_shard(path, 15, 5)[0]) == games
 
 
 def test_a_teacher_and_a_student_are_trained(tmp_path, monkeypatch, capsys):
