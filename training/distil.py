@@ -12,7 +12,7 @@ import weights
 from command import Meter, output, positive, progress, run
 from device import DEVICE
 from games import GAMES, Board, Evaluate, gumbel, is_over, pick
-from learning import Lesson, divergences
+from learning import VALUE_WEIGHT, Lesson, divergences
 from student import MAX_BLOCKS, Features, Points, Student
 from teacher import Teacher
 
@@ -20,8 +20,8 @@ from teacher import Teacher
 TRUNKS, TRUNK_TEMPERATURE, BRANCH_TEMPERATURE, BRANCH_STONES = 3, 0.5, 1.3, 5
 # Steps played before learning, so that the games have reached all their stages.
 LEAD = 100
-# The losses are weighed as in `src/train/loss.rs`, with its optimistic policy.
-VALUE_WEIGHT, PLAIN_WEIGHT, OPTIMISM, MAX_POLICY_WEIGHT = 4.0, 0.25, 5.0, 8.0
+# The optimistic policy of `src/train/loss.rs`, with half its optimism.
+PLAIN_WEIGHT, OPTIMISM, MAX_POLICY_WEIGHT = 0.25, 5.0, 8.0
 # The share of the tables' rate that the other weights get, and the tables' weight decay.
 LAYER_RATE, DECAY = 0.3, 0.02
 

@@ -51,6 +51,11 @@ def marked(positions: Tensor, mark: int) -> Tensor:
     return positions[:, :STONES] & mark != 0
 
 
+def allowed_only(logits: Tensor, positions: Tensor) -> Tensor:
+    """The rest stay finite, since a decided position allows no point."""
+    return logits.masked_fill(~marked(positions, ALLOWED), -1e4)
+
+
 def gumbel(like: Tensor) -> Tensor:
     return -torch.empty_like(like).exponential_().clamp_min(1e-9).log()
 

@@ -9,6 +9,9 @@ from torch import Tensor, nn
 
 from games import Opinion
 
+# The value's weight in the loss, against about 1 for the policy.
+VALUE_WEIGHT = 4
+
 
 class Lesson(NamedTuple):
     """Positions with their targets. `value` is the mover's, and `draw` is a chance."""

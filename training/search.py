@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from device import DEVICE
-from games import ALLOWED, Board, Evaluate, gumbel, marked
+from games import Board, Evaluate, allowed_only, gumbel
 from learning import Lesson
 
 EDGES = 12
@@ -40,5 +40,5 @@ class Search:
             return (logits.masked_fill(unseen, -torch.inf).softmax(1) * worths).sum(1).clamp(-1, 1)
 
         improved = KEEP * root.logits + WEIGHT * torch.where(unseen, mean(root.logits)[:, None] - 0.15, worths)
-        policy = improved.masked_fill(~marked(positions, ALLOWED), -torch.inf).softmax(1)
+        policy = allowed_only(improved, positions).softmax(1)
         return chosen, Lesson(positions, policy, mean(root.logits + 2 * WEIGHT * worths), root.draw.sigmoid())

@@ -7,8 +7,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from device import DEVICE, Kernels
-from games import ALLOWED, NEAR, STONES, Board, Game, Opinion, marked
-from teacher import NO_LOGIT
+from games import NEAR, STONES, Board, Game, Opinion, allowed_only, marked
 from weights import limit
 
 ROWS, PATTERNS, GATE_ROWS, CHANNELS, MESSAGE = 8082, 2016, 2048, 64, 16
@@ -31,7 +30,7 @@ class Points(NamedTuple):
 class Features:
     def __init__(self, board: Board) -> None:
         sizes = {"ROWS": ROWS, "GATE_ROWS": GATE_ROWS, "CHANNELS": CHANNELS, "MESSAGE": MESSAGE, "COPIES": COPIES}
-        self.board, self.kernels = board, board.compile("student", **sizes)
+        self.board, self.kernels = board, board.compile("student", PATTERNS=PATTERNS, **sizes)
         self.size = self.kernels.size("inputs_size")
 
     def of(self, positions: Tensor) -> Points:
@@ -167,5 +166,5 @@ class Student(nn.Module):
         summary = F.hardtanh(layer("trunk", pooled, is_second), 0, MAX_ACTIVATION)
         taste = F.hardtanh(layer("policy", summary, is_second), -MAX_ACTIVATION, MAX_ACTIVATION)
         outputs = layer("output", F.hardtanh(layer("value", summary, is_second), 0, MAX_ACTIVATION), is_second)
-        logits = torch.bmm(x, taste[:, :, None])[:, :, 0].masked_fill(~marked(positions, ALLOWED), NO_LOGIT)
-        return Opinion(logits, outputs[:, 0], outputs[:, 1])
+        logits = torch.bmm(x, taste[:, :, None])[:, :, 0]
+        return Opinion(allowed_only(logits, positions), outputs[:, 0], outputs[:, 1])

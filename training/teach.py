@@ -5,12 +5,11 @@ from pathlib import Path
 
 from command import Meter, output, positive, progress, run
 from games import GAMES, Board, pick
-from learning import Lesson, Muon, divergences
+from learning import VALUE_WEIGHT, Lesson, Muon, divergences
 from records import Records
 from selfplay import UNRIPE, SelfPlay
 from teacher import Teacher
 
-VALUE_WEIGHT = 4
 STUDY_RATE = 0.01
 
 

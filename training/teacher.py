@@ -7,10 +7,9 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from device import DEVICE
-from games import ALLOWED, NEAR, Board, Evaluate, Opinion, marked
+from games import NEAR, Board, Evaluate, Opinion, allowed_only, marked
 
 PLANES, SUMMARY = 64, 192
-NO_LOGIT = -1e4
 VERSION = 1
 
 
@@ -43,7 +42,7 @@ class Teacher(nn.Module):
         total = torch.bmm(marked(positions, NEAR)[:, None].to(x.dtype) / 64, x)[:, 0]
         outputs = self.outputs(self.summary(torch.cat([total, x.max(1).values], 1).float()).relu())
         logits = torch.bmm(x, outputs[:, 2:, None].to(x.dtype))[:, :, 0].float()
-        return Opinion(logits.masked_fill(~marked(positions, ALLOWED), NO_LOGIT), outputs[:, 0], outputs[:, 1])
+        return Opinion(allowed_only(logits, positions), outputs[:, 0], outputs[:, 1])
 
     def forward(self, board: Board, positions: Tensor) -> Opinion:
         stem, *convs = self.convs

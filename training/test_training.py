@@ -13,7 +13,21 @@ import torch
 import distil
 import teach
 import weights
-from games import ALLOWED, ATTACK, FORBIDDEN, GAMES, OPEN, STATUS, STONE, STONES, WIN, Board, Opinion, marked
+from games import (
+    ALLOWED,
+    ATTACK,
+    FORBIDDEN,
+    GAMES,
+    OPEN,
+    STATUS,
+    STONE,
+    STONES,
+    WIN,
+    Board,
+    Opinion,
+    allowed_only,
+    marked,
+)
 from records import read_shard
 from search import Search
 from student import Features, Student
@@ -145,7 +159,7 @@ def test_the_search_stops_an_open_three():
 
     def evaluate(positions):
         nothing = torch.zeros(len(positions))
-        return Opinion(wanted.masked_fill(~marked(positions, ALLOWED), -1e4), nothing, nothing)
+        return Opinion(allowed_only(wanted, positions), nothing, nothing)
 
     points, lesson = Search(board, 1, 30).run(evaluate, board.set_up(order, torch.tensor([5]), board.rules))
     assert vertex(board, int(points)) == "F8" and lesson.policy[0, points] > 0.99

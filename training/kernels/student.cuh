@@ -1,6 +1,6 @@
 // The engine's inputs (src/eval/features.rs), and the two sparse layers of its network with their gradients.
-// ROWS, GATE_ROWS, CHANNELS, MESSAGE and COPIES are defined by the caller.
-enum { PATTERNS = 2016, REACH = 5, RAY = 4 };
+// ROWS, PATTERNS, GATE_ROWS, CHANNELS, MESSAGE and COPIES are defined by the caller.
+enum { REACH = 5, RAY = 4 };
 
 // For one point. `heard` numbers the points of each ray, or is -1 where there is no near point.
 struct Inputs {
