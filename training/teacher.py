@@ -80,8 +80,11 @@ class Teacher(nn.Module):
         tensors = load_file(path)
         if not torch.equal(tensors.pop("kind", torch.zeros(0, dtype=torch.int64)), kind(board)):
             raise ValueError(f"{path} is not a teacher of version {VERSION} for this game")
-        teacher = Teacher(sum(name.startswith("convs") for name in tensors) // 4, len(tensors["convs.0.bias"]))
-        teacher.load_state_dict(tensors)
+        try:
+            teacher = Teacher(sum(name.startswith("convs") for name in tensors) // 4, len(tensors["convs.0.bias"]))
+            teacher.load_state_dict(tensors)
+        except (KeyError, RuntimeError) as error:
+            raise ValueError(f"{path} has a missing or misshapen tensor: {error}") from error
         return teacher
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 import torch
+from safetensors.torch import load_file, save_file
 
 import distil
 import teach
@@ -31,6 +32,7 @@ from games import (
 from records import read_shard
 from search import Search
 from student import Features, Student
+from teacher import Teacher
 
 HERE = Path(__file__).parent
 INAROW = os.environ["INAROW"]
@@ -172,6 +174,15 @@ def test_only_an_unfinished_game_is_left_out_of_the_data(tmp_path, cut, games):
     path = tmp_path / "shard-1-of-1.jsonl"
     path.write_text(path.read_text()[: -cut or None])
     assert len(read_shard(path, 15, 5)[0]) == games
+
+
+@pytest.mark.parametrize("missing", ["convs.0.bias", "outputs.weight"])
+def test_a_teacher_that_lacks_a_tensor_is_refused(tmp_path, missing):
+    path, board = tmp_path / "teacher", Board([GAMES["gomoku"]])
+    Teacher(1, 8).save(path, board)
+    save_file({name: values.clone() for name, values in load_file(path).items() if name != missing}, path)
+    with pytest.raises(ValueError, match=missing):
+        Teacher.load(path, board)
 
 
 def test_a_teacher_and_a_student_are_trained(tmp_path, monkeypatch, capsys):
