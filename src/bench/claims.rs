@@ -66,6 +66,9 @@ impl Audit {
                     .iter()
                     .filter(|later| later.color == note.color)
                     .count();
+                if game.reason == Reason::Adjudication && taken < turns {
+                    continue;
+                }
                 self.claims += 1;
                 self.upheld += usize::from(
                     half_points == 2 && (taken <= turns || game.reason == Reason::Resign),

@@ -109,4 +109,9 @@ fn a_forced_win_that_came_late_or_never_is_reported() {
     let all = kept + &game("white", &[claim]) + &game("black", &[claim, "", end]);
     let error = bench("claims .", &[("games.jsonl", &all)]).unwrap_err();
     assert!(error.contains("1 of 3  FAILED"), "{error}");
+
+    // An adjudication excuses only a claim that had turns left.
+    let stopped = game("draw", &[claim, claim]).replace(r#""line""#, r#""adjudication""#);
+    let error = bench("claims .", &[("games.jsonl", &stopped)]).unwrap_err();
+    assert!(error.contains("0 of 1  FAILED"), "{error}");
 }
