@@ -8,13 +8,21 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 use diffy::DiffOptions;
 
-use crate::files;
+use super::output::ForceArgs;
+use crate::files::{self, Destination, Guard, Kind};
 use crate::notation::decode_text;
 use crate::referee::check::Checker;
 use crate::referee::spec::{Dialect, EngineSpec};
 use crate::referee::time::parse_limit;
 
 const LIMIT_MIB: usize = 16;
+
+/// It is always an input, so no other file needs to be told from it.
+const TRANSCRIPT: Kind = Kind {
+    name: "a transcript",
+    ending: None,
+    holds: |_| true,
+};
 
 #[derive(clap::Args)]
 #[group(id = "check")]
@@ -35,6 +43,8 @@ pub(super) struct Args {
     /// The longest wait for one reply
     #[arg(long, value_name = "SECS", default_value = "60", value_parser = parse_limit)]
     timeout: Duration,
+    #[command(flatten)]
+    force: ForceArgs,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -57,7 +67,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut out = io::stdout().lock();
     let mut failed = 0;
     for path in &args.files {
-        let (passed, message) = check_file(&checker, path, args.bless)
+        let bless = args.bless.then(|| args.force.guard().reading([path]));
+        let (passed, message) = check_file(&checker, path, bless)
             .unwrap_or_else(|error| (false, format!("FAILED {}: {error:#}", path.display())));
         failed += usize::from(!passed);
         let _ = writeln!(out, "{}", message.trim_end());
@@ -67,9 +78,17 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 /// Whether the file passed, and what to tell the user.
-fn check_file(checker: &Checker, path: &Path, bless: bool) -> anyhow::Result<(bool, String)> {
+fn check_file(
+    checker: &Checker,
+    path: &Path,
+    bless: Option<Guard<'_>>,
+) -> anyhow::Result<(bool, String)> {
     let bytes = files::read(path, LIMIT_MIB)?;
     let text = decode_text(&bytes);
+    // Only the replies are to change, so every other character must have been understood.
+    let keeps_all = |_: &_| !text.contains('\u{fffd}');
+    let blessed =
+        bless.map(|mut guard| guard.revision(&Destination::new(path), TRANSCRIPT, keeps_all));
     let is_markdown = path.extension().is_some_and(|ending| {
         ending.eq_ignore_ascii_case("md") || ending.eq_ignore_ascii_case("markdown")
     });
@@ -82,10 +101,10 @@ fn check_file(checker: &Checker, path: &Path, bless: bool) -> anyhow::Result<(bo
     options.set_original_filename(format!("{name} (expected)"));
     options.set_modified_filename(format!("{name} (engine)"));
     let diff = options.create_patch(&text, &revised).to_string();
-    if bless {
+    if let Some(path) = blessed.transpose()? {
         let has_crlf = bytes.windows(2).any(|pair| pair == b"\r\n");
         let revised = revised.replace('\n', if has_crlf { "\r\n" } else { "\n" });
-        files::replace(path, revised.as_bytes()).context("cannot write the file")?;
+        files::replace(&path, revised.as_bytes()).context("cannot write the file")?;
         return Ok((true, format!("blessed {name}\n{diff}")));
     }
     let hint = "If the engine is right, run again with --bless.";

@@ -2,14 +2,15 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 
+use super::output::ForceArgs;
 use super::records::{Source, Warnings};
 use crate::engine::{OptionSpec, Options};
-use crate::files;
+use crate::files::{self, Destination};
 use crate::notation::{Format, TreeWriter};
 use crate::rules::Rules;
 
@@ -41,23 +42,25 @@ pub(super) struct Args {
     number: Option<NonZeroUsize>,
     /// Write this file, whole or not at all, in place of stdout
     #[arg(long, short, value_name = "FILE")]
-    out: Option<PathBuf>,
+    out: Option<Destination>,
     /// The game of a record that neither names nor shows its own, such as renju
     #[arg(long, value_name = "GAME")]
     game: Option<String>,
     #[arg(long, value_name = "N|WxH", help = OptionSpec::help_of("size"))]
     size: Option<String>,
+    #[command(flatten)]
+    force: ForceArgs,
 }
 
 impl Args {
-    fn format(&self) -> (Format, &'static str) {
-        let ending = self.out.as_deref().and_then(Path::extension);
-        let by_ending = || clap::ValueEnum::from_str(ending?.to_str()?, true).ok();
+    fn format(&self) -> Format {
+        let ending = self.out.as_ref().and_then(Destination::ending);
+        let by_ending = || clap::ValueEnum::from_str(&ending?, true).ok();
         match self.to.or_else(by_ending).unwrap_or(Target::Sgf) {
-            Target::Sgf => (Format::Sgf, "SGF"),
-            Target::Moves => (Format::Moves, "a move list"),
-            Target::Psq => (Format::Psq, ".psq"),
-            Target::Lib => (Format::Lib, ".lib"),
+            Target::Sgf => Format::Sgf,
+            Target::Moves => Format::Moves,
+            Target::Psq => Format::Psq,
+            Target::Lib => Format::Lib,
         }
     }
 
@@ -69,42 +72,38 @@ impl Args {
         Ok(*options.rules())
     }
 
-    /// Returns whether all of the file went into the output.
-    fn convert(&self, source: &Source<'_>, out: impl Write) -> anyhow::Result<bool> {
-        let (format, name) = self.format();
-        let (mut writer, mut warnings) = (TreeWriter::new(format, out), Warnings::default());
+    /// Fails in its exit status if a game was skipped.
+    fn convert(&self, source: &Source<'_>, out: impl Write) -> anyhow::Result<ExitCode> {
+        let (mut writer, mut warnings) = (TreeWriter::new(self.format(), out), Warnings::default());
         let skipped = source.each_tree(&mut warnings, |_, tree| {
             Ok(writer.write(tree)?.map_err(|error| error.to_string()))
         })?;
         let losses = writer.finish()?;
         if !losses.is_empty() {
+            let name = self.format().kind().name;
             warnings.tell(&format!("{name} cannot hold {}", losses.join("; ")));
         }
-        Ok(losses.is_empty() && skipped == 0 && self.number.is_none())
+        Ok(ExitCode::from(u8::from(skipped > 0)))
     }
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let source = Source::open(&args.file, args.number, args.rules()?, args.game.is_some())?;
-    let Some(path) = &args.out else {
-        let is_binary = args.format().0 == Format::Lib;
+    let format = args.format();
+    let Some(out) = &args.out else {
         ensure!(
-            !(is_binary && io::stdout().is_terminal()),
+            !(format == Format::Lib && io::stdout().is_terminal()),
             ".lib is binary: name a file with --out"
         );
-        args.convert(&source, io::stdout().lock())?;
-        return Ok(ExitCode::SUCCESS);
+        return args.convert(&source, io::stdout().lock());
     };
-    let real = |path: &Path| path.canonicalize().ok();
-    let is_in_place = real(path).is_some_and(|path| Some(path) == real(&args.file));
-    files::replace_with(path, |file| {
-        let is_whole = args.convert(&source, file)?;
-        ensure!(
-            is_whole || !is_in_place,
-            "it is the input, and part of it would be lost"
-        );
-        Ok(())
+    let keeps_all = |_: &_| format == Format::Sgf && source.is_whole_as_sgf();
+    let mut guard = source.guarded(args.force.guard());
+    let path = guard.revision(out, format.kind(), keeps_all)?;
+    let mut status = ExitCode::SUCCESS;
+    files::replace_with(&path, |file| {
+        args.convert(&source, file).map(|ended| status = ended)
     })
-    .with_context(|| format!("{} was not written", path.display()))?;
-    Ok(ExitCode::SUCCESS)
+    .with_context(|| format!("{out} was not written"))?;
+    Ok(status)
 }

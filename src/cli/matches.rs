@@ -1,7 +1,6 @@
 //! `inarow match`: referees a match between engines.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -12,10 +11,13 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::games::{BoardArgs, OpeningArgs, TimeArgs, rate};
 use super::interrupt::{self, INTERRUPTED};
+use super::output::ForceArgs;
 use super::report::{RatingArgs, SprtArgs, print};
 #[cfg(feature = "web")]
 use super::web::watch;
+use crate::files::Destination;
 use crate::referee::adjudication::Adjudication;
+use crate::referee::folder;
 use crate::referee::plan::{Entrant, Plan};
 use crate::referee::record::GameRecord;
 use crate::referee::report::{Tally, Text, progress_line};
@@ -58,7 +60,9 @@ pub(super) struct Args {
     games: u64,
     /// The folder for the results
     #[arg(long, value_name = "DIR")]
-    out: PathBuf,
+    out: Destination,
+    #[command(flatten)]
+    force: ForceArgs,
     /// The first engine plays each of the others [default: all play all]
     #[arg(long)]
     gauntlet: bool,
@@ -142,7 +146,9 @@ impl Args {
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let plan = args.plan()?;
     let interrupt = interrupt::flag()?;
-    let contest = Match::open(&plan, &args.out, args.allow_changed_engines)?;
+    let outputs = |folder: &_| folder::outputs(&plan, folder);
+    let out = args.force.guard().folder(&args.out, outputs)?;
+    let contest = Match::open(&plan, &out, args.allow_changed_engines)?;
     let live = args.watch.map(watch).transpose()?;
     live.iter().for_each(|live| live.count(&contest.tally));
     let mut progress = Progress::new(contest.tally.games(), plan.game_count())?;
@@ -162,7 +168,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         progress.say(&format!(
             "Interrupted. {} finished games are kept in {}: run the same command to resume.",
             tally.games(),
-            args.out.display()
+            args.out
         ));
         return Ok(INTERRUPTED.into());
     }

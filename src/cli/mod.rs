@@ -11,6 +11,7 @@ mod interrupt;
 mod manual;
 mod matches;
 mod openings;
+mod output;
 mod play;
 mod records;
 mod report;

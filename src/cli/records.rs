@@ -8,6 +8,7 @@ use std::path::Path;
 
 use anyhow::{bail, ensure};
 
+use crate::files::{self, Guard};
 use crate::notation::{Collection, GameSource, GameTree, TreeRecord, game_name, printable};
 use crate::rules::Rules;
 
@@ -42,6 +43,8 @@ impl Warnings {
 /// A file, and which of its games are wanted.
 pub(super) struct Source<'a> {
     path: &'a Path,
+    /// What came on stdin, if the file did.
+    piped: Option<Vec<u8>>,
     file: Collection,
     number: Option<usize>,
     rules: Rules,
@@ -57,17 +60,31 @@ impl<'a> Source<'a> {
         rules: Rules,
         is_chosen: bool,
     ) -> anyhow::Result<Source<'a>> {
-        let file = match path.to_str() {
-            Some("-") => Collection::from_stream(io::stdin().lock())?,
-            _ => Collection::open(path)?,
+        let read = || files::read_stream(io::stdin().lock(), Collection::LIMIT_MIB);
+        let piped = (path.as_os_str() == "-").then(read).transpose()?;
+        let file = match &piped {
+            Some(bytes) => Collection::from_bytes(bytes)?,
+            None => Collection::open(path)?,
         };
         Ok(Source {
             path,
+            piped,
             file,
             number: number.map(NonZeroUsize::get),
             rules,
             is_chosen,
         })
+    }
+
+    /// `guard`, with this file among its inputs.
+    pub(super) fn guarded<'g>(&'g self, guard: Guard<'g>) -> Guard<'g> {
+        guard.reading([self.path]).piped(self.piped.as_deref())
+    }
+
+    /// Whether the wanted games, written as SGF, are all that the file has.
+    pub(super) fn is_whole_as_sgf(&self) -> bool {
+        let is_all = self.number.is_none() || self.file.count(&self.rules) == 1;
+        is_all && self.file.is_only_sgf() && self.file.trees(&self.rules).all(|read| read.is_ok())
     }
 
     /// Hands `visit` each wanted game with its number, and returns how many were skipped.

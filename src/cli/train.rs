@@ -7,13 +7,26 @@ use std::process::ExitCode;
 use anyhow::{Context, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::output::ForceArgs;
 use crate::eval::Weights;
 use crate::eval::network::MAX_BLOCKS;
-use crate::files;
+use crate::files::{self, Destination, Kind};
 use crate::notation::{game_forms, parse_game, parse_size};
 use crate::referee::shard::Shard;
 use crate::rules::Rules;
 use crate::train::{Fit, Samples, Schedule, SelfPlay};
+
+const WEIGHTS: Kind = Kind {
+    name: "a weights file",
+    ending: Some("nn"),
+    holds: |path| Weights::load(path).is_ok(),
+};
+
+const SHARD: Kind = Kind {
+    name: "self-play data",
+    ending: None,
+    holds: |path| files::is_json_with(path, "inarow-selfplay"),
+};
 
 #[derive(clap::Args)]
 #[group(id = "train")]
@@ -42,7 +55,9 @@ struct SelfPlayArgs {
     games: u64,
     /// The folder for the data
     #[arg(long, value_name = "DIR")]
-    out: PathBuf,
+    out: Destination,
+    #[command(flatten)]
+    force: ForceArgs,
     /// Search effort for each stone
     #[arg(long, value_name = "N", default_value_t = 120)]
     #[arg(value_parser = clap::value_parser!(u64).range(8..=1_000_000))]
@@ -69,7 +84,9 @@ struct FitArgs {
     data: Vec<PathBuf>,
     /// The weights file to write
     #[arg(long, value_name = "FILE")]
-    out: PathBuf,
+    out: Destination,
+    #[command(flatten)]
+    force: ForceArgs,
     /// The weights to start from: builtin, or a file of any game [default: random ones]
     #[arg(long, value_name = "FILE")]
     from: Option<Weights>,
@@ -123,9 +140,10 @@ fn self_play(args: SelfPlayArgs) -> anyhow::Result<()> {
         weights: args.weights,
     };
     let part = args.shard.unwrap_or(Shard::WHOLE);
-    let path = args
-        .out
-        .join(format!("shard-{}-of-{}.jsonl", part.index, part.count));
+    let name = format!("shard-{}-of-{}.jsonl", part.index, part.count);
+    let mut guard = args.force.guard();
+    let folder = guard.folder(&args.out, |folder| vec![(folder.join(&name), SHARD)])?;
+    let path = folder.join(name);
     let (mut shard, missing) =
         run.resume(&path, (1..=args.games).filter(|&number| part.takes(number)))?;
     let count = missing.len();
@@ -150,17 +168,9 @@ fn fit(args: &FitArgs) -> anyhow::Result<()> {
         args.rate > 0.0 && args.rate <= 0.1,
         "--rate must be above 0 and at most 0.1"
     );
-    let cannot_write = || format!("cannot write {}", args.out.display());
-    // Better now than after the training.
-    let folder = std::path::absolute(&args.out)
-        .with_context(cannot_write)?
-        .with_file_name("");
-    ensure!(
-        folder.is_dir(),
-        "{}: there is no such folder",
-        cannot_write()
-    );
-    ensure!(!args.out.is_dir(), "{}: it is a folder", cannot_write());
+    let from = args.from.iter().map(Weights::to_string);
+    let mut guard = args.force.guard().reading(&args.data).reading(from);
+    let out = guard.file(&args.out, WEIGHTS)?;
 
     // A closed stdout must not cost the weights.
     let say = |line: String| drop(writeln!(io::stdout(), "{line}"));
@@ -198,5 +208,5 @@ fn fit(args: &FitArgs) -> anyhow::Result<()> {
             held_out.unwrap_or_default()
         ));
     }
-    files::replace(&args.out, &fit.weights_file()).with_context(cannot_write)
+    files::replace(&out, &fit.weights_file()).with_context(|| format!("cannot write {}", args.out))
 }

@@ -1,7 +1,6 @@
 //! `inarow tune`: the search's constants, and their tuning by SPSA.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
@@ -10,6 +9,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::games::{BoardArgs, OpeningArgs, TimeArgs};
 use super::interrupt::{self, INTERRUPTED};
+use super::output::ForceArgs;
+use crate::files::Destination;
 use crate::referee::runner::MatchError;
 use crate::referee::spec::{Dialect, EngineSpec};
 use crate::referee::tune::{Gains, State, Tuning, Values};
@@ -38,7 +39,7 @@ pub(super) struct Args {
     vary: Vec<&'static Param>,
     /// The folder for the run's state
     #[arg(long, value_name = "DIR", required_unless_present = "list")]
-    out: Option<PathBuf>,
+    out: Option<Destination>,
     /// Pairs of games in the whole run
     #[arg(long, value_name = "N", default_value_t = 1000)]
     #[arg(value_parser = value_parser!(u64).range(1..=10_000_000))]
@@ -62,6 +63,8 @@ pub(super) struct Args {
     seed: u64,
     #[command(flatten)]
     time: TimeArgs,
+    #[command(flatten)]
+    force: ForceArgs,
 }
 
 impl Args {
@@ -115,12 +118,13 @@ impl Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let rules = args.board.rules()?;
-    let Some(folder) = &args.out else {
+    let Some(out) = &args.out else {
         list(&args.params, &rules)?;
         return Ok(ExitCode::SUCCESS);
     };
     let (tuning, values) = (args.tuning(rules)?, args.first_values(&rules)?);
-    let mut state = State::open(folder, &rules, values)?;
+    let folder = args.force.guard().folder(out, State::outputs)?;
+    let mut state = State::open(&folder, &rules, values)?;
     let style = ProgressStyle::with_template("{bar:20} {pos}/{len} ETA {eta}  {wide_msg}")?;
     let bar = ProgressBar::new(args.pairs).with_style(style);
     let bar = bar.with_position(state.pairs);

@@ -38,7 +38,7 @@ use crate::rules::{Color, Game, MoveError, Pass, Point, Rules, RulesError};
 pub use crate::search::{Analysis, Candidate, Verdict};
 pub(crate) use crate::search::{MAX_LEVEL, Only};
 pub use crate::solve::{MoveValue, Solution, Value};
-pub(crate) use crate::solve::{Part, Progress};
+pub(crate) use crate::solve::{Part, Progress, STATE};
 pub use crate::strategy::{Decision, Reason, ReasonKind, StrategyKind};
 pub use crate::threat::Threats;
 use clock::Clock;

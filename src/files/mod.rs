@@ -1,10 +1,16 @@
 //! Reading and replacing files without hanging on a device or losing what was there.
 
+mod guard;
+
 use std::fmt::Display;
 use std::fs::{self, File, Metadata, TryLockError};
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+
+pub(crate) use guard::{Destination, Guard, Kind};
+
+/// How much of a file tells its kind, in bytes.
+const HEAD: u64 = 64 << 10;
 
 /// Why a folder or a file cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -82,7 +88,22 @@ pub(crate) fn read_stream(stream: impl Read, limit_mib: usize) -> io::Result<Vec
     Ok(bytes)
 }
 
-/// Writes a file so that a crash leaves either the old one or the new.
+/// The start of a file; nothing if it cannot be read.
+pub(crate) fn head(path: &Path) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let _ = open(path).and_then(|file| file.take(HEAD).read_to_end(&mut bytes));
+    bytes
+}
+
+/// Whether a file starts with a JSON object that has `word` as a key or a value.
+pub(crate) fn is_json_with(path: &Path, word: &str) -> bool {
+    let head = head(path);
+    let (text, ..) = encoding_rs::UTF_8.decode(&head);
+    text.trim_start().starts_with('{') && text.contains(&format!("\"{word}\""))
+}
+
+/// Writes a file so that a crash leaves either the old one or the new. A [`Guard`] must have
+/// admitted the path, or the folder that it is in.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     replace_with(path, |file| file.write_all(bytes))
 }
@@ -101,24 +122,29 @@ pub(crate) fn replace_with<E: From<io::Error>>(
             return Err(io::Error::other("it is read-only").into());
         }
     }
-    // The name differs between calls, threads and processes that write to one folder.
-    let scratch = path.with_file_name(format!(".inarow-{}.tmp", RandomState::new().hash_one(path)));
-    let mut file = File::create_new(&scratch)?;
-    let write = || {
-        fill(&mut file)?;
-        if let Some(old) = old {
-            file.set_permissions(old.permissions())?;
-        }
-        file.sync_data()?;
-        drop(file);
-        Ok(fs::rename(&scratch, path)?)
-    };
-    write().inspect_err(|_| drop(fs::remove_file(&scratch)))
+    let folder = path.parent().unwrap_or(path);
+    // Made by `File`, it gets the permissions of any new file, and not a temporary one's.
+    let mut scratch = tempfile::Builder::new()
+        .prefix(".inarow-")
+        .make_in(folder, |name| File::create_new(name))?;
+    let file = scratch.as_file_mut();
+    fill(file)?;
+    if let Some(old) = old {
+        file.set_permissions(old.permissions())?;
+    }
+    file.sync_data()?;
+    Ok(scratch
+        .into_temp_path()
+        .persist(path)
+        .map_err(|e| e.error)?)
 }
 
 /// Fails as [`replace`] would before it writes anything, and changes nothing.
-pub(crate) fn check_replaceable(path: &Path) -> io::Result<()> {
+fn check_replaceable(path: &Path) -> io::Result<()> {
     match replace_with(path, |_| Err(None)) {
+        Err(Some(error)) if error.kind() == io::ErrorKind::NotFound => {
+            Err(io::Error::other("there is no such folder"))
+        }
         Err(Some(error)) => Err(error),
         _ => Ok(()),
     }

@@ -59,6 +59,10 @@ impl Book {
         Ok(book)
     }
 
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
     fn index(path: &Path, file: Arc<Collection>, rules: Rules) -> Result<Book, RecordError> {
         let mut counts = HashMap::new();
         for tree in file.book_trees(rules) {

@@ -9,7 +9,7 @@ use super::Value;
 use crate::notation::{game_name, move_word, parse_color, parse_game, parse_move, parse_vertex};
 use crate::rules::{Color, Point, Position, Rules};
 
-pub(super) const FORMAT: &str = "inarow-proof";
+pub(crate) const FORMAT: &str = "inarow-proof";
 pub(super) const VERSION: u32 = 1;
 /// Lemmas are kept in slots numbered below this.
 pub(crate) const MAX_SLOTS: u32 = 1 << 22;

@@ -14,7 +14,7 @@ mod windows;
 
 use std::io::Read;
 
-pub(crate) use format::{Header, MAX_SLOTS, Points, Step};
+pub(crate) use format::{FORMAT, Header, MAX_SLOTS, Points, Step};
 pub(crate) use reader::{ProofError, Reader};
 pub use value::Value;
 

@@ -10,13 +10,19 @@ use flate2::{CrcReader, CrcWriter};
 use serde::{Deserialize, Serialize};
 
 use super::tables::Tables;
-use crate::files;
+use crate::files::{self, Kind};
 use crate::rules::Position;
 use crate::threat::Board;
 
 const FORMAT: &str = "inarow-solve-state";
 const VERSION: u32 = 1;
 const MAX_HEADER_BYTES: u64 = 1024;
+
+pub(crate) const STATE: Kind = Kind {
+    name: "the state of a solve",
+    ending: None,
+    holds: |path| files::is_json_with(path, FORMAT),
+};
 
 const RECORD_BYTES: usize = 17;
 /// The last byte of a record: one of these, or else the bit length of the entry's nodes.

@@ -39,6 +39,7 @@ mod tt;
 
 pub use crate::proof::Value;
 pub use answer::{MoveValue, Progress, Solution};
+pub(crate) use checkpoint::STATE;
 pub(crate) use meter::Order;
 pub(crate) use part::Part;
 pub(crate) use solver::Solver;

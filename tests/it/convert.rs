@@ -56,8 +56,8 @@ fn games_merge_into_one_library() {
 #[test]
 fn any_game_can_be_chosen_and_a_damaged_one_is_skipped() {
     let games = "(;RU[renju];B[hh])(;RU[renju];B[h])(;RU[renju];B[aa])";
-    let (moves, stderr) = convert("--to moves", games);
-    assert_eq!(moves, "H8\nA15\n");
+    let (ok, moves, stderr) = piped("convert - --to moves", games.as_bytes());
+    assert_eq!((ok, &moves[..]), (false, "H8\nA15\n"));
     assert!(
         stderr.contains("game 2 was skipped: line 1, column 33"),
         "{stderr}"

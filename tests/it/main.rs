@@ -7,6 +7,7 @@ mod formats;
 mod layout;
 mod library;
 mod openings;
+mod outputs;
 mod play;
 mod proofs;
 mod protocol;

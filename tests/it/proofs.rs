@@ -89,11 +89,15 @@ fn no_file_is_touched_without_a_result_for_it() {
     let folder = tempdir().unwrap();
     let folder = folder.path();
     fs::write(folder.join("kept"), "mine").unwrap();
-    run(folder, "solve --game gomoku --nodes 100 --proof kept").unwrap();
-    run(folder, "solve --game tictactoe --tree kept").unwrap();
+    run(
+        folder,
+        "solve --game gomoku --nodes 100 --proof kept --force",
+    )
+    .unwrap();
+    run(folder, "solve --game tictactoe --tree kept --force").unwrap();
     for (flags, cause) in [
         ("--state kept", "kept"),
-        ("--proof kept --tree kept", "two purposes"),
+        ("--proof kept --tree kept --force", "two purposes"),
         ("--proof missing/p", "cannot write"),
     ] {
         let error = run(folder, &format!("solve --game tictactoe {flags}")).unwrap_err();

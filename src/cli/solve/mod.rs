@@ -12,13 +12,21 @@ use std::time::Duration;
 use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::engine::{Only, OptionSpec, Options, Query, seconds};
-use crate::files;
-use crate::notation::{Collection, move_word, parse_move};
+use super::output::ForceArgs;
+use crate::engine::{Only, OptionSpec, Options, Query, STATE, seconds};
+use crate::files::{self, Destination, Kind};
+use crate::notation::{Collection, Format, move_word, parse_move};
+use crate::proof;
 use crate::rules::{Color, Game, Move};
 use job::Job;
 
 const MAX_PARTS: i64 = 1_000_000;
+
+const CERTIFICATE: Kind = Kind {
+    name: "a certificate",
+    ending: None,
+    holds: |path| files::is_json_with(path, proof::FORMAT),
+};
 
 #[derive(clap::Args)]
 #[group(id = "solve")]
@@ -53,13 +61,13 @@ pub(super) struct Args {
     only: Option<Only>,
     /// Write a certificate of the value, for `inarow verify`
     #[arg(long, value_name = "FILE")]
-    proof: Option<PathBuf>,
+    proof: Option<Destination>,
     /// Write the win as SGF, with a variation for each real defence
     #[arg(long, value_name = "FILE")]
-    tree: Option<PathBuf>,
+    tree: Option<Destination>,
     /// Keep the work in this file, and resume from it
     #[arg(long, value_name = "FILE")]
-    state: Option<PathBuf>,
+    state: Option<Destination>,
     /// In place of solving, print the moves of about N positions to solve apart
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_PARTS))]
     #[arg(conflicts_with_all = ["all", "only", "proof", "tree", "state", "join", "json", "time", "nodes"])]
@@ -98,6 +106,8 @@ pub(super) struct Args {
     /// Show no progress on stderr
     #[arg(long, short)]
     quiet: bool,
+    #[command(flatten)]
+    force: ForceArgs,
 }
 
 impl Args {
@@ -138,26 +148,16 @@ impl Args {
         Ok(game)
     }
 
-    /// Finds out before a long solve that its results could not be kept.
-    fn check_outputs(&self) -> anyhow::Result<()> {
-        let outputs = [&self.proof, &self.tree, &self.state];
-        let mut paths: Vec<&PathBuf> = self.record.iter().chain(&self.join).collect();
-        for path in outputs.into_iter().flatten() {
-            let name = path.display();
-            let is_same = |other: &&PathBuf| {
-                *other == path
-                    || path
-                        .canonicalize()
-                        .is_ok_and(|p| other.canonicalize().is_ok_and(|o| o == p))
-            };
-            anyhow::ensure!(
-                !paths.iter().any(is_same),
-                "{name} is named for two purposes"
-            );
-            files::check_replaceable(path).with_context(|| format!("cannot write {name}"))?;
-            paths.push(path);
-        }
-        Ok(())
+    /// The paths for the certificate, the tree and the state.
+    fn outputs(&self) -> anyhow::Result<[Option<PathBuf>; 3]> {
+        let guard = self.force.guard().reading(&self.weights);
+        let mut guard = guard.reading(self.record.iter().chain(&self.join));
+        let mut file =
+            |to: &Option<_>, kind| to.as_ref().map(|to| guard.file(to, kind)).transpose();
+        let proof = file(&self.proof, CERTIFICATE)?;
+        let tree = file(&self.tree, Format::Sgf.kind())?;
+        let state = self.state.as_ref().map(|to| guard.resumed(to, STATE));
+        Ok([proof, tree, state.transpose()?])
     }
 }
 
@@ -179,7 +179,7 @@ fn print(text: impl std::fmt::Display) -> io::Result<()> {
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let options = args.options()?;
     let game = args.game(&options)?;
-    args.check_outputs()?;
+    let [proof, tree, state] = args.outputs()?;
     let parts = job::verified_parts(&args.join, game.position())?;
     let mut job = Job::new(game, &options, args.quiet)?;
     if let Some(count) = args.split {
@@ -190,7 +190,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         }
         return Ok(ExitCode::SUCCESS);
     }
-    if let Some(path) = &args.state {
+    if let Some(path) = &state {
         job.keep_state(path)?;
     }
     job.join(parts);
@@ -206,9 +206,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     // One failure does not cost the other results.
     let value = report.solution.value;
     let saved = [
-        (args.state.as_ref()).map(|path| job.save_state(path)),
-        (args.tree.as_ref()).map(|path| job.write_tree(path, value)),
-        (args.proof.as_ref()).map(|path| job.write_proof(path, value)),
+        state.map(|path| job.save_state(&path)),
+        tree.map(|path| job.write_tree(&path, value)),
+        proof.map(|path| job.write_proof(&path, value)),
     ];
     saved
         .into_iter()

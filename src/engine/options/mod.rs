@@ -6,6 +6,7 @@ mod values;
 
 use std::time::Duration;
 
+use crate::files::Guard;
 use crate::notation::{Book, game_for_size, quoted};
 use crate::rules::{Game, OpeningError, OpeningRule, Rules, RulesError};
 use crate::search::Settings;
@@ -50,6 +51,7 @@ pub struct Options {
     pub(super) lag: Duration,
     pub(super) ponder: bool,
     pub(super) free_order: bool,
+    force: bool,
 }
 
 impl Default for Options {
@@ -68,6 +70,7 @@ impl Default for Options {
             lag: Duration::from_millis(10),
             ponder: false,
             free_order: false,
+            force: false,
         }
     }
 }
@@ -149,6 +152,16 @@ impl Options {
     /// The `lag` option.
     pub fn lag(&self) -> Duration {
         self.lag
+    }
+
+    /// The `force` option.
+    pub(crate) fn is_forced(&self) -> bool {
+        self.force
+    }
+
+    /// The guard for the outputs of an engine with these options.
+    pub(crate) fn guard<'a>(&self) -> Guard<'a> {
+        Guard::new(self.force).reading(self.book.iter().map(Book::path))
     }
 
     pub(super) fn name_game(&mut self, rules: Rules) {

@@ -60,7 +60,7 @@ static OPENING_HELP: LazyLock<String> = LazyLock::new(|| {
     )
 });
 
-static TABLE: LazyLock<[OptionSpec; 16]> = LazyLock::new(|| {
+static TABLE: LazyLock<[OptionSpec; 17]> = LazyLock::new(|| {
     [
         OptionSpec {
             name: "game",
@@ -190,6 +190,16 @@ static TABLE: LazyLock<[OptionSpec; 16]> = LazyLock::new(|| {
             help: "Allow a move out of turn, which starts a whole turn for its colour",
             set: |o, text| o.take(Setting::FreeOrder(switch(text)?)),
             get: |o| o.free_order.to_string(),
+        },
+        OptionSpec {
+            name: "force",
+            value: None,
+            help: "Let a saved game replace an input, or a file of another kind",
+            set: |o, text| {
+                o.force = switch(text)?;
+                Ok(())
+            },
+            get: |o| o.force.to_string(),
         },
     ]
 });

@@ -86,12 +86,6 @@ impl Collection {
             .map_err(|error| error.in_file(Some(path)))
     }
 
-    /// Reads a stream to its end.
-    pub(crate) fn from_stream(stream: impl std::io::Read) -> Result<Collection, RecordError> {
-        let bytes = files::read_stream(stream, Self::LIMIT_MIB).map_err(RecordError::new)?;
-        Collection::new(bytes.into(), None)
-    }
-
     fn new(mut bytes: Cow<'_, [u8]>, path: Option<PathBuf>) -> Result<Collection, RecordError> {
         if bytes.starts_with(GZIP) {
             let unpacked = files::read_stream(MultiGzDecoder::new(&*bytes), Self::LIMIT_MIB);
@@ -100,6 +94,12 @@ impl Collection {
         }
         let content = Content::of(bytes);
         Ok(Collection { content, path })
+    }
+
+    /// Whether it has nothing but SGF trees, and no byte that could not be decoded. Writing
+    /// every tree then loses nothing.
+    pub(crate) fn is_only_sgf(&self) -> bool {
+        matches!(&self.content, Content::Text(text) if sgf::is_all(text) && !text.contains('\u{fffd}'))
     }
 
     /// How many games there are, as far as the file can be followed.

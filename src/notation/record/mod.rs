@@ -24,6 +24,7 @@ mod rec;
 mod renlib;
 mod rif;
 mod sav;
+mod saving;
 mod sgf;
 #[cfg(test)]
 mod tests;
@@ -31,7 +32,7 @@ mod tests;
 use std::path::Path;
 
 use super::{GameResult, GameTree, NodeId, RecordInfo, Replay, WinBy};
-use crate::files;
+use crate::files::{Destination, Guard};
 use crate::rules::{Color, Foul, Game, Point, Rules};
 pub use collection::Collection;
 pub use error::RecordError;
@@ -136,8 +137,9 @@ pub fn write_sgf(game: &Game, info: &RecordInfo) -> String {
     GameTree::from_game(game, info).to_sgf()
 }
 
-/// Saves [`write_sgf`]'s text. A file already there is replaced whole or not at all.
+/// Saves [`write_sgf`]'s text. An SGF file already there is replaced whole or not at all. A file
+/// of another kind is refused, as is a name that ends as another format's does.
 pub fn write_sgf_file(path: &Path, game: &Game, info: &RecordInfo) -> Result<(), RecordError> {
-    files::replace(path, (write_sgf(game, info) + "\n").as_bytes())
-        .map_err(|error| RecordError::new(error).in_file(Some(path)))
+    let saved = GameTree::from_game(game, info).save(&Destination::new(path), Guard::default());
+    saved.map_err(RecordError::new)
 }

@@ -136,6 +136,25 @@ impl GameTree {
         tree
     }
 
+    /// This tree with the rest of `later`'s main line added to its own, if that goes on from it.
+    pub(super) fn continued_by(mut self, later: &GameTree) -> Option<GameTree> {
+        let (own, later) = (self.main_line().ok()?, later.main_line().ok()?);
+        let (mut node, mut known) = (self.line_end(NodeId::ROOT), own.game.moves().len());
+        if !own.game.opening().is_done() {
+            node = self.add_opening(&later.game);
+            known = later.game.opening().stone_count();
+        }
+        for played in later.game.moves().skip(known) {
+            node = self.add_child(node, Some(played));
+        }
+        let whole = self.main_line().ok()?;
+        self.info.result = self.info.result.or(whole.result());
+        let is_same = whole.game.moves().eq(later.game.moves())
+            && (whole.game.position(), whole.foul) == (later.game.position(), later.foul)
+            && whole.game.opening() == later.game.opening();
+        is_same.then_some(self)
+    }
+
     /// The game and its board.
     pub fn rules(&self) -> &Rules {
         &self.rules

@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::notes::Setup;
 use super::{GameTree, NodeId};
+use crate::notation::{GameResult, WinBy};
 use crate::rules::{Color, Foul, Game, Move, MoveError, Pass, Point, PointSet, Position, Rules};
 
 /// Why a line of a tree is not a game.
@@ -95,6 +96,11 @@ pub(in crate::notation) fn by_turns(
 }
 
 impl GameTree {
+    /// Plays the main line.
+    pub(crate) fn main_line(&self) -> Result<Replay, LineError> {
+        self.replay(self.line_end(NodeId::ROOT))
+    }
+
     /// Plays the line from the root to `node`.
     pub fn replay(&self, node: NodeId) -> Result<Replay, LineError> {
         let path = self.path(node);
@@ -144,6 +150,14 @@ impl GameTree {
 }
 
 impl Replay {
+    /// The result that the moves show: a line, a full board or a foul.
+    pub(crate) fn result(&self) -> Option<GameResult> {
+        let by_foul = self
+            .foul
+            .map(|_| GameResult::Win(Color::White, WinBy::Forfeit));
+        by_foul.or(self.game.position().outcome().map(GameResult::from))
+    }
+
     fn list(&mut self, node: NodeId, setup: &Setup) {
         if setup.changes.is_empty() {
             return;

@@ -13,7 +13,9 @@ mod records;
 mod sandbox;
 mod tree;
 
+use std::collections::HashSet;
 use std::fmt::Display;
+use std::path::PathBuf;
 
 use super::inbox::Line;
 use super::link::Link;
@@ -41,6 +43,8 @@ struct Session<'a, 'w> {
     sandbox: Option<Sandbox>,
     /// The record from which the game came, for its names and notes.
     record: Option<Record>,
+    /// Every file that has been loaded.
+    inputs: HashSet<PathBuf>,
     desk: tree::Desk,
     /// The controller is GoGui, which knows only square boards.
     is_gogui: bool,
@@ -59,6 +63,7 @@ pub(super) fn serve(
         link,
         sandbox,
         record: None,
+        inputs: HashSet::new(),
         desk: tree::Desk::default(),
         is_gogui: false,
     };

@@ -6,9 +6,8 @@ use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 
 use super::{Reply, Session};
-use crate::notation::{
-    Collection, Record, RecordError, RecordInfo, quoted, write_sgf, write_sgf_file,
-};
+use crate::files::Destination;
+use crate::notation::{Collection, GameTree, Record, RecordError, RecordInfo, quoted};
 use crate::protocol::Failure;
 
 pub(super) fn unloadable(cause: impl std::fmt::Display) -> Failure {
@@ -31,6 +30,7 @@ impl Session<'_, '_> {
         if let Some(number) = stop {
             record.stop_before(number.into());
         }
+        self.inputs.insert(path.into());
         Ok(self.adopt(record))
     }
 
@@ -116,11 +116,12 @@ impl Session<'_, '_> {
     }
 
     pub(super) fn print_sgf(&self, path: Option<&str>) -> Reply {
-        let (game, info) = (self.engine.game(), self.info());
+        let tree = GameTree::from_game(self.engine.game(), &self.info());
         let Some(path) = path else {
-            return Ok(write_sgf(game, &info));
+            return Ok(tree.to_sgf());
         };
-        let saved = write_sgf_file(Path::new(path), game, &info);
+        let guard = self.engine.options().guard().reading(&self.inputs);
+        let saved = tree.save(&Destination::new(path), guard);
         saved.map_err(|cause| format!("cannot save file: {cause}"))?;
         Ok(String::new())
     }

@@ -12,7 +12,7 @@ use crate::referee::plan::Plan;
 use crate::referee::spec::Dialect;
 use crate::referee::stats::Sprt;
 
-const FILE: &str = "match.json";
+pub(super) const FILE: &str = "match.json";
 /// The version of the whole folder's format.
 const VERSION: u64 = 1;
 

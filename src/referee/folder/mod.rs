@@ -9,15 +9,47 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub(crate) use self::manifest::Manifest;
+use super::plan::Plan;
 use super::process::Log;
 use super::record::GameRecord;
-use crate::files::{self, FileError};
+use crate::files::{self, FileError, Kind};
 use crate::journal::{self, Ending, Journal};
 
 /// The most that is read into memory at once.
 const LIMIT_MIB: usize = 256;
 
 const GAMES: &str = "games.jsonl";
+const RECORDS: &str = "sgf";
+
+/// The files in `folder` that `plan` may replace. Records are a match's only beside its other files.
+pub(crate) fn outputs(plan: &Plan, folder: &Path) -> Vec<(PathBuf, Kind)> {
+    let kind = |name, holds| Kind {
+        name,
+        ending: None,
+        holds,
+    };
+    let manifest = kind("the settings of a match", |path| {
+        files::is_json_with(path, "version")
+    });
+    let games = kind("the games of a match", |path| {
+        files::head(path).contains(&b'{')
+    });
+    let mut outputs = vec![
+        (folder.join(manifest::FILE), manifest),
+        (folder.join(GAMES), games),
+    ];
+    let records = folder.join(RECORDS);
+    if records.is_dir() && !outputs.iter().any(|(path, kind)| (kind.holds)(path)) {
+        let record = kind("a record of this match", |_| false);
+        let names = plan.fixtures().map(|fixture| record_name(fixture.id));
+        outputs.extend(names.map(|name| (records.join(name), record)));
+    }
+    outputs
+}
+
+fn record_name(id: u64) -> String {
+    format!("{id:06}.sgf")
+}
 
 /// Hands each game in `folder` to `visit`, which may refuse it. A missing file has no games.
 pub(crate) fn read_games(
@@ -124,7 +156,7 @@ impl Claim {
     /// Makes the folder this match's, ready for games.
     pub(super) fn begin(self) -> Result<Folder, FileError> {
         self.manifest.write(&self.path)?;
-        let records = self.path.join("sgf");
+        let records = self.path.join(RECORDS);
         fs::create_dir_all(&records).map_err(|error| FileError::at(&records, error))?;
         Ok(Folder {
             journal: Journal::open(&self.path.join(GAMES), &self.ending)?,
@@ -145,7 +177,7 @@ impl Folder {
     /// The SGF goes first: without its line the game is played again, and the file replaced.
     pub(super) fn add(&mut self, record: &GameRecord, sgf: &str) -> Result<(), FileError> {
         let id = record.id.unwrap_or_default();
-        let path = self.records.join(format!("{id:06}.sgf"));
+        let path = self.records.join(record_name(id));
         fs::write(&path, sgf).map_err(|error| FileError::at(&path, error))?;
         self.journal.append(record)
     }

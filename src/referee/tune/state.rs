@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::spsa::Values;
-use crate::files::{self, FileError};
+use crate::files::{self, FileError, Kind};
 use crate::notation::game_name;
 use crate::referee::folder::lock;
 use crate::rules::Rules;
@@ -44,6 +44,16 @@ pub(crate) struct State {
 }
 
 impl State {
+    /// The files that a run writes in `folder`.
+    pub(crate) fn outputs(folder: &Path) -> Vec<(PathBuf, Kind)> {
+        let kind = Kind {
+            name: "a tuning run",
+            ending: None,
+            holds: |path| files::is_json_with(path, FORMAT),
+        };
+        vec![(folder.join(FILE), kind)]
+    }
+
     /// The run in `folder`, or else a new one from `values`.
     pub(crate) fn open(folder: &Path, rules: &Rules, values: Values) -> Result<State, FileError> {
         let mut state = State {

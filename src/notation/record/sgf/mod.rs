@@ -11,7 +11,7 @@ mod write;
 
 pub(super) use build::build;
 pub(super) use meaning::{opening_rule, read};
-pub(super) use syntax::{declared_charset, escape, find, find_bare};
+pub(super) use syntax::{declared_charset, escape, find, find_bare, is_all};
 pub(super) use write::write;
 
 use crate::notation::Shape;

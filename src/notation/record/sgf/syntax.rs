@@ -100,6 +100,19 @@ pub(in crate::notation::record) fn find_bare(text: &str) -> Option<usize> {
     Some(text.offset(line))
 }
 
+/// Whether a text is whole trees, with nothing around them.
+pub(in crate::notation::record) fn is_all(mut text: &str) -> bool {
+    while text.trim_start().starts_with('(') {
+        let mut tokens = Tokens::new(text.trim_start());
+        while let Ok(Some(_)) = tokens.next() {}
+        if !tokens.is_over {
+            return false;
+        }
+        text = tokens.rest;
+    }
+    text.trim().is_empty()
+}
+
 /// The tokens of the tree at the start of a text. A count replaces recursion, so any depth is safe.
 pub(super) struct Tokens<'a> {
     /// What is still unread; at the end, the text after the tree.

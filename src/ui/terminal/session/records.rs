@@ -6,9 +6,8 @@ use std::sync::atomic::AtomicBool;
 
 use super::{Concession, Next, Session, view};
 use crate::engine::{Engine, Query};
-use crate::notation::{
-    Collection, GameResult, GameTree, NodeId, RecordInfo, WinBy, printable, write_sgf_file,
-};
+use crate::files::{Destination, Guard};
+use crate::notation::{Collection, GameResult, GameTree, NodeId, RecordInfo, WinBy, printable};
 use crate::rules::Color;
 use crate::study::{Report, Reviewer};
 
@@ -66,14 +65,18 @@ impl Session {
         let holds_data = path
             .metadata()
             .is_ok_and(|file| file.is_file() && file.len() > 0);
-        if holds_data && self.saved.as_ref() != Some(&path) {
+        let is_forced = self.engine.options().is_forced();
+        let must_ask = holds_data && !is_forced && self.saved.as_ref() != Some(&path);
+        if must_ask {
             match self.confirm(&format!("{shown} exists. Replace it?"))? {
                 Some(true) => {}
                 Some(false) => return self.tell("Not saved."),
                 None => return Ok(Next::Leave),
             }
         }
-        match write_sgf_file(&path, self.engine.game(), &self.info()) {
+        let guard = Guard::new(is_forced || must_ask);
+        let tree = GameTree::from_game(self.engine.game(), &self.info());
+        match tree.save(&Destination::new(&path), guard) {
             Ok(()) => {
                 self.saved = Some(path);
                 self.tell(format!("Saved {shown}."))
