@@ -204,7 +204,9 @@ impl<'a> Arbiter<'a> {
             let start = Instant::now();
             let answer = client.think(&self.game, start + limit.saturating_sub(*used));
             *used += start.elapsed();
-            if answer == Err(Fault::Timeout) || (answer.is_ok() && *used > limit) {
+            // Some dialects know an answer for malformed only once no other has followed it.
+            let is_move = !matches!(answer, Err(_) | Ok(Answer::Unreadable(_)));
+            if answer == Err(Fault::Timeout) || (is_move && *used > limit) {
                 let detail = match allowance {
                     Some(time) => format!("overran its {:.3} s and the margin", seconds(time)),
                     None => format!("gave no move within {} s", seconds(limit)),

@@ -101,13 +101,8 @@ impl Plan {
         }
         let mid_turn = self.openings.any_ends_mid_turn(&self.rules);
         self.entrants.iter().try_for_each(|entrant| {
-            check_dialect(
-                entrant.spec.dialect,
-                &self.rules,
-                self.openings.rule(),
-                mid_turn,
-            )
-            .map_err(|cause| format!("engine {:?} cannot play: {cause}", entrant.name))
+            check_dialect(&entrant.spec, &self.rules, self.openings.rule(), mid_turn)
+                .map_err(|cause| format!("engine {:?} cannot play: {cause}", entrant.name))
         })
     }
 }

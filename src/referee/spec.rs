@@ -37,6 +37,8 @@ pub(crate) struct EngineSpec {
     pub(crate) init: Vec<String>,
     /// Its own time, in place of the match's.
     pub(crate) time: Option<TimeControl>,
+    /// Whether it has been set up for what its dialect cannot tell it of the game.
+    pub(crate) is_prepared: bool,
 }
 
 /// Splits words as a Unix shell does. Where a backslash parts a path, it escapes nothing.
@@ -83,9 +85,11 @@ impl EngineSpec {
             "dir" => self.folder = Some(value.into()),
             "init" => self.init.push(value.to_owned()),
             "time" => self.time = Some(value.parse()?),
+            "prepared" if matches!(value, "yes" | "no") => self.is_prepared = value == "yes",
+            "prepared" => return Err("prepared= takes yes or no".into()),
             _ => {
                 return Err(format!(
-                    "unknown setting {}: use name=, dir=, init= or time=",
+                    "unknown setting {}: use name=, dir=, init=, time= or prepared=",
                     quoted(key)
                 ));
             }

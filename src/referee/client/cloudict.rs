@@ -91,10 +91,19 @@ impl Client for Cloudict {
 
     fn think(&mut self, _: &Game, deadline: Instant) -> Result<Answer, Fault> {
         self.process.send("next", deadline)?;
+        let mut attempt = None;
         loop {
-            let line = self.process.read_line(deadline)?;
+            let line = match self.process.read_line(deadline) {
+                Err(Fault::Timeout) => return attempt.ok_or(Fault::Timeout),
+                line => line?,
+            };
             if let Some(answer) = self.parse_move(&line) {
                 return Ok(answer);
+            } else if line.starts_with("move") {
+                attempt = Some(Answer::Unreadable(format!(
+                    "{} is not a move",
+                    quoted(&line)
+                )));
             }
         }
     }

@@ -11,8 +11,11 @@ use crate::referee::process::Process;
 use crate::referee::time::TimeControl;
 use crate::rules::{Action, Game, Point, Rules, WinRule};
 
-/// The protocol's "no limit", in milliseconds.
-const UNLIMITED: u128 = i32::MAX as u128;
+/// A match time that never runs out, in milliseconds. Rapfi 2021 takes the protocol's own word
+/// for that, 0, for no time left.
+const AMPLE: u128 = 100_000_000;
+/// Embryo 2021 misses a command that comes within about 3 ms of an `INFO` line.
+const INFO_PAUSE: Duration = Duration::from_millis(10);
 /// An `ERROR` may be about something else, so `OK` is awaited this much longer.
 const AFTER_ERROR: Duration = Duration::from_secs(2);
 /// A brain that does not know `RESTART` may just ignore it.
@@ -31,8 +34,10 @@ pub(super) struct Gomocup {
     init: Vec<String>,
     rules: Rules,
     time: TimeControl,
-    /// How many moves of the game the engine has.
-    known: usize,
+    /// How many moves of the game the engine has. The protocol leaves that open after a swap2.
+    known: Option<usize>,
+    /// Until a `RESTART` has got no `OK`.
+    can_restart: bool,
     /// The lines that will ask for the next move.
     request: String,
     /// Its complaints about the settings, which it may repeat in each game.
@@ -55,7 +60,8 @@ impl Gomocup {
             init: init.to_vec(),
             rules,
             time,
-            known: 0,
+            known: Some(0),
+            can_restart: true,
             request: String::new(),
             harmless: HashSet::new(),
             is_rapfi: false,
@@ -107,12 +113,13 @@ impl Gomocup {
 
     /// Waits for the move that `command` has asked for.
     fn await_move(&mut self, command: &str, deadline: Instant) -> Result<Answer, Fault> {
-        // An UNKNOWN may be a late reply to ABOUT, so it counts only if no move comes.
-        let mut refusal = None;
+        // An UNKNOWN may be a late reply to ABOUT, and any other line may be chatter, so they count
+        // only if no move comes.
+        let mut last_word: Option<Result<Answer, Fault>> = None;
         loop {
-            let line = match (self.process.read_line(deadline), &refusal) {
-                (Err(Fault::Timeout), Some(refusal)) => return Err(Fault::clone(refusal)),
-                (line, _) => line?,
+            let line = match self.process.read_line(deadline) {
+                Err(Fault::Timeout) => return last_word.unwrap_or(Err(Fault::Timeout)),
+                line => line?,
             };
             let answer = match command {
                 SWAP2 => self.parse_action(&line),
@@ -128,29 +135,60 @@ impl Gomocup {
                 if line.starts_with("ERROR") {
                     return Err(self.process.give_up(fault));
                 }
-                refusal = Some(fault);
+                last_word = Some(Err(fault));
+            } else if !self.hears_name(&line) && !is_remark(&line) {
+                let cause = format!("{} is not a move: expected x,y", quoted(&line));
+                last_word = Some(Ok(Answer::Unreadable(cause)));
             }
-            self.hears_name(&line);
         }
     }
 
-    fn settings(&self) -> Vec<String> {
+    /// Whether the user's own lines set this key, which is then left to them.
+    fn is_given(&self, key: &str) -> bool {
+        let key_of = |line: &String| Some(line.split_whitespace().nth(1)?.to_ascii_lowercase());
+        self.init
+            .iter()
+            .filter_map(key_of)
+            .any(|given| given == key)
+    }
+
+    /// Sends the rule, the time and the user's lines. An engine with no clock is told no time.
+    fn send_settings(&mut self, deadline: Instant) -> Result<(), Fault> {
         let rule = match self.rules.win_rule() {
             WinRule::Overline => 0,
             WinRule::Exact => 1,
             WinRule::Renju => 4,
-        } + 8 * u8::from(self.rules.is_caro());
-        let mut lines = Vec::new();
-        lines.extend((self.rules.k() == 5).then(|| format!("INFO rule {rule}")));
-        let (turn, game) = match self.time {
-            TimeControl::None => (None, 0),
-            TimeControl::PerTurn(time) => (Some(milliseconds(time)), 0),
-            TimeControl::Clock { base, .. } => (Some(milliseconds(base)), milliseconds(base)),
-        };
-        lines.extend(turn.map(|turn| format!("INFO timeout_turn {turn}")));
-        lines.push(format!("INFO timeout_match {game}"));
-        lines.extend_from_slice(&self.init);
-        lines
+        } + 8 * u128::from(self.rules.is_caro());
+        let mut settings = Vec::from_iter((self.rules.k() == 5).then_some(("rule", rule)));
+        match self.time {
+            TimeControl::None => {}
+            TimeControl::PerTurn(time) => {
+                settings.extend([
+                    ("timeout_turn", milliseconds(time)),
+                    ("timeout_match", AMPLE),
+                ]);
+                settings.extend((!self.is_given("timeout_match")).then_some(("time_left", AMPLE)));
+            }
+            TimeControl::Clock { base, .. } => {
+                settings
+                    .extend(["timeout_turn", "timeout_match"].map(|key| (key, milliseconds(base))));
+            }
+        }
+        settings.retain(|(key, _)| !self.is_given(key));
+        let own = settings
+            .iter()
+            .map(|(key, value)| format!("INFO {key} {value}"));
+        let lines: Vec<String> = own.chain(self.init.iter().cloned()).collect();
+        match lines.is_empty() {
+            true => Ok(()),
+            false => self.inform(&lines.join("\n"), deadline),
+        }
+    }
+
+    fn inform(&mut self, lines: &str, deadline: Instant) -> Result<(), Fault> {
+        self.process.send(lines, deadline)?;
+        self.deaf_until = Some(Instant::now() + INFO_PAUSE);
+        Ok(())
     }
 
     /// Rows count from the top.
@@ -165,7 +203,9 @@ impl Gomocup {
             return format!("{SWAP2}\n{lines}DONE");
         }
         let last = game.moves().next_back();
-        let is_one_behind = game.moves().len() == self.known + 1;
+        let is_one_behind = self
+            .known
+            .is_some_and(|known| game.moves().len() == known + 1);
         match last.map(|last| last.point) {
             None => "BEGIN".to_owned(),
             Some(Some(point)) if is_one_behind => format!("TURN {}", self.coordinates(point)),
@@ -221,8 +261,16 @@ fn is_complaint(line: &str) -> bool {
     line.starts_with("ERROR") || line.starts_with("UNKNOWN")
 }
 
+/// Whether a line is plainly no attempt at a move.
+fn is_remark(line: &str) -> bool {
+    let is_marked = ["MESSAGE", "DEBUG", "INFO"]
+        .iter()
+        .any(|word| line.starts_with(word));
+    is_marked || is_ok(line) || is_complaint(line) || line.trim().is_empty()
+}
+
 fn milliseconds(time: Duration) -> u128 {
-    time.as_millis().min(UNLIMITED)
+    time.as_millis().min(i32::MAX as u128)
 }
 
 impl Client for Gomocup {
@@ -233,46 +281,55 @@ impl Client for Gomocup {
         };
         self.process.send(&start, deadline)?;
         self.await_ok(&start, deadline)?;
-        self.process.send(&self.settings().join("\n"), deadline)?;
+        self.send_settings(deadline)?;
         self.introduce(deadline)
     }
 
     /// A second `START` would leave the stones on the board of Piskvork's sample brain.
     fn restart(&mut self, deadline: Instant) -> Result<bool, Fault> {
-        self.known = 0;
+        if !self.can_restart {
+            return Ok(false);
+        }
         self.pause();
         self.process.send("RESTART", deadline)?;
         let limit = deadline.min(Instant::now() + RESTART_LIMIT);
         while let Some(line) = self.process.overhear(limit)? {
             if is_ok(&line) {
-                let settings = self.settings().join("\n");
-                return self.process.send(&settings, deadline).map(|()| true);
+                self.known = Some(0);
+                return self.send_settings(deadline).map(|()| true);
             } else if is_complaint(&line) {
                 break;
             }
         }
+        self.can_restart = false;
         Ok(false)
     }
 
-    fn prepare(&mut self, game: &Game, left: Option<Duration>, _: Instant) -> Result<(), Fault> {
+    fn prepare(
+        &mut self,
+        game: &Game,
+        left: Option<Duration>,
+        deadline: Instant,
+    ) -> Result<(), Fault> {
+        self.request = self.position_command(game);
+        // Piskvork's sample brain adds the stones of a BOARD to those that it has.
+        if self.request.starts_with("BOARD") && self.known != Some(0) {
+            self.restart(deadline)?;
+        }
         self.pause();
-        let left = match (self.time, left) {
-            (TimeControl::Clock { .. }, Some(left)) => milliseconds(left),
-            _ => UNLIMITED,
-        };
-        self.request = format!("INFO time_left {left}\n{}", self.position_command(game));
+        let is_clocked = matches!(self.time, TimeControl::Clock { .. });
+        if let Some(left) = left.filter(|_| is_clocked && !self.is_given("time_left")) {
+            self.inform(&format!("INFO time_left {}", milliseconds(left)), deadline)?;
+            self.pause();
+        }
         Ok(())
     }
 
     fn think(&mut self, game: &Game, deadline: Instant) -> Result<Answer, Fault> {
         self.process.send(&self.request, deadline)?;
-        let command = self.request.lines().nth(1).unwrap_or_default().to_owned();
+        let command = self.request.lines().next().unwrap_or_default().to_owned();
         let answer = self.await_move(&command, deadline)?;
-        self.known = game.moves().len()
-            + match &answer {
-                Answer::Action(action) => action.stones().len(),
-                _ => 1,
-            };
+        self.known = (command != SWAP2).then_some(game.moves().len() + 1);
         self.deaf_until = self.is_rapfi.then(|| Instant::now() + RAPFI_PAUSE);
         Ok(answer)
     }

@@ -8,7 +8,7 @@ use crate::notation::{game_name, parse_action, parse_vertex};
 use crate::referee::fault::Fault;
 use crate::referee::gtp_link::{ask, require};
 use crate::referee::process::Process;
-use crate::referee::time::{TimeControl, seconds};
+use crate::referee::time::{TimeControl, parse_seconds, seconds};
 use crate::rules::{Color, Game, OpeningRule, Rules};
 
 /// How an engine is told its time.
@@ -57,8 +57,17 @@ impl Gtp {
         }
         let timing = match time {
             TimeControl::None => Timing::Untold,
-            TimeControl::PerTurn(_) if name == "inarow" && commands.contains("set") => {
-                Timing::MoveTime
+            // The user's own time for it is left as it is.
+            _ if init.iter().any(|command| command.contains("time_settings")) => Timing::Untold,
+            TimeControl::PerTurn(time) if name == "inarow" && commands.contains("set") => {
+                let own = match commands.contains("get") {
+                    true => ask(&mut process, "get move-time", deadline)?.ok(),
+                    false => None,
+                };
+                match own.map(|own| parse_seconds(&own)) {
+                    Some(Ok(own)) if own < time => Timing::Untold,
+                    _ => Timing::MoveTime,
+                }
             }
             _ if commands.contains("kata-time_settings") => Timing::Fractional,
             _ => Timing::WholeSeconds,

@@ -137,7 +137,7 @@ pub(crate) struct Summary {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) first_player: Option<Score>,
     pub(super) reasons: BTreeMap<Reason, u64>,
-    /// Games with the players and moves of an earlier one.
+    /// Games with the players, moves and result of an earlier one.
     pub(super) duplicates: u64,
     pub(super) engines: Vec<Standing>,
     pub(super) pairings: Vec<Pairing>,

@@ -1,4 +1,4 @@
-//! Running totals. Only an eight-byte hash is kept of each game.
+//! Running totals. Only an eight-byte hash is kept of each game and pair.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
@@ -16,13 +16,32 @@ const MAX_SAMPLES: usize = 400;
 const LOPSIDED_SHARE: f64 = 0.8;
 const LOPSIDED_GAMES: u64 = 20;
 
+/// One game, for the engine that was named first.
+#[derive(Clone, Copy)]
+struct Played {
+    half_points: usize,
+    /// Of its colours, moves and result. `None` if another program has left its moves out.
+    hash: Option<u64>,
+    /// Whether no earlier game has that hash.
+    is_new: bool,
+}
+
+/// Results by the game and by the pair.
+#[derive(Default)]
+struct Counts {
+    games: Score,
+    pairs: [u64; 5],
+}
+
 /// Two engines' games with each other, seen from the one that was named first.
 #[derive(Default)]
 struct Duel {
-    total: Score,
-    pentanomial: [u64; 5],
-    /// The half points of games whose partner has not come, by pair.
-    open_pairs: HashMap<u64, usize>,
+    all: Counts,
+    /// Without the games and pairs that repeat an earlier one, which are no new evidence.
+    distinct: Counts,
+    pair_hashes: HashSet<u64>,
+    /// The games whose partner has not come, by pair.
+    open_pairs: HashMap<u64, Played>,
     /// Whether some games have no id, and so belong to no pair.
     has_singles: bool,
     /// The first crossing of a bound stands, whatever the games then in play add.
@@ -33,17 +52,23 @@ struct Duel {
 }
 
 impl Duel {
-    fn add(&mut self, id: Option<u64>, half_points: usize, sprt: Option<&Sprt>) {
-        self.total.add(half_points);
+    fn add(&mut self, id: Option<u64>, game: Played, sprt: Option<&Sprt>) {
+        self.all.games.add(game.half_points);
+        if game.is_new {
+            self.distinct.games.add(game.half_points);
+        }
         self.has_singles |= id.is_none();
         if let Some(pair) = id.map(pair_of) {
             let Some(earlier) = self.open_pairs.remove(&pair) else {
-                self.open_pairs.insert(pair, half_points);
+                self.open_pairs.insert(pair, game);
                 return;
             };
-            self.pentanomial[earlier + half_points] += 1;
+            let hash = earlier.hash.zip(game.hash).map(|(a, b)| a.wrapping_add(b));
+            let is_new = hash.is_none_or(|hash| self.pair_hashes.insert(hash));
+            self.all.pairs[earlier.half_points + game.half_points] += 1;
+            self.distinct.pairs[earlier.half_points + game.half_points] += u64::from(is_new);
         }
-        let (games, llr) = (self.total.games(), sprt.map(|sprt| self.llr(sprt)));
+        let (games, llr) = (self.all.games.games(), sprt.map(|sprt| self.llr(sprt)));
         let verdict = sprt.zip(llr).and_then(|(sprt, llr)| sprt.verdict(llr));
         // Games with no id may not be in the order played, so only their total counts.
         let earlier = self.verdict.filter(|_| !self.has_singles);
@@ -59,22 +84,23 @@ impl Duel {
     }
 
     /// The counts on which the test and the estimate rest: pairs, if the games come in pairs.
-    fn counts(&self) -> Vec<u64> {
-        if self.has_singles || self.pentanomial == [0; 5] {
-            self.total.counts().to_vec()
+    fn samples(&self, counts: &Counts) -> Vec<u64> {
+        if self.has_singles || counts.pairs == [0; 5] {
+            counts.games.counts().to_vec()
         } else {
-            self.pentanomial.to_vec()
+            counts.pairs.to_vec()
         }
     }
 
     fn llr(&self, sprt: &Sprt) -> f64 {
-        sprt.llr(&self.counts())
+        sprt.llr(&self.samples(&self.distinct))
     }
 
     fn sample(&self, sprt: Option<&Sprt>) -> Sample {
+        let independent = self.samples(&self.distinct).iter().sum();
         Sample {
-            games: self.total.games(),
-            estimate: Estimate::of(&self.counts()),
+            games: self.all.games.games(),
+            estimate: Estimate::resting_on(&self.samples(&self.all), independent),
             llr: sprt.map(|sprt| self.llr(sprt)),
         }
     }
@@ -86,10 +112,10 @@ impl Duel {
             first,
             second,
             places,
-            total: self.total,
-            score: self.total.share(),
-            pentanomial: self.pentanomial,
-            unit: if self.counts().len() == 5 {
+            total: self.all.games,
+            score: self.all.games.share(),
+            pentanomial: self.all.pairs,
+            unit: if self.samples(&self.all).len() == 5 {
                 "pair"
             } else {
                 "game"
@@ -122,7 +148,8 @@ pub(crate) struct Tally {
     for_first: Option<Score>,
     reasons: BTreeMap<Reason, u64>,
     hasher: RandomState,
-    distinct: HashSet<u64>,
+    hashes: HashSet<u64>,
+    duplicates: u64,
 }
 
 impl Tally {
@@ -185,8 +212,17 @@ impl Tally {
             score.add(record.result.half_points(color));
         }
         *self.reasons.entry(record.reason).or_default() += 1;
-        self.distinct
-            .insert(self.hasher.hash_one((places, &record.moves)));
+        let line = (
+            places,
+            &record.moves,
+            record.result.half_points(Color::Black),
+        );
+        let has_moves = !record.moves.is_empty()
+            || record.reason.is_forfeit()
+            || record.reason == Reason::Resign;
+        let hash = has_moves.then(|| self.hasher.hash_one(line));
+        let is_new = hash.is_none_or(|hash| self.hashes.insert(hash));
+        self.duplicates += u64::from(!is_new);
         let first = if places[0] < places[1] {
             Color::Black
         } else {
@@ -196,9 +232,14 @@ impl Tally {
             .duels
             .entry([places[first], places[!first]])
             .or_default();
+        let half_points = record.result.half_points(first);
         duel.add(
             record.id,
-            record.result.half_points(first),
+            Played {
+                half_points,
+                hash,
+                is_new,
+            },
             self.sprt.as_ref(),
         );
     }
@@ -220,10 +261,10 @@ impl Tally {
             ..engine.clone()
         });
         let (games, (game, size)) = (self.games(), self.game.clone().unzip());
-        let duplicates = games - self.distinct.len() as u64;
+        let duplicates = self.duplicates;
         let warning = format!(
-            "{duplicates} of {games} games are duplicates of an earlier one, so the errors \
-             may be too small: use more --openings"
+            "{duplicates} of {games} games are duplicates of an earlier one, and so are no new \
+             evidence: use more --openings"
         );
         let warnings = [(duplicates > 0).then_some(warning), self.colour_warning()];
         Summary {

@@ -33,7 +33,12 @@ fn least_deviation(seen: &Distribution) -> f64 {
 
 impl Estimate {
     pub(crate) fn of(counts: &[u64]) -> Estimate {
-        let samples = counts.iter().sum::<u64>() as f64;
+        Estimate::resting_on(counts, counts.iter().sum())
+    }
+
+    /// As [`Estimate::of`], where only so many of the samples are independent.
+    pub(crate) fn resting_on(counts: &[u64], samples: u64) -> Estimate {
+        let samples = samples as f64;
         if samples == 0.0 {
             return Estimate::default();
         }

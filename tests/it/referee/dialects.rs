@@ -129,11 +129,12 @@ fn a_renju_foul_loses_and_is_named() {
 #[test]
 fn renju_has_real_passes_and_other_games_have_none() {
     let scratch = Scratch::new();
-    let white = "gomocup log=log says=0,0/1,0/-1,-1";
+    let white = "gomocup resumes log=log says=0,0/1,0/-1,-1";
     let games = scratch.duel("--game renju --games 1", "says=H8/pass/PASS", white);
     assert_eq!(moves(&games[0]), "H8 A15 pass B15 pass pass");
     assert_ended(&games[0], "draw", "passes", "");
-    assert!(scratch.read("log").contains("BOARD\n7,7,2\n0,0,1\nDONE\n"));
+    let board = "RESTART\nINFO rule 4\nBOARD\n7,7,2\n0,0,1\nDONE\n";
+    assert!(scratch.read("log").contains(board));
     let games = Scratch::new().duel("--game gomoku --games 1", "says=pass", "");
     assert_ended(&games[0], "white", "illegal", "may not pass");
 }
@@ -174,6 +175,7 @@ fn a_dialect_that_cannot_express_the_game_is_refused() {
     scratch.write("half.txt", "K10 K11\n");
     for (game, dialect, cause) in [
         ("connect6", "gomocup", "one stone a turn"),
+        ("mnk:9,9,4", "prepared=no -- gomocup", "only five in a row"),
         ("gomoku", "cloudict", "Connect6 on 19x19"),
         ("connect6 --openings half.txt", "cloudict", "mid-turn"),
     ] {
@@ -182,4 +184,34 @@ fn a_dialect_that_cannot_express_the_game_is_refused() {
             .run(&words, &[mock("A", ""), mock("B", dialect)])
             .fails_with(cause);
     }
+}
+
+#[test]
+fn a_brain_gets_the_whole_board_after_a_swap2() {
+    let scratch = Scratch::new();
+    let flags = "--game gomoku --games 1 --opening-rule swap2 --draw-after 7";
+    let first = "gomocup resumes log=a 'says=7,7 7,8 8,8'";
+    scratch.duel(flags, first, "gomocup resumes log=b says=9,9");
+    let stones = "7,7,1\n7,8,2\n8,8,1\n9,9,2\n";
+    let restart = "DONE\nRESTART\nINFO rule 0\nBOARD\n";
+    assert!(
+        scratch
+            .read("a")
+            .contains(&format!("{restart}{stones}DONE\nTURN "))
+    );
+    assert!(scratch.read("b").contains(restart));
+}
+
+#[test]
+fn a_game_that_gomocup_cannot_name_may_be_among_the_arguments() {
+    let program = shell_words::quote(INAROW);
+    let brain = format!("gomocup:{program} --protocol gomocup --strategy lines --game tictactoe");
+    let run = |flags| {
+        Scratch::new().run(
+            &format!("match --games 1 --out out {flags}"),
+            &[brain.clone(), brain.clone()],
+        )
+    };
+    run("--game tictactoe").succeeds();
+    run("--game gomoku --opening-rule pro").fails_with("cannot name this opening rule");
 }

@@ -48,6 +48,23 @@ fn a_bad_answer_loses_and_is_named() {
 }
 
 #[test]
+fn a_malformed_move_is_no_loss_on_time() {
+    for (game, engine) in [
+        ("gomoku", "gomocup 'says=7 7'"),
+        ("gomoku", "gomocup says=h8"),
+        ("connect6", "cloudict 'says=J J'"),
+    ] {
+        let flags = format!("--game {game} --games 1 --hang-limit 1");
+        assert_ended(
+            &Scratch::new().duel(&flags, engine, "")[0],
+            "white",
+            "illegal",
+            "is not a move",
+        );
+    }
+}
+
+#[test]
 fn a_hang_loses_even_with_no_clock_or_with_endless_chatter() {
     for engine in ["hang=1 wrapped alive=alive", "gomocup babble=1 alive=alive"] {
         let scratch = Scratch::new();

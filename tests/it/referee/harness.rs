@@ -49,7 +49,8 @@ pub fn mock(name: &str, arguments: &str) -> String {
         .unwrap_or("gtp");
     let [name, path] =
         [name, mock_path().to_str().unwrap()].map(|word| shell_words::quote(word).into_owned());
-    format!("name={name} {settings} {dialect}:{path} {arguments}")
+    // It knows no rules, and so needs to be told none.
+    format!("name={name} prepared=yes {settings} {dialect}:{path} {arguments}")
 }
 
 /// Waits for something that must happen, however loaded the machine.

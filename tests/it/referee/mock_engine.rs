@@ -8,6 +8,7 @@
 //! | `name=N`, `lists=A,B` | its name, and further commands that it lists and accepts |
 //! | `refuses=A`, `ignores=A` | a command that fails; one that gets no answer |
 //! | `template` | as Piskvork's sample brain, keeps its stones after a second `START` |
+//! | `resumes` | goes on with its answers after a `RESTART` |
 //! | `suggests` | offers each Gomocup move by `SUGGEST` first |
 //! | `cr`, `terse` | ends lines with CR alone; leaves out GTP's blank line |
 //! | `seed=N` | plays random empty points |
@@ -190,7 +191,10 @@ impl Mock {
             [command, ..] if Some(command) == self.text("ignores") => {}
             ["START", _] if self.has("template") && self.games > 0 => self.say("OK"),
             ["RESTART"] => {
-                self.new_game();
+                match self.has("resumes") {
+                    true => self.clear(),
+                    false => self.new_game(),
+                }
                 self.say("OK");
             }
             ["PLAY", cell] => self.say(cell),

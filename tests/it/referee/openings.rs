@@ -8,7 +8,7 @@ use super::harness::{INAROW, Scratch, mock, moves};
 fn pair(dialect: &str, flags: &str) -> [String; 2] {
     let program = shell_words::quote(INAROW);
     [("A", 1), ("B", 2)].map(|(name, seed)| {
-        format!("name={name} {dialect}:{program} --protocol {dialect} --seed {seed} {flags}")
+        format!("name={name} prepared=yes {dialect}:{program} --protocol {dialect} --seed {seed} {flags}")
     })
 }
 

@@ -34,6 +34,25 @@ fn the_reference_match_gives_the_reference_figures_and_names_its_model() {
 }
 
 #[test]
+fn identical_games_are_no_new_evidence() {
+    let pairing = |games| {
+        let scratch = Scratch::new();
+        let flags = format!("--game tictactoe --games {games} --sprt 0,50");
+        assert_eq!(scratch.duel(&flags, "", "says=resign").len(), games);
+        scratch.report("out")["pairings"][0].clone()
+    };
+    let (once, often) = (pairing(2), pairing(100));
+    assert_eq!(
+        (&often["sprt"], &often["los"]),
+        (&once["sprt"], &once["los"])
+    );
+    assert!(
+        often["wins"] == 100 && often["sprt"]["verdict"].is_null(),
+        "{often}"
+    );
+}
+
+#[test]
 fn lopsided_results_never_print_nan() {
     for counts in [[50, 0, 0], [0, 0, 50], [1, 200, 1], [0, 0, 0], [1, 0, 0]] {
         let scratch = results("A", counts);

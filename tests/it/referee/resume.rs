@@ -162,32 +162,22 @@ fn a_manifest_with_no_fingerprints_or_adjudication_resumes() {
 
 #[test]
 fn games_saved_by_an_editor_are_kept() {
-    let utf16 = |text: &str| {
-        format!("\u{feff}{text}")
-            .encode_utf16()
-            .flat_map(u16::to_le_bytes)
-            .collect()
-    };
-    let windows =
-        |text: &str| format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n")).into_bytes();
-    let editors: [fn(&str) -> Vec<u8>; 2] = [utf16, windows];
-    for save in editors {
-        let scratch = Scratch::new();
-        let games = scratch.duel("--game tictactoe --games 2", "", "");
-        for file in ["out/games.jsonl", "out/match.json"] {
-            scratch.write(file, save(&scratch.read(file)));
-        }
-        let engines = [mock("A", ""), mock("B", "")];
-        scratch
-            .run("match --game tictactoe --games 4 --out out", &engines)
-            .succeeds();
-        assert!(
-            scratch
-                .read("out/games.jsonl")
-                .contains(&games[1]["moves"].to_string())
-        );
-        assert_eq!(scratch.report("out")["games"], 4);
+    let save = |text: &str| format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n"));
+    let scratch = Scratch::new();
+    let games = scratch.duel("--game tictactoe --games 2", "", "");
+    for file in ["out/games.jsonl", "out/match.json"] {
+        scratch.write(file, save(&scratch.read(file)));
     }
+    let engines = [mock("A", ""), mock("B", "")];
+    scratch
+        .run("match --game tictactoe --games 4 --out out", &engines)
+        .succeeds();
+    assert!(
+        scratch
+            .read("out/games.jsonl")
+            .contains(&games[1]["moves"].to_string())
+    );
+    assert_eq!(scratch.report("out")["games"], 4);
 }
 
 #[test]

@@ -113,7 +113,7 @@ fn shards_are_whole_pairs_that_add_up_to_the_match() {
 #[test]
 fn a_sweep_ends_a_sequential_test_on_a_whole_pair_and_it_stays_ended() {
     let scratch = Scratch::new();
-    let flags = "--game tictactoe --games 5000 --sprt -20,20 --concurrency 2";
+    let flags = "--game gomoku --openings random --games 5000 --sprt -20,20 --concurrency 2";
     let games = scratch.duel(flags, "", "says=resign");
     assert!(
         games.len() < 200 && games.len().is_multiple_of(2),

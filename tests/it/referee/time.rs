@@ -1,6 +1,6 @@
 //! Clocks, and what engines are told of them.
 
-use super::harness::{Scratch, assert_ended, mock};
+use super::harness::{INAROW, Scratch, assert_ended, mock};
 
 /// What a mock with these arguments was sent about time in one game.
 fn told(flags: &str, arguments: &str) -> Vec<String> {
@@ -65,13 +65,33 @@ fn gomocup_engines_get_milliseconds() {
     let lines = told("--move-time 0.2", "gomocup");
     assert_eq!(
         lines[..2],
-        ["INFO timeout_turn 200", "INFO timeout_match 0"]
+        ["INFO timeout_turn 200", "INFO timeout_match 100000000"]
     );
     let lines = told("", "time=60+1 -- gomocup");
     assert_eq!(
         lines[1..3],
         ["INFO timeout_match 60000", "INFO time_left 60000"]
     );
+}
+
+#[test]
+fn an_engines_own_time_is_not_overridden() {
+    assert_eq!(told("--move-time 1", "time=none -- gomocup"), [""; 0]);
+    let own = ["INFO timeout_turn 5", "INFO timeout_match 900"];
+    let brain = format!("init='{}' init='{}' -- gomocup", own[0], own[1]);
+    assert_eq!(told("--move-time 1", &brain), own);
+    let plain = "init='time_settings 0 1 1' -- lists=time_settings,time_left";
+    assert_eq!(
+        told("--move-time 9", plain)[..2],
+        ["time_settings 0 1 1", "genmove b"]
+    );
+    // Otherwise each would think for an hour.
+    let engines = ["gtp", "gomocup"].map(|dialect| {
+        let program = shell_words::quote(INAROW);
+        format!("{dialect}:{program} --protocol {dialect} --move-time 0.01")
+    });
+    let words = "match --game gomoku --games 1 --move-time 3600 --draw-after 4 --out out";
+    Scratch::new().run(words, &engines).succeeds();
 }
 
 #[test]
