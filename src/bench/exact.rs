@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::Sheet;
 use crate::engine::{Engine, Options};
-use crate::notation::{GameResult, read_games_file};
+use crate::notation::{Collection, GameResult};
 use crate::rules::{Color, Game, Outcome, Point, PointSet, Position, Rules};
 
 /// A position, its value for Black under best play, and the games that go on from it.
@@ -90,8 +90,14 @@ fn wins_on_any_last_stone(line: &[Point]) -> bool {
 }
 
 /// Replays a file of games whose winners are stated.
-pub(crate) fn games(sheet: &mut Sheet, path: &Path, rules: &Rules) -> io::Result<()> {
-    let games = read_games_file(path, rules).map_err(io::Error::other)?;
+pub(crate) fn games(sheet: &mut Sheet, path: &Path, options: &Options) -> io::Result<()> {
+    let (file, rules) = (
+        Collection::open_in(path, options.charset()),
+        options.rules(),
+    );
+    let games = file
+        .and_then(|file| file.listed_games(rules))
+        .map_err(io::Error::other)?;
     let agrees = |listed: &&crate::notation::ListedGame| {
         let stones: Vec<Point> = listed
             .moves

@@ -58,7 +58,7 @@ fn solve_each(
 }
 
 pub(crate) fn table(sheet: &mut Sheet, path: &Path, options: &Options) -> io::Result<()> {
-    let puzzles = puzzle_file::read(path, *options.rules())?.into_iter();
+    let puzzles = puzzle_file::read(path, options)?.into_iter();
     let wins: Vec<_> = puzzles
         .map(|p| (format!("line {}", p.line), Game::from(p.position)))
         .collect();

@@ -3,11 +3,13 @@
 use std::io;
 use std::path::Path;
 
+use crate::engine::Options;
 use crate::files;
-use crate::notation::{decode_text, parse_color, parse_lettered, parse_vertex, quoted};
+use crate::notation::{Table, decode_text, parse_color, parse_lettered, parse_vertex, quoted};
 use crate::rules::{Color, Point, Position, Rules};
 
 const LIMIT_MIB: usize = 16;
+const NO_COLUMN: &str = "it needs a `moves` or `stones` column, or `black` and `white`";
 
 pub(super) struct Puzzle {
     pub(super) line: usize,
@@ -39,6 +41,15 @@ fn vertices(field: &str) -> Result<Vec<Point>, String> {
         .collect()
 }
 
+/// Spreadsheets may write a whole number as `3.0`.
+fn turns(field: &str) -> Result<u32, String> {
+    let number = field
+        .parse()
+        .ok()
+        .filter(|&n: &f64| f64::from(n as u32) == n);
+    (number.map(|n| n as u32)).ok_or_else(|| format!("{} is no number of turns", quoted(field)))
+}
+
 fn position<'a>(rules: Rules, field: impl Fn(&str) -> Option<&'a str>) -> Result<Position, String> {
     let mut stones = Vec::new();
     if let Some(played) = field("stones").map(points).or(field("moves").map(vertices)) {
@@ -46,8 +57,7 @@ fn position<'a>(rules: Rules, field: impl Fn(&str) -> Option<&'a str>) -> Result
         stones.extend(colors.zip(played?));
     } else {
         for color in Color::BOTH {
-            let list = field(color.name())
-                .ok_or("it needs a `moves` or `stones` column, or `black` and `white`")?;
+            let list = field(color.name()).ok_or(NO_COLUMN)?;
             stones.extend(points(list)?.into_iter().map(|point| (color, point)));
         }
     }
@@ -61,31 +71,25 @@ fn position<'a>(rules: Rules, field: impl Fn(&str) -> Option<&'a str>) -> Result
     }
 }
 
-fn parse(path: &Path, rules: Rules) -> Result<Vec<Puzzle>, String> {
-    let text = decode_text(&files::read(path, LIMIT_MIB).map_err(|error| error.to_string())?);
-    let mut rows = (1..)
-        .zip(text.lines())
-        .filter(|(_, row)| !row.trim().is_empty());
-    let cells = |row| str::split(row, '\t').map(|cell| cell.trim().trim_matches('"'));
-    let header: Vec<&str> = rows
-        .next()
-        .map(|(_, row)| cells(row).collect())
-        .unwrap_or_default();
-    let puzzles = rows.map(|(line, row)| {
-        let field =
-            |name: &str| cells(row).nth(header.iter().position(|h| h.eq_ignore_ascii_case(name))?);
-        let turns = field("turns").map(|word| {
-            word.parse()
-                .map_err(|_| format!("{} is no number of turns", quoted(word)))
-        });
-        let puzzle = position(rules, field).and_then(|position| {
-            Ok(Puzzle {
-                line,
-                position,
-                turns: turns.transpose()?,
-            })
-        });
-        puzzle.map_err(|cause| format!("line {line}: {cause}"))
+fn parse(path: &Path, options: &Options) -> Result<Vec<Puzzle>, String> {
+    let bytes = files::read(path, LIMIT_MIB).map_err(|error| error.to_string())?;
+    let text = decode_text(&bytes, options.charset());
+    let table = Table::find(&text, &["stones", "moves", "black"], text.len()).ok_or(NO_COLUMN)?;
+    let puzzle = |line, row| {
+        let fields = table.fields(row, 1)?;
+        let field = |name: &str| fields.get(table.column(&[name])?).copied();
+        if field("stones").or(field("moves")) == Some("") {
+            return Err("this row has no moves".to_owned());
+        }
+        let turns = field("turns").filter(|word| !word.is_empty()).map(turns);
+        Ok(Puzzle {
+            line,
+            position: position(*options.rules(), field)?,
+            turns: turns.transpose()?,
+        })
+    };
+    let puzzles = (table.rows()).map(|(line, row)| {
+        puzzle(line, row).map_err(|cause: String| format!("line {line}: {cause}"))
     });
     let puzzles: Vec<Puzzle> = puzzles.collect::<Result<_, _>>()?;
     if puzzles.is_empty() {
@@ -94,6 +98,6 @@ fn parse(path: &Path, rules: Rules) -> Result<Vec<Puzzle>, String> {
     Ok(puzzles)
 }
 
-pub(super) fn read(path: &Path, rules: Rules) -> io::Result<Vec<Puzzle>> {
-    parse(path, rules).map_err(|cause| io::Error::other(format!("{}: {cause}", path.display())))
+pub(super) fn read(path: &Path, options: &Options) -> io::Result<Vec<Puzzle>> {
+    parse(path, options).map_err(|cause| io::Error::other(format!("{}: {cause}", path.display())))
 }

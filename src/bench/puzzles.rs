@@ -9,7 +9,7 @@ use crate::engine::{Engine, Options, Verdict};
 use crate::rules::{Game, Outcome};
 
 pub(crate) fn play_out(sheet: &mut Sheet, path: &Path, options: &Options) -> io::Result<()> {
-    let puzzles = puzzle_file::read(path, *options.rules())?;
+    let puzzles = puzzle_file::read(path, options)?;
     let (mut proved, mut won, mut slow, mut longest) = (0, 0, 0, Duration::ZERO);
     for puzzle in &puzzles {
         let mut engine = Engine::new(options.clone());

@@ -88,7 +88,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
                 &engine.options()?,
                 Duration::from_secs(seconds.into()),
             ),
-            Suite::Games { file, engine } => exact::games(sheet, &file, engine.options()?.rules()),
+            Suite::Games { file, engine } => exact::games(sheet, &file, &engine.options()?),
             Suite::Puzzles { file, engine } => puzzles::play_out(sheet, &file, &engine.options()?),
             Suite::Solve { file, engine } => provers::table(sheet, &file, &engine.options()?),
             Suite::Provers { count, engine } => {

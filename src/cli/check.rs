@@ -84,7 +84,7 @@ fn check_file(
     bless: Option<Guard<'_>>,
 ) -> anyhow::Result<(bool, String)> {
     let bytes = files::read(path, LIMIT_MIB)?;
-    let text = decode_text(&bytes);
+    let text = decode_text(&bytes, None);
     // Only the replies are to change, so every other character must have been understood.
     let keeps_all = |_: &_| !text.contains('\u{fffd}');
     let blessed =

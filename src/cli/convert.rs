@@ -8,11 +8,10 @@ use std::process::ExitCode;
 use anyhow::{Context, ensure};
 
 use super::output::ForceArgs;
-use super::records::{Source, Warnings};
+use super::records::{Source, Warnings, question};
 use crate::engine::{OptionSpec, Options};
 use crate::files::{self, Destination};
-use crate::notation::{Format, TreeWriter};
-use crate::rules::Rules;
+use crate::notation::{Doubt, Format, TreeWriter};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Target {
@@ -48,6 +47,8 @@ pub(super) struct Args {
     game: Option<String>,
     #[arg(long, value_name = "N|WxH", help = OptionSpec::help_of("size"))]
     size: Option<String>,
+    #[arg(long, value_name = "NAME", help = OptionSpec::help_of("encoding"))]
+    encoding: Option<String>,
     #[command(flatten)]
     force: ForceArgs,
 }
@@ -64,20 +65,39 @@ impl Args {
         }
     }
 
-    fn rules(&self) -> anyhow::Result<Rules> {
+    fn options(&self) -> anyhow::Result<Options> {
         let mut options = Options::default();
-        for (name, value) in [("game", &self.game), ("size", &self.size)] {
+        for (name, value) in [
+            ("game", &self.game),
+            ("size", &self.size),
+            ("encoding", &self.encoding),
+        ] {
             value.iter().try_for_each(|text| options.set(name, text))?;
         }
-        Ok(*options.rules())
+        Ok(options)
     }
 
     /// Fails in its exit status if a game was skipped.
     fn convert(&self, source: &Source<'_>, out: impl Write) -> anyhow::Result<ExitCode> {
         let (mut writer, mut warnings) = (TreeWriter::new(self.format(), out), Warnings::default());
-        let skipped = source.each_tree(&mut warnings, |_, tree| {
-            Ok(writer.write(tree)?.map_err(|error| error.to_string()))
+        let mut unanswered = None;
+        let skipped = source.each_tree(&mut warnings, |_, read| {
+            let needs_answer = match read.doubt {
+                Doubt::Nothing => false,
+                Doubt::Colors => self.format() != Format::Moves,
+                Doubt::Points => true,
+            };
+            match question(&read.tree.provenance()) {
+                Some(question) if needs_answer => return Ok(Err(question)),
+                question => unanswered = unanswered.take().or(question),
+            }
+            Ok(writer.write(&read.tree)?.map_err(|error| error.to_string()))
         })?;
+        if let Some(question) =
+            unanswered.filter(|_| matches!(self.format(), Format::Sgf | Format::Psq))
+        {
+            warnings.tell(&format!("{question}, or none is written"));
+        }
         let losses = writer.finish()?;
         if !losses.is_empty() {
             let name = self.format().kind().name;
@@ -88,7 +108,7 @@ impl Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let source = Source::open(&args.file, args.number, args.rules()?, args.game.is_some())?;
+    let source = Source::open(&args.file, args.number, &args.options()?)?;
     let format = args.format();
     let Some(out) = &args.out else {
         ensure!(

@@ -6,9 +6,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Error, ensure};
 use clap::value_parser;
+use encoding_rs::Encoding;
 
+use crate::engine::OptionSpec;
 use crate::notation::{
-    OpeningList, game_forms, opening_rule_names, parse_game, parse_opening_rule, parse_size,
+    Collection, OpeningList, game_forms, opening_rule_names, parse_encoding, parse_game,
+    parse_opening_rule, parse_size,
 };
 use crate::referee::openings::Openings;
 use crate::referee::plan::Conduct;
@@ -55,6 +58,8 @@ pub(super) struct OpeningArgs {
     #[arg(long, value_name = "RULE", value_parser = parse_opening_rule)]
     #[arg(help = format!("The engines make the opening, by {} [default: free]", opening_rule_names()))]
     opening_rule: Option<OpeningRule>,
+    #[arg(long, value_name = "NAME", value_parser = parse_encoding, help = OptionSpec::help_of("encoding"))]
+    encoding: Option<&'static Encoding>,
 }
 
 impl OpeningArgs {
@@ -80,7 +85,9 @@ impl OpeningArgs {
         if path.as_os_str() == "balanced" {
             return Ok(Openings::balanced(rules)?);
         }
-        let book = OpeningList::read(path, &rules).context("cannot use the openings")?;
+        let book = Collection::open_in(path, self.encoding)
+            .and_then(|file| OpeningList::read(&file, &rules));
+        let book = book.context("cannot use the openings")?;
         Ok(Openings::Book(book))
     }
 }

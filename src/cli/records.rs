@@ -8,9 +8,11 @@ use std::path::Path;
 
 use anyhow::{bail, ensure};
 
+use crate::engine::Options;
 use crate::files::{self, Guard};
-use crate::notation::{Collection, GameSource, GameTree, TreeRecord, game_name, printable};
-use crate::rules::Rules;
+use crate::notation::{
+    Collection, GameSource, Preset, Provenance, TreeRecord, game_name, printable,
+};
 
 /// Warnings about single games, past which the rest are only counted.
 const MOST_WARNINGS: usize = 20;
@@ -47,9 +49,7 @@ pub(super) struct Source<'a> {
     piped: Option<Vec<u8>>,
     file: Collection,
     number: Option<usize>,
-    rules: Rules,
-    /// Whether the user has named `rules`.
-    is_chosen: bool,
+    preset: Preset,
 }
 
 impl<'a> Source<'a> {
@@ -57,22 +57,20 @@ impl<'a> Source<'a> {
     pub(super) fn open(
         path: &'a Path,
         number: Option<NonZeroUsize>,
-        rules: Rules,
-        is_chosen: bool,
+        options: &Options,
     ) -> anyhow::Result<Source<'a>> {
         let read = || files::read_stream(io::stdin().lock(), Collection::LIMIT_MIB);
         let piped = (path.as_os_str() == "-").then(read).transpose()?;
         let file = match &piped {
-            Some(bytes) => Collection::from_bytes(bytes)?,
-            None => Collection::open(path)?,
+            Some(bytes) => Collection::from_bytes_in(bytes, options.charset())?,
+            None => Collection::open_in(path, options.charset())?,
         };
         Ok(Source {
             path,
             piped,
             file,
             number: number.map(NonZeroUsize::get),
-            rules,
-            is_chosen,
+            preset: options.preset(),
         })
     }
 
@@ -83,8 +81,9 @@ impl<'a> Source<'a> {
 
     /// Whether the wanted games, written as SGF, are all that the file has.
     pub(super) fn is_whole_as_sgf(&self) -> bool {
-        let is_all = self.number.is_none() || self.file.count(&self.rules) == 1;
-        is_all && self.file.is_only_sgf() && self.file.trees(&self.rules).all(|read| read.is_ok())
+        let trees = || self.file.trees_under(self.preset);
+        let is_all = self.number.is_none() || trees().nth(1).is_none();
+        is_all && self.file.is_only_sgf() && trees().all(|read| read.is_ok())
     }
 
     /// Hands `visit` each wanted game with its number, and returns how many were skipped.
@@ -94,11 +93,14 @@ impl<'a> Source<'a> {
     pub(super) fn each_tree(
         &self,
         warnings: &mut Warnings,
-        mut visit: impl FnMut(usize, &GameTree) -> anyhow::Result<Result<(), String>>,
+        mut visit: impl FnMut(usize, &TreeRecord) -> anyhow::Result<Result<(), String>>,
     ) -> anyhow::Result<usize> {
         let trees: Box<dyn Iterator<Item = _>> = match self.number {
-            Some(number) => Box::new(iter::once((number, self.file.tree(number, &self.rules)))),
-            None => Box::new((1..).zip(self.file.trees(&self.rules))),
+            Some(number) => Box::new(iter::once((
+                number,
+                self.file.tree_under(number, self.preset),
+            ))),
+            None => Box::new((1..).zip(self.file.trees_under(self.preset))),
         };
         let (mut trees, path) = (trees.peekable(), self.path.display());
         let (mut seen, mut skipped) = (0, 0);
@@ -113,9 +115,9 @@ impl<'a> Source<'a> {
                 Err(error) if error.spoils_file() => bail!(error),
                 Err(error) => error.to_string(),
                 Ok(read) => {
-                    let notes = read.warnings.iter().cloned().chain(self.guess(&read));
+                    let notes = read.warnings.iter().cloned().chain(self.overruling(&read));
                     notes.for_each(|text| warnings.about_game(&place, text));
-                    match visit(number, &read.tree)? {
+                    match visit(number, &read)? {
                         Ok(()) => continue,
                         Err(cause) => format!("{path}: {cause}"),
                     }
@@ -141,16 +143,17 @@ impl<'a> Source<'a> {
         Ok(skipped)
     }
 
-    /// Says so if the rules were neither named by the record nor chosen by the user.
-    fn guess(&self, read: &TreeRecord) -> Option<String> {
-        let advice = match (read.source, self.is_chosen) {
-            (GameSource::Named, _) | (GameSource::Current, true) => return None,
-            (GameSource::Shown, true) => ", since it does not fit --game",
-            (_, false) => "; --game chooses another",
-        };
-        let name = game_name(read.tree.rules());
-        Some(format!(
-            "no game is named, so it was read as {name}{advice}"
-        ))
+    /// Says so if the record has set the user's game aside without naming another.
+    fn overruling(&self, read: &TreeRecord) -> Option<String> {
+        let is_chosen = matches!(self.preset, Preset::Game(_));
+        (is_chosen && read.source == GameSource::Shown).then(|| {
+            let name = game_name(read.tree.rules());
+            format!("no game is named, so it was read as {name}, since it does not fit --game")
+        })
     }
+}
+
+/// The refusal of a record whose game is only a guess.
+pub(super) fn question(provenance: &Provenance) -> Option<String> {
+    Some(provenance.question()? + ": choose one with --game")
 }

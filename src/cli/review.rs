@@ -9,9 +9,9 @@ use std::sync::atomic::AtomicBool;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::engine::EngineArgs;
-use super::records::{Source, Warnings};
+use super::records::{Source, Warnings, question};
 use crate::engine::{Engine, Options, Query};
-use crate::notation::{GameTree, NodeId, printable};
+use crate::notation::{GameTree, NodeId, TreeRecord, printable};
 use crate::study::{Page, Report, Review, ReviewError, Reviewer};
 
 #[derive(clap::Args)]
@@ -44,7 +44,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (mut printed, mut status) = (0, ExitCode::SUCCESS);
     for path in &args.files {
         match args.review_file(path, &options, &mut printed) {
-            Ok(()) => {}
+            Ok(0) => {}
+            Ok(_) => status = ExitCode::FAILURE,
             Err(error) if error.is::<io::Error>() => return Err(error),
             Err(error) => {
                 let _ = writeln!(io::stderr(), "error: {error:#}");
@@ -59,16 +60,19 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 impl Args {
-    /// Prints each game as it is finished, and counts it.
+    /// Prints each game as it is finished, and counts it. Returns how many were skipped.
     fn review_file(
         &self,
         path: &Path,
         options: &Options,
         printed: &mut usize,
-    ) -> anyhow::Result<()> {
-        let source = Source::open(path, self.number, *options.rules(), self.engine.has("game"))?;
+    ) -> anyhow::Result<usize> {
+        let source = Source::open(path, self.number, options)?;
         let file = path.to_string_lossy();
-        let each = |number, tree: &GameTree| {
+        let each = |number, TreeRecord { tree, .. }: &TreeRecord| {
+            if let Some(question) = question(&tree.provenance()) {
+                return Ok(Err(question));
+            }
             let style = ProgressStyle::with_template("{bar:20} {pos}/{len} turns  {wide_msg}")?;
             let bar = ProgressBar::no_length().with_style(style);
             let bar = bar.with_message(printable(&format!("{file}, game {number}")));
@@ -88,7 +92,7 @@ impl Args {
             *printed += 1;
             Ok(Ok(()))
         };
-        source.each_tree(&mut Warnings::default(), each).map(drop)
+        source.each_tree(&mut Warnings::default(), each)
     }
 
     /// The output for a game that follows `index` others.

@@ -10,7 +10,7 @@ use super::{Options, Query};
 use crate::files;
 use crate::notation::{GameTree, NodeId, RecordInfo};
 use crate::rules::{Color, Game, Point, Position};
-use crate::search::{Limits, Only};
+use crate::search::{Hunt, Limits, Only};
 use crate::solve::{Order, Part, Progress, Solution, Solver, Value};
 
 /// The most nodes for reading the main line back, once the win is proved.
@@ -78,21 +78,23 @@ impl Prover {
         self.solver.save_state()
     }
 
-    /// Within the limits of `query`: the value, or that of every move, or `only` one kind of win
-    /// with the turns that it takes.
+    /// Within the limits of `query`: the value, or that of every move, or `only` one kind of win.
     pub(crate) fn solve(
         &mut self,
         query: &Query,
         only: Option<Only>,
         every_move: bool,
         watch: ProofWatch,
-    ) -> (Solution, Option<u8>) {
+    ) -> (Solution, Option<Hunt>) {
         let (position, order) = (
             self.game.position(),
             watch.order(query.limits().unwrap_or_default()),
         );
         match only {
-            Some(only) => self.solver.solve_only(position, only, order),
+            Some(only) => {
+                let (solution, hunt) = self.solver.solve_only(position, only, order);
+                (solution, Some(hunt))
+            }
             None if every_move => (self.solver.solve_moves(position, order), None),
             None => (self.solver.solve(position, order), None),
         }

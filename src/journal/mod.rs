@@ -1,39 +1,27 @@
 //! Append-only JSON Lines files, in which a value counts once its line is whole.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use encoding_rs::UTF_8;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::files::{self, FileError};
-use crate::notation::decode_text;
 
 const LINE_MIB: u64 = 16;
-/// A file that an editor has recoded is read whole.
-const RECODED_MIB: usize = 256;
 /// A line survives the writer's death at once. Against power cuts it is synced, but no more often than this.
 const SYNC_INTERVAL: Duration = Duration::from_secs(1);
 
 /// What reading found besides the values. The default is that of a missing file.
 #[derive(Default)]
 pub(crate) struct Ending {
-    /// The length in UTF-8 of the whole lines.
+    /// The length in bytes of the whole lines.
     sound_length: u64,
     /// Whether a last line was cut short.
     pub(crate) is_torn: bool,
-    /// The file's text, if an editor has recoded it.
-    recoded: Option<String>,
-}
-
-/// Whether a file that starts so is UTF-16 or has bare CRs, and so cannot be split at LF bytes.
-fn was_recoded(start: &[u8]) -> bool {
-    matches!(
-        start,
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'{', 0, ..] | [0, b'{', ..]
-    ) || start.windows(2).any(|pair| pair == b"\r{")
 }
 
 /// The value on one line.
@@ -48,16 +36,7 @@ pub(crate) fn read(
 ) -> Result<Ending, FileError> {
     let failed = |error: io::Error| FileError::at(path, error);
     let mut ending = Ending::default();
-    let mut file = BufReader::with_capacity(1 << 16, files::open(path).map_err(failed)?);
-    if was_recoded(file.fill_buf().map_err(failed)?) {
-        ending.recoded = Some(decode_text(
-            &files::read(path, RECODED_MIB).map_err(failed)?,
-        ));
-    }
-    let mut reader: Box<dyn BufRead> = match ending.recoded.clone() {
-        Some(text) => Box::new(Cursor::new(text)),
-        None => Box::new(file),
-    };
+    let mut reader = BufReader::with_capacity(1 << 16, files::open(path).map_err(failed)?);
     let mut line = Vec::new();
     for number in 1.. {
         let refuse = |cause: String| FileError::at(path, format!("line {number}: {cause}"));
@@ -68,7 +47,7 @@ pub(crate) fn read(
         } else if limited.limit() == 0 {
             return Err(refuse(format!("it is over {LINE_MIB} MiB")));
         }
-        let text = decode_text(&line);
+        let text = UTF_8.decode_with_bom_removal(&line).0;
         let text = text.trim();
         if !text.is_empty() {
             ending.is_torn = reader.fill_buf().map_err(failed)?.is_empty()
@@ -106,9 +85,6 @@ impl Journal {
     /// Opens or creates the file that [`read`] found so, without its torn line.
     pub(crate) fn open(path: &Path, ending: &Ending) -> Result<Journal, FileError> {
         let open = || {
-            if let Some(text) = &ending.recoded {
-                files::replace(path, text.as_bytes())?;
-            }
             // Windows cannot shorten a file that was opened for appending.
             let mut options = File::options();
             let mut file = options.read(true).write(true).create(true).open(path)?;
@@ -178,7 +154,7 @@ mod tests {
         }
         assert_eq!(values_in(&two).unwrap(), (2, false));
         assert_eq!(
-            values_in(format!("{LINE}\r{LINE}\r").as_bytes()).unwrap(),
+            values_in(format!("\u{feff}{LINE}\r\n{LINE}\r\n").as_bytes()).unwrap(),
             (2, false)
         );
         assert!(values_in(format!("{LINE}{LINE}").as_bytes()).is_err());

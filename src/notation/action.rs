@@ -33,6 +33,58 @@ pub fn parse_opening_rule(text: &str) -> Result<OpeningRule, OpeningTextError> {
     found.ok_or_else(|| OpeningTextError::Rule(text.to_owned()))
 }
 
+/// Renju's opening rules, with those that cannot be played here.
+const RENJU_RULES: [&str; 7] = [
+    "rif",
+    "sakata",
+    "yamaguchi",
+    "tarannikov",
+    "taraguchi",
+    "jonsson",
+    "soosyrv",
+];
+
+/// An opening rule, as a record's free text names it.
+pub(super) struct NamedOpening<'a> {
+    pub(super) word: &'a str,
+    pub(super) is_renju: bool,
+    /// `None` for one that cannot be played here.
+    pub(super) rule: Option<OpeningRule>,
+}
+
+impl NamedOpening<'_> {
+    /// The first word of `text` that names a rule, as `Soosyrv-8` and `Swap2` do.
+    pub(super) fn find(text: &str) -> Option<NamedOpening<'_>> {
+        fn stem(word: &str) -> &str {
+            word.trim_end_matches(|c: char| !c.is_alphabetic())
+        }
+        let plain = |word: &str| word.replace('-', "").to_ascii_lowercase();
+        let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
+        let mut affirmed = words.take_while(|word| !word.eq_ignore_ascii_case("no"));
+        affirmed.find_map(|word| {
+            let name = plain(word);
+            let is_called =
+                |rule: &OpeningRule| plain(rule.name()) == name || stem(rule.name()) == name;
+            let rule = OpeningRule::all().skip(1).find(is_called);
+            let is_renju = RENJU_RULES.contains(&stem(&name));
+            (is_renju || rule.is_some()).then_some(NamedOpening {
+                word,
+                is_renju,
+                rule,
+            })
+        })
+    }
+
+    /// How many stones are always placed under it.
+    pub(super) fn stones(&self) -> usize {
+        match self.rule {
+            _ if self.is_renju => 5,
+            Some(OpeningRule::Swap1) => 1,
+            _ => 3,
+        }
+    }
+}
+
 /// Reads an action as it prints, in any letter case.
 pub fn parse_action(text: &str) -> Result<Action, OpeningTextError> {
     let (lower, unknown) = (text.to_ascii_lowercase(), || {

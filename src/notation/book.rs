@@ -5,8 +5,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Collection, GameTree, NodeId, RecordError};
-use crate::rules::{Color, Point, Position, Rules, Symmetry, zobrist};
+use super::{Charset, Collection, GameTree, NodeId, RecordError};
+use crate::rules::{Color, Move, Point, PointSet, Position, Rules, Symmetry, zobrist};
 
 /// The Zobrist key of some stones under each symmetry of the board.
 #[derive(Clone, Copy, Default)]
@@ -50,8 +50,8 @@ pub(crate) struct Book {
 
 impl Book {
     /// Reads the games of the file that are on the board of `rules`.
-    pub(crate) fn open(path: &Path, rules: Rules) -> Result<Book, RecordError> {
-        let book = Book::index(path, Arc::new(Collection::open(path)?), rules)?;
+    pub(crate) fn open(path: &Path, charset: Charset, rules: Rules) -> Result<Book, RecordError> {
+        let book = Book::index(path, Arc::new(Collection::open_in(path, charset)?), rules)?;
         // Games on other boards may serve later, but a file with none is a mistake.
         if book.counts.is_empty() && book.file.count(&rules) == 0 {
             book.file.tree(1, &rules)?;
@@ -95,21 +95,45 @@ impl Book {
     }
 }
 
-fn count_moves(tree: &GameTree, counts: &mut HashMap<u64, u32>) {
-    let mut pending = vec![(NodeId::ROOT, Keys::default())];
-    while let Some((node, mut keys)) = pending.pop() {
-        let stone = tree.played(node).and_then(|m| Some((m.color, m.point?)));
-        if !tree.setup(node).changes.is_empty() {
-            let Ok(replay) = tree.replay(node) else {
-                continue;
-            };
-            keys = Keys::of(replay.game.position());
-        } else if let Some((color, point)) = stone {
-            let next = keys.with(tree.rules(), color, point);
-            *counts.entry(keys.edge(next)).or_default() += 1;
-            keys = next;
+/// The stones at a node of a tree, and their keys.
+#[derive(Clone, Copy)]
+struct Stones {
+    keys: Keys,
+    sets: [PointSet; 2],
+}
+
+impl Stones {
+    /// Puts a stone on a point, or clears it.
+    fn put(&mut self, rules: &Rules, point: Point, stone: Option<Color>) {
+        for color in Color::BOTH {
+            match (self.sets[color].contains(point), stone == Some(color)) {
+                (true, false) => self.sets[color].remove(point),
+                (false, true) => self.sets[color].insert(point),
+                _ => continue,
+            }
+            self.keys = self.keys.with(rules, color, point);
         }
-        pending.extend(tree.children(node).map(|child| (child, keys)));
+    }
+}
+
+fn count_moves(tree: &GameTree, counts: &mut HashMap<u64, u32>) {
+    let (keys, sets) = (Keys::default(), [PointSet::EMPTY; 2]);
+    let mut pending = vec![(NodeId::ROOT, Stones { keys, sets })];
+    while let Some((node, mut stones)) = pending.pop() {
+        pending.extend(tree.next_sibling(node).map(|sibling| (sibling, stones)));
+        for (point, stone) in tree.setup(node).changes {
+            stones.put(tree.rules(), point, stone);
+        }
+        if let Some(Move {
+            color,
+            point: Some(point),
+        }) = tree.played(node)
+        {
+            let before = stones.keys;
+            stones.put(tree.rules(), point, Some(color));
+            *counts.entry(before.edge(stones.keys)).or_default() += 1;
+        }
+        pending.extend(tree.first_child(node).map(|child| (child, stones)));
     }
 }
 

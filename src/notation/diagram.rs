@@ -96,3 +96,8 @@ impl Diagram<'_> {
         write!(f, "  {letters}")
     }
 }
+
+/// As [`status_line`], for a game of Renju that Black's stone on `point` has lost.
+pub(crate) fn foul_line(point: Point) -> String {
+    format!("White wins by Black's foul at {point}")
+}

@@ -62,12 +62,11 @@ impl GameResult {
 
     /// Reads a result as SGF, tables and C6 records spell it.
     pub(super) fn parse(text: &str) -> Option<GameResult> {
-        let text = text.trim().to_lowercase();
+        let text = text.trim().to_lowercase().replace(['–', '—'], "-");
         let (side, how) = text.split_once('+').unwrap_or((&text, ""));
         let winner = match side.trim_end_matches("wins").trim_end_matches("win").trim() {
-            "0" | "draw" | "jigo" | "1/2-1/2" | "平局" | "和棋" => {
-                return Some(GameResult::Draw);
-            }
+            "0" | "draw" | "tie" | "jigo" | "平局" | "和棋" => return Some(GameResult::Draw),
+            side if is_half(side) || side.split('-').all(is_half) => return Some(GameResult::Draw),
             "1-0" | "先手胜" | "黑胜" => Color::Black,
             "0-1" | "后手胜" | "白胜" => Color::White,
             side => parse_color(side)?,
@@ -80,6 +79,11 @@ impl GameResult {
         };
         Some(GameResult::Win(winner, by))
     }
+}
+
+/// Whether a score is half a point.
+pub(super) fn is_half(score: &str) -> bool {
+    matches!(score.trim(), "½" | "1/2" | "0,5") || score.trim().parse() == Ok(0.5)
 }
 
 impl From<Outcome> for GameResult {

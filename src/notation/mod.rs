@@ -10,6 +10,7 @@ mod picture;
 mod record;
 #[cfg(feature = "serde")]
 mod serde;
+mod table;
 mod text;
 mod tree;
 mod vertex;
@@ -18,19 +19,20 @@ pub use action::{OpeningTextError, parse_action, parse_opening_rule};
 pub(crate) use action::{choice_text, opening_rule_names};
 pub(crate) use book::Book;
 pub use diagram::Diagram;
-pub(crate) use diagram::{star_points, status_line};
-pub(crate) use encoding::decode_text;
+pub(crate) use diagram::{foul_line, star_points, status_line};
+pub(crate) use encoding::{Charset, decode_text, parse_encoding};
 pub use game_name::{GameNameError, game_name, parse_game, parse_size, rules_name};
 pub(crate) use game_name::{game_for_size, game_forms, game_title};
 pub use info::{GameResult, RecordInfo, WinBy};
 pub(crate) use picture::Picture;
-pub(crate) use record::OpeningList;
 pub use record::{
     Collection, Format, GameSource, ListedGame, Record, RecordError, TreeRecord, TreeWriter,
     read_games_file, read_openings_file, read_record, read_record_file, write_sgf, write_sgf_file,
 };
+pub(crate) use record::{Doubt, OpeningList, Preset, parse_moves};
+pub(crate) use table::Table;
 pub(crate) use text::{Escaped, printable, quoted};
 pub use tree::{GameTree, LineError, NodeId, Note, Replay, Shape};
-pub(crate) use tree::{Ply, PlyKind};
+pub(crate) use tree::{Ply, PlyKind, Provenance};
 pub use vertex::{VertexError, parse_color, parse_vertex, vertices};
 pub(crate) use vertex::{move_word, move_words, parse_lettered, parse_move, turn_words};

@@ -4,8 +4,8 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{
-    Collection, GameTree, RecordError, RecordInfo, parse_action, parse_game, parse_opening_rule,
-    parse_vertex, read_record, rules_name, write_sgf,
+    Collection, GameTree, Preset, RecordError, RecordInfo, parse_action, parse_game,
+    parse_opening_rule, parse_vertex, read_record, rules_name, write_sgf,
 };
 use crate::rules::{Action, Game, OpeningRule, Point, Rules};
 
@@ -29,15 +29,14 @@ fn write_game(game: &Game) -> String {
     write_sgf(game, &RecordInfo::default())
 }
 
-// Our SGF names its game, so the rules given for one that does not are never used.
+// A game's SGF names its rules, so those given for one that does not are never used.
 fn read_game(sgf: &str) -> Result<Game, RecordError> {
     Ok(read_record(sgf.as_bytes(), &Rules::CONNECT6)?.game)
 }
 
 fn read_tree(sgf: &str) -> Result<GameTree, RecordError> {
-    Ok(Collection::from_bytes(sgf.as_bytes())?
-        .tree(1, &Rules::CONNECT6)?
-        .tree)
+    let file = Collection::from_bytes(sgf.as_bytes())?;
+    Ok(file.tree_under(1, Preset::Nothing)?.tree)
 }
 
 as_text!(Point, Point::to_string, parse_vertex);

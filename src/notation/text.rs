@@ -15,6 +15,11 @@ pub(crate) fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
+/// Whether a line is what Markdown puts around pasted text.
+pub(super) fn is_fence(line: &str) -> bool {
+    line.starts_with("```")
+}
+
 /// For HTML, in an element or a quoted attribute.
 pub(crate) struct Escaped<'a>(pub(crate) &'a str);
 

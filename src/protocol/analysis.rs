@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use super::inbox::StopOn;
 use super::{Failure, LINE_TOO_LONG, Link, proof_word};
 use crate::engine::{Analysis, Engine, Options, Query, Watch, whole};
-use crate::notation::{parse_move, parse_vertex, quoted};
+use crate::notation::{parse_color, parse_move, parse_vertex, quoted};
 use crate::rules::{Color, MoveError, Point, Position, Rules};
 
 /// Of the answers' format.
@@ -26,8 +26,6 @@ struct Answer<'a> {
     proof: Option<String>,
     nodes: u64,
     candidates: Vec<Entry>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    warning: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -79,6 +77,48 @@ impl Fields {
         points
             .transpose()
             .map_err(|Failure(cause)| format!("invalid {name}: {cause}").into())
+    }
+
+    fn stones(&mut self, rules: &Rules) -> Result<Vec<(Color, Point)>, Failure> {
+        let mut lists = match self.take("stones") {
+            None => return Ok(Vec::new()),
+            Some(Value::Object(lists)) => Fields(lists),
+            Some(_) => return Err(r#"expected {"black": [...], "white": [...]}"#.into()),
+        };
+        let mut stones = Vec::new();
+        for color in Color::BOTH {
+            let points = lists.points(color.name(), rules)?.unwrap_or_default();
+            stones.extend(points.into_iter().map(|point| (color, point)));
+        }
+        lists.finish().map(|()| stones)
+    }
+
+    /// What `stones`, `to_move` and `moves` make, in that order.
+    fn position(&mut self, rules: Rules) -> Result<Position, Failure> {
+        let set_up = self
+            .stones(&rules)
+            .and_then(|stones| Ok(Position::setup(rules, &stones)?));
+        let mut position = set_up.map_err(|Failure(cause)| format!("invalid stones: {cause}"))?;
+        if let Some(word) = self.text("to_move")? {
+            let color = parse_color(&word).ok_or("invalid to_move: use black or white")?;
+            if color != position.to_move() {
+                position.start_turn(color);
+            }
+        }
+        for (number, word) in (1..).zip(self.words("moves")?.unwrap_or_default()) {
+            let refusal = |cause: &dyn std::fmt::Display| format!("move {number}: {cause}");
+            let point = parse_move(&word).map_err(|cause| refusal(&cause))?;
+            position.apply(point).map_err(|cause| refusal(&cause))?;
+        }
+        Ok(position)
+    }
+
+    /// Refuses any field that is left, since it may describe another position.
+    fn finish(self) -> Result<(), Failure> {
+        let unknown = self.0.iter().find(|(_, value)| !value.is_null());
+        unknown.map_or(Ok(()), |(name, _)| {
+            Err(format!("unknown field {}", quoted(name)).into())
+        })
     }
 }
 
@@ -150,12 +190,7 @@ impl Session {
     ) -> Result<Answer<'a>, Failure> {
         let options = self.options(&mut fields)?;
         let rules = *options.rules();
-        let mut position = Position::new(rules);
-        for (number, word) in (1..).zip(fields.words("moves")?.unwrap_or_default()) {
-            let refusal = |cause: &dyn std::fmt::Display| format!("move {number}: {cause}");
-            let point = parse_move(&word).map_err(|cause| refusal(&cause))?;
-            position.apply(point).map_err(|cause| refusal(&cause))?;
-        }
+        let position = fields.position(rules)?;
         let mut query = Query::within(&options);
         if !query.is_limited() {
             query.time = Some(DEFAULT_TIME);
@@ -172,6 +207,7 @@ impl Session {
             .map(|count| count as usize)
             .or(query.allow.as_ref().map(Vec::len));
         query.candidates = asked.unwrap_or(0).min(rules.area());
+        fields.finish()?;
         let mover = position.to_move();
         self.engine.load(position.into());
         let stop = link.before_search(StopOn::UrgentLine);
@@ -180,14 +216,12 @@ impl Session {
         analysis
             .candidates
             .truncate(asked.unwrap_or(DEFAULT_CANDIDATES));
-        let unknown = fields.0.keys().next();
-        let warning = unknown.map(|name| format!("the field {} was ignored", quoted(name)));
-        Ok(Answer::new(id, mover, &analysis, warning))
+        Ok(Answer::new(id, mover, &analysis))
     }
 }
 
 impl<'a> Answer<'a> {
-    fn new(id: &'a Value, mover: Color, found: &Analysis, warning: Option<String>) -> Answer<'a> {
+    fn new(id: &'a Value, mover: Color, found: &Analysis) -> Answer<'a> {
         let entries = found.candidates.iter().map(|candidate| Entry {
             r#move: candidate.point.to_string(),
             visits: candidate.visits,
@@ -210,7 +244,6 @@ impl<'a> Answer<'a> {
             proof: found.verdict.map(|verdict| proof_word(verdict, mover)),
             nodes: found.nodes,
             candidates: entries.collect(),
-            warning,
         }
     }
 }

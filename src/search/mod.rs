@@ -31,7 +31,7 @@ mod vct;
 
 pub use analysis::{Analysis, Candidate, Verdict};
 pub(crate) use params::{Overrides, Param, Params};
-pub(crate) use prover::Only;
+pub(crate) use prover::{Hunt, Only};
 pub(crate) use request::MAX_LEVEL;
 pub(crate) use request::{Limits, Observer, Request, Scope, Settings, TimeBudget};
 pub(crate) use searcher::{Found, Searcher};

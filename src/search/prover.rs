@@ -26,6 +26,15 @@ pub(crate) enum Only {
     Vct,
 }
 
+/// How the search for one kind of win ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Hunt {
+    /// The turns of the shortest win that it found.
+    pub(crate) turns: Option<u8>,
+    /// Whether it had nothing left to try, for a win or for a shorter one.
+    pub(crate) is_exhausted: bool,
+}
+
 impl Searcher {
     /// Searches with most of its attention on wins by threats. Returns the verdict and
     /// the nodes. Another call carries on.
@@ -45,22 +54,24 @@ impl Searcher {
         (found.analysis.verdict, found.analysis.nodes)
     }
 
-    /// The turns of the shortest win of the kind asked for that the limits allow to be
+    /// The shortest win of the kind asked for that the limits allow to be
     /// found, and the nodes. [`Searcher::known_win`] then has its first stone.
     pub(crate) fn shortest_win(
         &mut self,
         position: &Position,
         only: Only,
         request: &Request<'_>,
-    ) -> (Option<u8>, u64) {
+    ) -> (Hunt, u64) {
         let params = self.prepare(position.rules());
         let shared = Shared::unlimited(&self.tt, params, Skill::of_level(MAX_LEVEL));
         let shared = shared.limited_by(request);
         let thread = &mut Thread::new(&shared, &mut self.main, position);
         let (mut shortest, mut until) = (None, u64::MAX);
+        let mut attack = Attack::within(None);
         while shortest != Some(1)
-            && let Some(win) = hunt(thread, only, shortest.map(|turns| turns - 1), until)
+            && let Some(win) = hunt(thread, only, &mut attack, until)
         {
+            attack = Attack::within(Some(win.turns - 1));
             if shortest.is_none() && request.limits == Limits::default() {
                 until = SHORTENING_NODES.max(SHORTENING_FACTOR * thread.board.nodes());
             }
@@ -68,7 +79,12 @@ impl Searcher {
             let node = thread.won(win);
             thread.tt.insert(node);
         }
-        (shortest, thread.board.nodes())
+        let is_open = attack.has_vcf() || (only == Only::Vct && attack.has_vct());
+        let hunt = Hunt {
+            turns: shortest,
+            is_exhausted: shortest == Some(1) || !is_open,
+        };
+        (hunt, thread.board.nodes())
     }
 
     /// The first stone of a win that has been proved for the side to move.
@@ -117,9 +133,8 @@ impl Searcher {
     }
 }
 
-/// A win within `turns`, unless there is none or the board's nodes reach `until` first.
-fn hunt(thread: &mut Thread, only: Only, turns: Option<u8>, until: u64) -> Option<ForcedWin> {
-    let mut attack = Attack::within(turns);
+/// The win that `attack` seeks, unless there is none or the board's nodes reach `until` first.
+fn hunt(thread: &mut Thread, only: Only, attack: &mut Attack, until: u64) -> Option<ForcedWin> {
     loop {
         let has_vct = only == Only::Vct && attack.has_vct();
         let win = if attack.has_vcf() && (!has_vct || attack.vcf_nodes <= attack.vct_nodes / 2) {

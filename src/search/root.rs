@@ -20,6 +20,8 @@ const MAX_BATCH: u32 = 64;
 /// The stones that were asked for share one visit in this many, and each gets at least a few.
 const WANTED_SHARE: u32 = 3;
 const WANTED_VISITS: u32 = 3;
+/// With more empty points than this, some stone does its owner no harm, so if all lose, so does a pass.
+const CROWDED: usize = 16;
 
 pub(super) struct Root {
     slot: Slot,
@@ -27,6 +29,7 @@ pub(super) struct Root {
     /// Those that leave the position, and the barred points, as they are.
     symmetries: Vec<Symmetry>,
     barred: PointSet,
+    is_crowded: bool,
     /// The stones that get visits whatever their PUCT score.
     pub(super) wanted: Vec<Point>,
 }
@@ -86,6 +89,7 @@ impl Root {
             rules: *position.rules(),
             symmetries: Symmetry::keeping(position.rules(), &[black, white, &scope.barred]),
             barred: scope.barred,
+            is_crowded: thread.board.empty().len() <= CROWDED,
             wanted: Vec::new(),
         };
         recall(thread, &mut node);
@@ -208,7 +212,7 @@ impl Root {
         };
         match node.rest {
             Rest::Draw => best.value <= 0.0,
-            Rest::Unknown => self.barred.is_empty() && best.status.rank() < 0,
+            Rest::Unknown => self.is_crowded && self.barred.is_empty() && best.status.rank() < 0,
             Rest::Untried(_) | Rest::Lost => false,
         }
     }

@@ -23,6 +23,12 @@ pub struct MoveValue {
 pub struct Solution {
     /// The position's value, or `None` if the solver was stopped first.
     pub value: Option<Value>,
+    /// The position is proved to be worth at least this.
+    #[cfg_attr(feature = "serde", serde(default = "worst"))]
+    pub at_least: Value,
+    /// The position is proved to be worth at most this.
+    #[cfg_attr(feature = "serde", serde(default = "best"))]
+    pub at_most: Value,
     /// After a win or a draw, the stones left in a turn that achieves it, or fewer
     /// if one ends the game. Empty for a Renju pass, and once the game is over.
     pub turn: Vec<Point>,
@@ -32,6 +38,31 @@ pub struct Solution {
     pub nodes: u64,
     /// Time since the solver was ordered to start.
     pub elapsed: Duration,
+}
+
+#[cfg(feature = "serde")]
+fn worst() -> Value {
+    Value::Loss
+}
+
+#[cfg(feature = "serde")]
+fn best() -> Value {
+    Value::Win
+}
+
+impl Solution {
+    /// That of a game that is over.
+    pub(crate) fn evident(value: Value) -> Solution {
+        Solution {
+            value: Some(value),
+            at_least: value,
+            at_most: value,
+            turn: Vec::new(),
+            moves: Vec::new(),
+            nodes: 0,
+            elapsed: Duration::ZERO,
+        }
+    }
 }
 
 /// The state of an unfinished proof.

@@ -19,7 +19,7 @@ use super::moves::MoveGen;
 use super::tables::Tables;
 use super::{MoveValue, Order, Part, Progress, Solution, Value};
 use crate::rules::{Color, Point, Position, Symmetry};
-use crate::search::{Only, Settings, Verdict};
+use crate::search::{Hunt, Only, Settings, Verdict};
 use crate::threat::{Board, Vcf};
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
@@ -159,7 +159,7 @@ impl<'a, const N: usize> Driver<'a, N> {
 
     pub(super) fn run(&mut self, position: &Position, every_move: bool) -> Solution {
         if let Some(outcome) = position.outcome() {
-            return self.solution(Some((Value::of(outcome, position.to_move()), Vec::new())));
+            return Solution::evident(Value::of(outcome, position.to_move()));
         }
         let value = self.value(position);
         let solved = value.and_then(|value| Some((value, self.turn(position, value)?)));
@@ -170,23 +170,36 @@ impl<'a, const N: usize> Driver<'a, N> {
         }
     }
 
-    pub(super) fn run_only(&mut self, position: &Position, only: Only) -> (Solution, Option<u8>) {
+    pub(super) fn run_only(&mut self, position: &Position, only: Only) -> (Solution, Hunt) {
         if position.outcome().is_some() {
-            return (self.run(position, false), None);
+            let hunt = Hunt {
+                turns: None,
+                is_exhausted: true,
+            };
+            return (self.run(position, false), hunt);
         }
         let searcher = self.tables.searcher();
-        let turns = (self.account).lend(None, |request| {
+        let mut hunt = (self.account).lend(None, |request| {
             searcher.shortest_win(position, only, request)
         });
-        let solved = turns.and_then(|_| Some((Value::Win, self.turn(position, Value::Win)?)));
-        let turns = turns.filter(|_| solved.is_some());
-        (self.solution(solved), turns)
+        let mut solved = None;
+        if hunt.turns.is_some() {
+            self.chores.progress.at_least = Value::Win;
+            solved = self
+                .turn(position, Value::Win)
+                .map(|turn| (Value::Win, turn));
+            hunt.turns.take_if(|_| solved.is_none());
+            hunt.is_exhausted &= solved.is_some();
+        }
+        (self.solution(solved), hunt)
     }
 
     fn solution(&self, solved: Option<(Value, Vec<Point>)>) -> Solution {
         let (value, turn) = solved.unzip();
         Solution {
             value,
+            at_least: value.unwrap_or(self.chores.progress.at_least),
+            at_most: value.unwrap_or(self.chores.progress.at_most),
             turn: turn.unwrap_or_default(),
             moves: Vec::new(),
             nodes: self.account.nodes(),

@@ -11,7 +11,7 @@ use super::tables::Tables;
 use super::{Order, Part, Solution, Value};
 use crate::notation::{GameTree, NodeId};
 use crate::rules::{Color, Point, Position, with_cells};
-use crate::search::{Only, Settings};
+use crate::search::{Hunt, Only, Settings};
 use crate::threat::Board;
 
 /// Proves positions. What it has proved helps later calls, for any game.
@@ -59,13 +59,13 @@ impl Solver {
         drive!(self, position, order, driver => driver.run(position, true))
     }
 
-    /// Looks for one kind of win alone. Returns the turns of the shortest that it finds too.
+    /// Looks for one kind of win alone.
     pub(crate) fn solve_only(
         &mut self,
         position: &Position,
         only: Only,
         order: Order<'_>,
-    ) -> (Solution, Option<u8>) {
+    ) -> (Solution, Hunt) {
         drive!(self, position, order, driver => driver.run_only(position, only))
     }
 

@@ -91,6 +91,10 @@ impl Searching {
         {
             glance.turn = solution.turn;
         }
+        if value == Value::Loss && glance.turn.is_empty() {
+            let best = glance.analysis.candidates.first();
+            glance.turn.extend(best.map(|candidate| candidate.point));
+        }
         decision(position, Finding::Solved(value), glance)
     }
 

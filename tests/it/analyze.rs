@@ -59,14 +59,33 @@ fn candidates_are_searched_as_asked_allowed_and_avoided() {
         "--game gomoku --nodes 60000",
         &[
             query(json!({"candidates": 40})),
-            query(json!({"allow": ["a1", "P15", "G7"], "avoid": ["G7"], "colour": 1})),
+            query(json!({"allow": ["a1", "P15", "G7"], "avoid": ["G7"]})),
         ],
     );
     assert_eq!(moves(&found[0]).len(), 40);
     let mut candidates = found[0]["candidates"].as_array().unwrap().iter();
     assert!(candidates.all(|c| c["visits"].as_u64() > Some(0) || !c["proof"].is_null()));
     assert_eq!(moves(&found[1]), HashSet::from(["A1", "P15"]));
-    assert_eq!(found[1]["warning"], "the field 'colour' was ignored");
+}
+
+#[test]
+fn stones_are_set_up_before_the_moves() {
+    let stones = json!({"black": ["A1", "B1"], "white": ["A3", "B3"]});
+    for (query, mover, win) in [
+        (json!({"stones": stones}), "black", "C1"),
+        (json!({"stones": stones, "to_move": "white"}), "white", "C3"),
+        (
+            json!({"stones": stones, "to_move": "white", "moves": ["B2"]}),
+            "black",
+            "C1",
+        ),
+    ] {
+        let found = answer("--game tictactoe", query);
+        assert!(
+            found["to_move"] == mover && found["candidates"][0]["move"] == win,
+            "{found}"
+        );
+    }
 }
 
 #[test]
@@ -86,6 +105,19 @@ fn a_bad_query_gets_its_cause_and_the_rest_go_on() {
         (r#""moves": ["I8"]"#, "no column I"),
         (r#""moves": ["pass"]"#, "may not pass"),
         (r#""moves": "H8""#, "invalid moves"),
+        (
+            r#""initialStones": [["B", "H8"]]"#,
+            "unknown field 'initialStones'",
+        ),
+        (
+            r#""stones": {"red": []}"#,
+            "invalid stones: unknown field 'red'",
+        ),
+        (
+            r#""stones": {"black": ["A1"], "white": ["A1"]}"#,
+            "A1 is given twice",
+        ),
+        (r#""to_move": "red""#, "invalid to_move"),
         (r#""game": "go""#, "unknown game"),
         (r#""size": 99"#, "invalid size"),
         (

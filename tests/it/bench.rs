@@ -47,7 +47,8 @@ fn the_search_signature_is_the_same_on_every_machine() {
 fn puzzles_are_proved_and_played_out_in_both_forms() {
     let moves = "turns\tstones\n2\tj10,a1,s1,k10,l10,a19,s19,d4,d5,a10,s10,d6,p16,j1,j19\n";
     let sets = "\u{feff}attacker\tblack\twhite\r\nwhite\ta1\th8i8j8\r\n";
-    for (game, text) in [("connect6", moves), ("renju", sets)] {
+    let sheet = format!("Puzzles;\n{};\n", moves.replace('\t', ";"));
+    for (game, text) in [("connect6", moves), ("connect6", &sheet), ("renju", sets)] {
         let lines = bench(
             &format!("puzzles p --game {game} --nodes 9000"),
             &[("p", text)],

@@ -266,6 +266,7 @@ fn doubtful_files_say_how_they_were_read() {
         ("Piskvorky 15x15, 11:11, 0\n8,8,0\n9", "may be cut"),
         ("Piskvorky 15x15, 11:11, 0\n8,8,0\nA\n", "may be cut"),
         ("[GameType \"61,15\"]\n\n1. h8 h3", "may be cut"),
+        ("a\nb\n10,10,7\n10,1", "may be cut"),
         ("1,2,3,4", "offsets from the centre"),
         ("1, 2\n3, 4\n", "offsets from the centre"),
         ("a\nb\n1,2,3\n4,5,6\n", "read as a Gomocup .rec"),

@@ -19,5 +19,7 @@ mod run;
 mod solve;
 mod train;
 mod tune;
+mod typed;
 #[cfg(feature = "web")]
 mod web;
+mod which_game;

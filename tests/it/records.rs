@@ -44,7 +44,7 @@ pub fn saved_forms(text: &str) -> Vec<Vec<u8>> {
         text.replace('\n', "\r").into(),
         format!("Sent from the club ;) (see below)\n\n{text}").into(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        crlf.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         marked.into(),
         crlf.into(),
     ]

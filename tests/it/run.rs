@@ -4,6 +4,9 @@ use std::io::{Seek, Write};
 use std::path::Path;
 use std::process::Command;
 
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
+
 /// What `inarow ARGS` prints in `folder`: stdout if it succeeds, else stdout and stderr.
 pub fn inarow(folder: &Path, args: &str) -> Result<String, String> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_inarow"));
@@ -39,4 +42,14 @@ pub fn piped(args: &str, input: &[u8]) -> (bool, String, String) {
         text(&output.stdout),
         text(&output.stderr),
     )
+}
+
+/// The engine's replies to commands parted by `; `, in which `RECORD` stands for `record` in base64.
+pub fn gtp(flags: &str, commands: &str, record: &str) -> Vec<String> {
+    let script = commands.replace("RECORD", &BASE64_STANDARD.encode(record));
+    let (_, replies, _) = piped(flags, script.replace("; ", "\n").as_bytes());
+    replies
+        .split_terminator("\n\n")
+        .map(str::to_owned)
+        .collect()
 }

@@ -60,7 +60,7 @@ fn json_has_a_version_and_every_field() {
     assert!(fields.remove("seconds").unwrap().is_f64());
     let expected = json!({
         "version": 1, "game": "tictactoe", "width": 3, "height": 3, "to_move": "black",
-        "value": "win", "turn": ["A3"],
+        "value": "win", "at_least": "win", "at_most": "win", "turn": ["A3"],
         "moves": [
             {"move": "C2", "value": "draw"},
             {"move": "A3", "value": "win"},
@@ -99,6 +99,33 @@ fn a_renju_pass_is_a_move_with_a_value() {
 fn a_limit_gives_unknown() {
     for flags in ["--game gomoku --nodes 100", "--time 0.01"] {
         assert_eq!(text(&mut command(flags))[0], "unknown");
+    }
+}
+
+#[test]
+fn a_limit_keeps_the_bounds_that_were_proved() {
+    let flags = "--game gomoku --nodes 100";
+    let answer = json(flags);
+    assert!(
+        answer["at_least"] == "draw" && answer["at_most"] == "win",
+        "{answer}"
+    );
+    assert_eq!(text(&mut command(flags))[2], "at least draw, at most win");
+}
+
+#[test]
+fn a_search_for_one_kind_of_win_says_whether_it_ended() {
+    let threes = "--game gomoku H8 A1 J8 A3 H9 P1 J10 P3";
+    for (flags, value, exhausted) in [
+        ("--only vcf", "unknown", true),
+        ("--only vct --nodes 1", "unknown", false),
+        ("--only vcf K8 A15", "win", true),
+    ] {
+        let answer = json(&format!("{threes} {flags}"));
+        assert!(
+            answer["value"] == value && answer["exhausted"] == exhausted,
+            "{answer}"
+        );
     }
 }
 

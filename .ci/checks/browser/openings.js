@@ -41,3 +41,20 @@ scenario("the engine swaps, and the seats follow", "--nodes 2000", async (tab) =
   await tab.place("G7");
   await tab.marked("stone", 5);
 });
+
+scenario("a variation among the first stones keeps the rule", "--opening-rule swap2", async (tab) => {
+  await tab.twoPeople();
+  await tab.place("H8 H9 J9");
+  await tab.click(choice(1));
+  await tab.marked("stone", 3);
+  await tab.press("ArrowLeft");
+  await tab.marked("stone", "H8 H9");
+  await tab.place("G7");
+  await tab.sees(choice(1), /^swap/);
+  await tab.press("ArrowLeft ArrowLeft");
+  await tab.marked("stone", "H8");
+  await tab.place("A1 B2");
+  await tab.click(choice(1));
+  await tab.marked("stone", "H8 A1 B2");
+  assert.deepEqual((await tab.saved("gomoku-standard")).match(/place[^\]]*/g), ["place H8 H9 J9", "place H8 H9 G7", "place H8 A1 B2"]);
+});

@@ -91,6 +91,47 @@ scenario("a link holds the position, and a picture shows it", "--game connect6 -
   await (await visit(`${url}#v=2&sgf=x`)).sees("#notice", /needs a newer inarow/);
 });
 
+scenario("the page asks once which game a record is of, and before it opens a cut one", "", async (tab) => {
+  await tab.open("game.txt", "h8 i9 j10 g7");
+  await tab.sees("#answers button", "Gomoku\nStandard Gomoku\nRenju\nCaro\nCaro with overlines");
+  await tab.isAccessible();
+  await tab.click("#answers button:nth-child(3)");
+  await tab.marked("stone", "H8 J9 K10 G7");
+  await tab.sees("#title", "Renju");
+  await tab.open("next.sgf", "(;GM[4];B[aa])");
+  await tab.marked("stone", "A15");
+
+  await tab.open("picture.png", Buffer.from("\x89PNG\r\n\x1a\n\0\0\0\rIHDR\nh8\nh8\n", "latin1"));
+  await tab.sees("#notice", /picture.png: it holds no game/);
+  const cut = "Piskvorky 15x15, 11:11, 0\n8,8,0\n9,9";
+  await tab.open("cut.psq", cut);
+  await tab.click("#question .close");
+  await tab.marked("stone", "A15");
+  await tab.open("cut.psq", cut);
+  await tab.click("#answers button");
+  await tab.marked("stone", "H8 J7");
+});
+
+scenario("a foul stays in a link, and moves after one in a study", "", async (tab, { visit }) => {
+  await tab.open("foul.sgf", "(;RU[renju];B[gh];W[aa];B[ih];W[ac];B[hg];W[ae];B[hi];W[ag](;B[oo])(;B[hh];W[bb]))");
+  await tab.shows("#study-pane");
+  await tab.press("End ArrowDown");
+  await tab.marked("last", "H8");
+  await tab.click("#more", "#link");
+  await tab.sees("#link-text", /#v=1&sgf=/);
+  const link = await tab.text("#link-text");
+  await tab.press("Escape ArrowUp");
+  await tab.marked("last", "P1");
+  await tab.press("Delete");
+  await tab.marked("stone", 8);
+  await tab.saved("renju");
+  await tab.reload();
+  assert.match(await tab.saved("renju"), /;W\[ag\];B\[hh\];W\[bb\]\)$/);
+  const other = await visit(link);
+  await other.marked("last", "H8");
+  await other.sees("#status", /^White wins/);
+});
+
 /** Opens a tree, adds a branch and a comment, reloads, saves and opens again. */
 function keepsAll(name, read) {
   scenario(`${name} loses nothing through an edit, a reload and a save`, "--game gomoku", async (tab) => {

@@ -65,6 +65,16 @@ scenario("comments, labels and marks are edited, shown and saved as text", "--ga
   await tab.isAccessible();
 });
 
+scenario("a comment may be longer than a line of the protocol", "--game gomoku", async (tab) => {
+  const comment = "黑😀 é\n".repeat(20_000).trim();
+  await tab.click("#panes [value=study]");
+  await tab.usable("#comment");
+  await tab.page.$eval("#comment", (box, text) => (box.focus(), (box.value = text), box.dispatchEvent(new Event("input"))), comment);
+  await tab.saved("gomoku");
+  await tab.reload();
+  await tab.sees("#comment", comment);
+});
+
 scenario("candidates show their lines, can be barred, and are never of another position", "--game gomoku", async (tab) => {
   await tab.twoPeople();
   await tab.place("H8 J9");

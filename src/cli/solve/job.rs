@@ -98,8 +98,9 @@ impl Job {
     }
 
     pub(super) fn solve(&mut self, query: &Query, only: Option<Only>, all: bool) -> Report {
-        let (solution, turns) =
+        let (solution, hunt) =
             self.call(None, |prover, watch| prover.solve(query, only, all, watch));
+        let turns = hunt.and_then(|hunt| hunt.turns);
         let line = turns.and_then(|_| self.call(None, Prover::main_line));
         Report {
             position: self.prover.position().clone(),
@@ -107,6 +108,9 @@ impl Job {
             all,
             turns,
             line,
+            exhausted: hunt.map(|hunt| hunt.is_exhausted),
+            foul: None,
+            games: Vec::new(),
         }
     }
 

@@ -1,7 +1,9 @@
 //! `inarow solve`.
 
+mod agreement;
 mod job;
 mod report;
+mod start;
 mod ticker;
 
 use std::io::{self, Write};
@@ -9,16 +11,19 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::output::ForceArgs;
 use crate::engine::{Only, OptionSpec, Options, Query, STATE, seconds};
 use crate::files::{self, Destination, Kind};
-use crate::notation::{Collection, Format, move_word, parse_move};
+use crate::notation::{Format, move_word};
 use crate::proof;
-use crate::rules::{Color, Game, Move};
+use crate::rules::{Color, Game};
+use agreement::Task;
 use job::Job;
+use report::Report;
+use start::{Start, StartArgs};
 
 const MAX_PARTS: i64 = 1_000_000;
 
@@ -36,22 +41,14 @@ const CERTIFICATE: Kind = Kind {
   inarow solve --game renju --only vct --tree win.sgf H8 G8 J9 G9 G7 K10 H6 H7 J6 G6
   inarow solve --game mnk:9,4,4 --state 944.state --proof 944.proof")]
 pub(super) struct Args {
-    /// Stones to play first, in order, as GTP vertices (or 'pass' in Renju)
-    #[arg(value_name = "MOVE")]
-    moves: Vec<String>,
+    #[command(flatten)]
+    start: StartArgs,
     #[arg(long, value_name = "GAME", help = OptionSpec::help_of("game"))]
     game: Option<String>,
     #[arg(long, value_name = "N|WxH", allow_negative_numbers = true, help = OptionSpec::help_of("size"))]
     size: Option<String>,
-    /// Start from the end of this game record. If it names its game, that one is used
-    #[arg(long, value_name = "FILE")]
-    record: Option<PathBuf>,
-    /// The game of the record's file, from 1 [default: the first]
-    #[arg(long, value_name = "N", requires = "record")]
-    number: Option<usize>,
-    /// Stop the record before move N, counting each stone and each pass from 1
-    #[arg(long, value_name = "N", requires = "record", value_parser = clap::value_parser!(u64).range(1..))]
-    before: Option<u64>,
+    #[arg(long, value_name = "NAME", help = OptionSpec::help_of("encoding"))]
+    encoding: Option<String>,
     /// Also prove the value of every legal move
     #[arg(long)]
     all: bool,
@@ -117,6 +114,7 @@ impl Args {
         for (name, value) in [
             ("game", &self.game),
             ("size", &self.size),
+            ("encoding", &self.encoding),
             ("nodes", &self.nodes),
             ("threads", &self.threads),
             ("hash", &self.hash),
@@ -130,28 +128,30 @@ impl Args {
         Ok(options)
     }
 
-    fn words(&self) -> impl Iterator<Item = &str> {
-        let words = (self.moves.iter()).flat_map(|text| text.split([' ', ',', '\t', '\r', '\n']));
-        words.filter(|word| !word.is_empty())
+    fn query(&self, options: &Options) -> Query {
+        Query {
+            time: self.time,
+            ..Query::within(options)
+        }
     }
 
-    fn game(&self, options: &Options) -> anyhow::Result<Game> {
-        let mut game = Game::new(*options.rules());
-        if let Some(path) = &self.record {
-            let mut record = Collection::open(path)?.record(self.number, options.rules())?;
-            record.stop_before(self.before.unwrap_or(u64::MAX));
-            game = record.game;
+    /// Whether more is wanted than an answer. The rest is always of one game, and an open one.
+    fn wants_more(&self) -> bool {
+        let outputs = [&self.proof, &self.tree, &self.state];
+        outputs.iter().any(|to| to.is_some()) || self.split.is_some() || !self.join.is_empty()
+    }
+
+    fn print(&self, report: &Report) -> io::Result<()> {
+        match self.json {
+            true => print(format_args!("{}\n", report.json())),
+            false => print(report),
         }
-        for (index, word) in self.words().enumerate() {
-            play(&mut game, word).with_context(|| format!("move {}", index + 1))?;
-        }
-        Ok(game)
     }
 
     /// The paths for the certificate, the tree and the state.
     fn outputs(&self) -> anyhow::Result<[Option<PathBuf>; 3]> {
         let guard = self.force.guard().reading(&self.weights);
-        let mut guard = guard.reading(self.record.iter().chain(&self.join));
+        let mut guard = guard.reading(self.start.record.iter().chain(&self.join));
         let mut file =
             |to: &Option<_>, kind| to.as_ref().map(|to| guard.file(to, kind)).transpose();
         let proof = file(&self.proof, CERTIFICATE)?;
@@ -159,12 +159,6 @@ impl Args {
         let state = self.state.as_ref().map(|to| guard.resumed(to, STATE));
         Ok([proof, tree, state.transpose()?])
     }
-}
-
-fn play(game: &mut Game, word: &str) -> anyhow::Result<()> {
-    let (color, point) = (game.position().to_move(), parse_move(word)?);
-    game.position().clone().apply(point)?;
-    Ok(game.apply(Move { color, point })?)
 }
 
 /// Prints `text`. Whoever has closed the pipe may still want the files.
@@ -178,14 +172,37 @@ fn print(text: impl std::fmt::Display) -> io::Result<()> {
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let options = args.options()?;
-    let game = args.game(&options)?;
+    let report = match args.start.start(&options)? {
+        Start::Known(game, None) => return solve(&args, &options, *game),
+        Start::Known(_, Some(foul)) if args.wants_more() => {
+            bail!("the game has ended with Black's foul at {foul}: --before stops earlier")
+        }
+        Start::Known(game, Some(foul)) => Report::after_foul(game.position(), foul, args.all),
+        Start::Doubtful(_, question) if args.wants_more() => bail!(question),
+        Start::Doubtful(games, question) => {
+            let task = Task {
+                options: &options,
+                query: args.query(&options),
+                only: args.only,
+                all: args.all,
+                quiet: args.quiet,
+            };
+            task.agreed(&games)?.context(question)?
+        }
+    };
+    args.print(&report)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn solve(args: &Args, options: &Options, game: Game) -> anyhow::Result<ExitCode> {
     let [proof, tree, state] = args.outputs()?;
     let parts = job::verified_parts(&args.join, game.position())?;
-    let mut job = Job::new(game, &options, args.quiet)?;
+    let mut job = Job::new(game, options, args.quiet)?;
     if let Some(count) = args.split {
+        let given = args.start.moves()?;
         for stones in job.split(count as usize, args.favour)? {
-            let later = stones.into_iter().map(|point| move_word(Some(point)));
-            let words: Vec<String> = args.words().map(str::to_owned).chain(later).collect();
+            let moves = given.iter().copied().chain(stones.into_iter().map(Some));
+            let words: Vec<String> = moves.map(move_word).collect();
             print(words.join(" ") + "\n")?;
         }
         return Ok(ExitCode::SUCCESS);
@@ -194,15 +211,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         job.keep_state(path)?;
     }
     job.join(parts);
-    let query = Query {
-        time: args.time,
-        ..Query::within(&options)
-    };
-    let report = job.solve(&query, args.only, args.all);
-    let printed = match args.json {
-        true => print(format_args!("{}\n", report.json())),
-        false => print(&report),
-    };
+    let report = job.solve(&args.query(options), args.only, args.all);
+    let printed = args.print(&report);
     // One failure does not cost the other results.
     let value = report.solution.value;
     let saved = [

@@ -5,8 +5,8 @@ use std::fmt::{self, Display};
 use serde_json::json;
 
 use crate::engine::{Solution, Value};
-use crate::notation::{game_name, move_word, status_line};
-use crate::rules::{Point, Position};
+use crate::notation::{foul_line, game_name, move_word, status_line};
+use crate::rules::{Point, Position, Rules};
 
 /// The version of the JSON output.
 const FORMAT_VERSION: u32 = 1;
@@ -18,6 +18,12 @@ pub(super) struct Report {
     /// With `--only`, the most turns that the win takes, and its main line.
     pub(super) turns: Option<u8>,
     pub(super) line: Option<Vec<Option<Point>>>,
+    /// With `--only`, whether no such win, or no shorter one, is left to find.
+    pub(super) exhausted: Option<bool>,
+    /// The stone by which Black has lost. It is not in `position`.
+    pub(super) foul: Option<Point>,
+    /// For a record that names no game, each in which the answer holds.
+    pub(super) games: Vec<Rules>,
 }
 
 fn value_name(value: Option<Value>) -> &'static str {
@@ -25,6 +31,47 @@ fn value_name(value: Option<Value>) -> &'static str {
 }
 
 impl Report {
+    pub(super) fn after_foul(position: &Position, foul: Point, all: bool) -> Report {
+        Report {
+            position: position.clone(),
+            solution: Solution::evident(Value::Loss),
+            all,
+            turns: None,
+            line: None,
+            exhausted: None,
+            foul: Some(foul),
+            games: Vec::new(),
+        }
+    }
+
+    /// Whether a higher limit would change nothing but the length of a win.
+    pub(super) fn is_complete(&self) -> bool {
+        let Solution { value, moves, .. } = &self.solution;
+        (value.is_some() || self.exhausted == Some(true)) && moves.iter().all(|m| m.value.is_some())
+    }
+
+    pub(super) fn add_work(&mut self, other: &Report) {
+        self.solution.nodes += other.solution.nodes;
+        self.solution.elapsed += other.solution.elapsed;
+    }
+
+    /// What is known of a position without a value.
+    fn remark(&self) -> Option<String> {
+        let Solution {
+            value,
+            at_least,
+            at_most,
+            ..
+        } = self.solution;
+        match (self.exhausted, at_least, at_most) {
+            _ if value.is_some() => None,
+            (Some(true), ..) => Some("no such win: the search has ended".to_owned()),
+            (Some(false), ..) => Some("stopped before the search had ended".to_owned()),
+            (None, Value::Loss, Value::Win) => None,
+            (None, ..) => Some(format!("at least {at_least}, at most {at_most}")),
+        }
+    }
+
     /// The words of the turn that achieves the value; none if there is no such turn.
     fn turn(&self) -> Vec<String> {
         let is_due = self.position.outcome().is_none() && self.solution.value > Some(Value::Loss);
@@ -56,6 +103,8 @@ impl Report {
             "height": rules.height(),
             "to_move": self.position.to_move().name(),
             "value": value_name(solution.value),
+            "at_least": solution.at_least.name(),
+            "at_most": solution.at_most.name(),
             "turn": self.turn(),
             "moves": self.all.then(|| moves.collect::<Vec<_>>()),
             "nodes": solution.nodes,
@@ -64,6 +113,12 @@ impl Report {
         if let Some(turns) = self.turns {
             object["turns"] = json!(turns);
             object["line"] = json!(self.line());
+        }
+        if let Some(exhausted) = self.exhausted {
+            object["exhausted"] = json!(exhausted);
+        }
+        if !self.games.is_empty() {
+            object["games"] = self.games.iter().map(game_name).collect();
         }
         object
     }
@@ -76,7 +131,13 @@ impl Display for Report {
         let mut words = self.turn();
         words.insert(0, value_name(solution.value).to_owned());
         writeln!(f, "{}", words.join(" "))?;
-        let (game, status) = (game_name(rules), status_line(&self.position));
+        let game = match &self.games[..] {
+            [] => game_name(rules),
+            games => Vec::from_iter(games.iter().map(game_name)).join(", "),
+        };
+        let status = self
+            .foul
+            .map_or_else(|| status_line(&self.position), foul_line);
         writeln!(
             f,
             "{game} on {}x{}: {status}",
@@ -85,6 +146,9 @@ impl Display for Report {
         )?;
         let seconds = solution.elapsed.as_secs_f64();
         writeln!(f, "{} nodes in {seconds:.3} s", solution.nodes)?;
+        if let Some(remark) = self.remark() {
+            writeln!(f, "{remark}")?;
+        }
         if let Some(turns) = self.turns {
             let line = self.line().map(|words| format!(": {}", words.join(" ")));
             let plural = if turns == 1 { "" } else { "s" };

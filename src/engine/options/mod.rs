@@ -7,7 +7,7 @@ mod values;
 use std::time::Duration;
 
 use crate::files::Guard;
-use crate::notation::{Book, game_for_size, quoted};
+use crate::notation::{Book, Charset, Preset, game_for_size, quoted};
 use crate::rules::{Game, OpeningError, OpeningRule, Rules, RulesError};
 use crate::search::Settings;
 use crate::strategy::StrategyKind;
@@ -39,6 +39,8 @@ pub struct Options {
     pub(super) rules: Rules,
     /// Until a game is named, the board size picks one.
     named: bool,
+    /// The game that the user named last. A record may have named another since.
+    chosen: Option<Rules>,
     sized: bool,
     /// It always fits `rules`.
     opening_rule: OpeningRule,
@@ -52,6 +54,7 @@ pub struct Options {
     pub(super) ponder: bool,
     pub(super) free_order: bool,
     force: bool,
+    charset: Charset,
 }
 
 impl Default for Options {
@@ -59,6 +62,7 @@ impl Default for Options {
         Options {
             rules: Rules::CONNECT6,
             named: false,
+            chosen: None,
             sized: false,
             opening_rule: OpeningRule::Free,
             book: None,
@@ -71,6 +75,7 @@ impl Default for Options {
             ponder: false,
             free_order: false,
             force: false,
+            charset: None,
         }
     }
 }
@@ -154,6 +159,21 @@ impl Options {
         self.lag
     }
 
+    /// The `encoding` option.
+    pub(crate) fn charset(&self) -> Charset {
+        self.charset
+    }
+
+    /// What the user has said of the game, for a record that does not name its own.
+    pub(crate) fn preset(&self) -> Preset {
+        match self.chosen {
+            Some(chosen) if chosen.same_game(&self.rules) => Preset::Game(self.rules),
+            Some(chosen) => Preset::Game(chosen),
+            None if self.sized => Preset::Board(self.rules.width(), self.rules.height()),
+            None => Preset::Nothing,
+        }
+    }
+
     /// The `force` option.
     pub(crate) fn is_forced(&self) -> bool {
         self.force
@@ -166,7 +186,7 @@ impl Options {
 
     pub(super) fn name_game(&mut self, rules: Rules) {
         self.change_rules(rules);
-        self.named = true;
+        (self.named, self.chosen) = (true, Some(rules));
     }
 
     /// Follows a loaded game, which counts as named unless its size would have picked it.

@@ -192,7 +192,8 @@ impl Options {
                 self.settings.weights = weights;
             }
             Setting::Book(path) => {
-                self.book = path.map(|path| Book::open(&path, self.rules)).transpose()?;
+                let open = |path: PathBuf| Book::open(&path, self.charset, self.rules);
+                self.book = path.map(open).transpose()?;
             }
             Setting::Lag(lag) => {
                 check(lag.as_secs_f64(), LAG_SECONDS)?;

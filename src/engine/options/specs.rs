@@ -6,7 +6,8 @@ use super::setting::{Cause, HASH_MIB, LAG_SECONDS, LEVELS, MOVE_SECONDS, NODES, 
 use super::values::{optional, or_none, seconds, strategy, switch, whole};
 use super::{OptionError, Options};
 use crate::notation::{
-    game_forms, game_name, opening_rule_names, parse_game, parse_opening_rule, parse_size,
+    game_forms, game_name, opening_rule_names, parse_encoding, parse_game, parse_opening_rule,
+    parse_size,
 };
 
 /// One row of the option table.
@@ -60,7 +61,7 @@ static OPENING_HELP: LazyLock<String> = LazyLock::new(|| {
     )
 });
 
-static TABLE: LazyLock<[OptionSpec; 17]> = LazyLock::new(|| {
+static TABLE: LazyLock<[OptionSpec; 18]> = LazyLock::new(|| {
     [
         OptionSpec {
             name: "game",
@@ -152,6 +153,16 @@ static TABLE: LazyLock<[OptionSpec; 17]> = LazyLock::new(|| {
             help: "The evaluation: builtin, none (hand-written) or a trained file [default: builtin]",
             set: |o, text| o.take(Setting::Weights(text.parse()?)),
             get: |o| o.settings.weights.to_string(),
+        },
+        OptionSpec {
+            name: "encoding",
+            value: Some("NAME"),
+            help: "The character set of a record that does not name its own [default: detected]",
+            set: |o, text| {
+                o.charset = optional(text, parse_encoding)?;
+                Ok(())
+            },
+            get: |o| or_none(o.charset.map(|encoding| encoding.name())),
         },
         OptionSpec {
             name: "book",

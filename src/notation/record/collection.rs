@@ -9,11 +9,12 @@ use flate2::read::MultiGzDecoder;
 use super::draft::Draft;
 use super::error::Locator;
 use super::format;
+use super::identify::{Judged, judge};
 use super::move_list::Lines;
 use super::reader::Drafts;
-use super::{Record, RecordError, TreeRecord, identify, pos, renlib, sgf};
+use super::{Preset, Record, RecordError, TreeRecord, contest, pos, renlib, sgf};
 use crate::files;
-use crate::notation::encoding::{charset, decode_as};
+use crate::notation::{Charset, decode_text};
 use crate::rules::Rules;
 
 const GZIP: &[u8] = b"\x1f\x8b\x08";
@@ -21,29 +22,41 @@ const GZIP: &[u8] = b"\x1f\x8b\x08";
 #[derive(Clone, Debug)]
 enum Content {
     Text(String),
-    Library(Vec<u8>),
+    Library(Vec<u8>, Charset),
     Pos(Vec<u8>),
 }
 
 impl Content {
-    fn of(bytes: Cow<'_, [u8]>) -> Content {
+    /// `asked` is the character set of a file that names none.
+    fn of(bytes: Cow<'_, [u8]>, asked: Charset) -> Result<Content, RecordError> {
         if renlib::has_header(&bytes) {
-            return Content::Library(bytes.into_owned());
+            return Ok(Content::Library(bytes.into_owned(), asked));
         }
-        let text = decode_as(&bytes, charset(&bytes, sgf::declared_charset));
+        let declared = sgf::declared_charset(&bytes).or_else(|| contest::declared_charset(&bytes));
+        let text = decode_text(&bytes, declared.or(asked));
         // Short text can pass for the formats that have no signature, so they come last.
         let is_record = || {
             let first = format::drafts(&text, &Rules::GOMOKU, Lines::OneGame).next();
             first.is_some_and(|draft| draft.is_ok())
         };
         if pos::fits(&bytes) && !is_record() {
-            Content::Pos(bytes.into_owned())
+            Ok(Content::Pos(bytes.into_owned()))
         } else if renlib::fits_without_header(&bytes) && !is_record() {
-            Content::Library(bytes.into_owned())
+            Ok(Content::Library(bytes.into_owned(), asked))
+        } else if is_binary(&text) {
+            Err(RecordError::new(
+                "it holds no game: it is binary, or UTF-16 without its mark, which needs --encoding",
+            ))
         } else {
-            Content::Text(text)
+            Ok(Content::Text(text))
         }
     }
+}
+
+/// Whether a text has more than a stray zero, and no record has begun before the first.
+fn is_binary(text: &str) -> bool {
+    let parts = text.split_once('\0');
+    parts.is_some_and(|(start, rest)| rest.contains('\0') && !format::has_mark(start))
 }
 
 /// A file of one game or many, in any known format, gzipped or not. The format is recognised
@@ -74,25 +87,39 @@ impl Collection {
 
     /// Takes the bytes of a file of at most 128 MiB.
     pub fn from_bytes(bytes: &[u8]) -> Result<Collection, RecordError> {
-        files::check_size(bytes.len() as u64, Self::LIMIT_MIB).map_err(RecordError::new)?;
-        Collection::new(bytes.into(), None)
+        Collection::from_bytes_in(bytes, None)
     }
 
     /// Reads a regular file of at most 128 MiB.
     pub fn open(path: &Path) -> Result<Collection, RecordError> {
+        Collection::open_in(path, None)
+    }
+
+    /// As [`Collection::from_bytes`], with the character set of a file that names none.
+    pub(crate) fn from_bytes_in(bytes: &[u8], charset: Charset) -> Result<Collection, RecordError> {
+        files::check_size(bytes.len() as u64, Self::LIMIT_MIB).map_err(RecordError::new)?;
+        Collection::new(bytes.into(), None, charset)
+    }
+
+    /// As [`Collection::open`], with the character set of a file that names none.
+    pub(crate) fn open_in(path: &Path, charset: Charset) -> Result<Collection, RecordError> {
         files::read(path, Self::LIMIT_MIB)
             .map_err(RecordError::new)
-            .and_then(|bytes| Collection::new(bytes.into(), Some(path.to_owned())))
+            .and_then(|bytes| Collection::new(bytes.into(), Some(path.to_owned()), charset))
             .map_err(|error| error.in_file(Some(path)))
     }
 
-    fn new(mut bytes: Cow<'_, [u8]>, path: Option<PathBuf>) -> Result<Collection, RecordError> {
+    fn new(
+        mut bytes: Cow<'_, [u8]>,
+        path: Option<PathBuf>,
+        charset: Charset,
+    ) -> Result<Collection, RecordError> {
         if bytes.starts_with(GZIP) {
             let unpacked = files::read_stream(MultiGzDecoder::new(&*bytes), Self::LIMIT_MIB);
             let failed = |error| RecordError::new(format!("cannot unpack the gzip file: {error}"));
             bytes = unpacked.map_err(failed)?.into();
         }
-        let content = Content::of(bytes);
+        let content = Content::of(bytes, charset)?;
         Ok(Collection { content, path })
     }
 
@@ -111,44 +138,89 @@ impl Collection {
                     .take_while(|draft| !matches!(draft, Err(fault) if fault.spoils_file))
                     .count()
             }
-            Content::Library(_) | Content::Pos(_) => 1,
+            Content::Library(..) | Content::Pos(_) => 1,
         }
     }
 
     /// Every game, or why it is refused; at least one item. An illegal move on the main line
-    /// refuses a game without variations, and is a warning in one that has some.
+    /// refuses a game, but is a warning in one that has variations or that inarow wrote.
     pub fn trees(
         &self,
         current: &Rules,
     ) -> impl Iterator<Item = Result<TreeRecord, RecordError>> + use<'_> {
-        let (current, mut locator) = (*current, self.locator());
-        let mut drafts = self.drafts(&current, Lines::OneGame).peekable();
-        let nothing = drafts.peek().is_none().then(|| Err(self.no_game()));
-        let trees = drafts.map(move |draft| {
-            let read = draft.and_then(|draft| identify::tree(draft, &current));
-            read.map_err(|fault| locator.locate(fault))
-        });
-        nothing.into_iter().chain(trees)
+        self.trees_under(Preset::Game(*current))
     }
 
     /// One game of [`Collection::trees`].
     pub fn tree(&self, number: usize, current: &Rules) -> Result<TreeRecord, RecordError> {
-        let read = identify::tree(self.draft(number, current)?, current);
-        read.map_err(|fault| self.locator().locate(fault))
+        self.tree_under(number, Preset::Game(*current))
     }
 
     /// The main line of one game. With no `number` it is the first, and that there are more
     /// is logged as a warning.
     pub fn record(&self, number: Option<usize>, current: &Rules) -> Result<Record, RecordError> {
-        let draft = self.draft(number.unwrap_or(1), current)?;
-        let read = identify::main_line(draft, current);
-        let (read, replay) = read.map_err(|fault| self.locator().locate(fault))?;
-        let record = Record::new(read, replay, self.count(current));
+        self.record_under(number, Preset::Game(*current))
+    }
+
+    /// As [`Collection::trees`], where the user may have chosen no game.
+    pub(crate) fn trees_under(
+        &self,
+        preset: Preset,
+    ) -> impl Iterator<Item = Result<TreeRecord, RecordError>> + use<'_> {
+        let mut locator = self.locator();
+        let mut drafts = self.drafts(&preset.for_lists(), Lines::OneGame).peekable();
+        let nothing = drafts.peek().is_none().then(|| Err(self.no_game()));
+        let trees = drafts.map(move |draft| {
+            let judged = draft.and_then(|draft| judge(draft, preset));
+            judged
+                .map(|(read, _)| read)
+                .map_err(|fault| locator.locate(fault))
+        });
+        nothing.into_iter().chain(trees)
+    }
+
+    /// As [`Collection::tree`], where the user may have chosen no game.
+    pub(crate) fn tree_under(
+        &self,
+        number: usize,
+        preset: Preset,
+    ) -> Result<TreeRecord, RecordError> {
+        self.judged(number, preset).map(|(read, _)| read)
+    }
+
+    /// As [`Collection::record`], where the user may have chosen no game.
+    pub(crate) fn record_under(
+        &self,
+        number: Option<usize>,
+        preset: Preset,
+    ) -> Result<Record, RecordError> {
+        let record = self.view(number.unwrap_or(1), preset)?;
         record.warning.iter().for_each(|text| log::warn!("{text}"));
         if number.is_none() && record.games > 1 {
             log::warn!("the file holds {} games; the first was read", record.games);
         }
         Ok(record)
+    }
+
+    /// The game that gave `record`, as it is under each of its [`Record::choices`].
+    pub(crate) fn readings<'a>(
+        &'a self,
+        number: Option<usize>,
+        record: &'a Record,
+    ) -> impl Iterator<Item = Result<Record, RecordError>> + 'a {
+        let read = move |&rules| self.view(number.unwrap_or(1), Preset::Game(rules));
+        record.choices().iter().map(read)
+    }
+
+    fn view(&self, number: usize, preset: Preset) -> Result<Record, RecordError> {
+        let (read, replay) = self.judged(number, preset)?;
+        let replay = replay.map_err(|fault| self.locator().locate(fault))?;
+        Ok(Record::new(read, replay, self.count(&preset.for_lists())))
+    }
+
+    fn judged(&self, number: usize, preset: Preset) -> Result<Judged<'_>, RecordError> {
+        let judged = judge(self.draft(number, &preset.for_lists())?, preset);
+        judged.map_err(|fault| self.locator().locate(fault))
     }
 
     fn draft(&self, number: usize, current: &Rules) -> Result<Draft<'_>, RecordError> {
@@ -163,13 +235,13 @@ impl Collection {
             return Err(self.no_game());
         }
         let cause = format!("there is no game {number}: the file holds {count}");
-        Err(RecordError::new(cause).in_file(self.path.as_deref()))
+        Err(self.named(RecordError::new(cause)))
     }
 
     pub(super) fn drafts(&self, rules: &Rules, lines: Lines) -> Drafts<'_> {
         match &self.content {
             Content::Text(text) => format::drafts(text, rules, lines),
-            Content::Library(bytes) => Box::new(iter::once(renlib::read(bytes))),
+            Content::Library(bytes, charset) => Box::new(iter::once(renlib::read(bytes, *charset))),
             Content::Pos(bytes) => Box::new(iter::once(Ok(pos::read(bytes)))),
         }
     }
@@ -177,12 +249,17 @@ impl Collection {
     pub(super) fn locator(&self) -> Locator<'_> {
         let text = match &self.content {
             Content::Text(text) => Some(&text[..]),
-            Content::Library(_) | Content::Pos(_) => None,
+            Content::Library(..) | Content::Pos(_) => None,
         };
         Locator::new(text, self.path.as_deref())
     }
 
     pub(super) fn no_game(&self) -> RecordError {
-        RecordError::no_game().in_file(self.path.as_deref())
+        self.named(RecordError::no_game())
+    }
+
+    /// `error`, with the name of this file.
+    pub(super) fn named(&self, error: RecordError) -> RecordError {
+        error.in_file(self.path.as_deref())
     }
 }

@@ -1,10 +1,11 @@
 //! The Chinese contests' C6 for Connect6 and C5 for five in a row:
 //! `{[C6][black][white][result][date][event];B(J,10);...}`.
 
+use encoding_rs::GBK;
 use nom::branch::alt;
 use nom::bytes::complete::{tag_no_case, take_till};
-use nom::character::complete::{char, multispace0 as blank, one_of, u16 as number};
-use nom::combinator::consumed;
+use nom::character::complete::{alpha0, char, multispace0 as blank, one_of, u16 as number};
+use nom::combinator::{consumed, opt};
 use nom::multi::many_m_n;
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
@@ -12,8 +13,11 @@ use nom::{IResult, Parser};
 use super::draft::{Cell, Draft, letter};
 use super::reader::Next;
 use super::{Fault, GameResult, Parsed};
-use crate::notation::quoted;
+use crate::notation::{Charset, quoted};
 use crate::rules::{Color, Rules};
+
+/// More than the header of a record takes.
+const HEADER_BYTES: usize = 1024;
 
 /// The start of a record, and whether it is of Connect6.
 fn opening(input: &str) -> IResult<&str, bool, ()> {
@@ -45,16 +49,73 @@ fn after_separators(input: &str) -> &str {
     input.trim_start_matches(|c: char| c.is_whitespace() || ";；".contains(c))
 }
 
-/// Skips to the next stone, and keeps the last one's rating as SGF's good or bad move.
-fn gap<'a>(input: &'a str, draft: &mut Draft<'a>) -> &'a str {
-    let rating = preceded(tag_no_case("MARK"), field).parse(after_separators(input));
-    let (rest, rating) = rating.unwrap_or((input, ""));
-    if let Ok(grade @ (-2 | -1 | 1 | 2)) = rating.parse::<i8>() {
-        let name = if grade > 0 { "TE" } else { "BM" };
-        let property = (draft.moves.len(), name, grade.abs().to_string());
-        draft.properties.push(property);
+/// Words between moves, in brackets or up to the next separator. A damaged move is none.
+fn remark(input: &str) -> Option<(&str, &str)> {
+    let round = delimited(
+        one_of("(（"),
+        take_till(|c| ")）}".contains(c)),
+        one_of(")）"),
+    );
+    let mut enclosed = alt((preceded(alpha0, field), round));
+    let bare = || {
+        let is_end = |&(at, c): &(usize, char)| ";；}\n".contains(c) || stone(&input[at..]).is_ok();
+        let end = input.char_indices().find(is_end)?.0;
+        Some((&input[end..], &input[..end]))
+    };
+    let (rest, text) = enclosed.parse(input).ok().or_else(bare)?;
+    let mut point = (
+        alpha0::<_, ()>,
+        blank,
+        opt(one_of("(（")),
+        blank,
+        alpha0,
+        blank,
+        opt(one_of(",，")),
+        blank,
+        number,
+    );
+    let is_move = stone(input).is_ok()
+        || point
+            .parse(text)
+            .is_ok_and(|(after, _)| after.trim_matches([')', '）', ' ']).is_empty())
+        || (one_of::<_, _, ()>("BbWw"), blank, one_of("(（"))
+            .parse(input)
+            .is_ok();
+    (rest.len() < input.len() && !is_move).then_some((rest, text.trim()))
+}
+
+/// Skips to the next stone. The last one's rating is kept as SGF's good or bad move, and any
+/// remark as its comment.
+fn gap<'a>(mut input: &'a str, draft: &mut Draft<'a>) -> &'a str {
+    loop {
+        input = after_separators(input);
+        let rating = preceded(tag_no_case("MARK"), field).parse(input).ok();
+        let Some((rest, text)) = rating.or_else(|| remark(input)) else {
+            return input;
+        };
+        let (name, value) = match text.parse::<i8>().ok().filter(|_| rating.is_some()) {
+            Some(0) => ("C", String::new()),
+            Some(grade @ (1 | 2)) => ("TE", grade.to_string()),
+            Some(grade @ (-2 | -1)) => ("BM", (-grade).to_string()),
+            _ => ("C", text.to_owned()),
+        };
+        if !value.is_empty() {
+            draft.properties.push((draft.moves.len(), name, value));
+        }
+        input = rest;
     }
-    after_separators(rest)
+}
+
+/// GBK, which the contests prescribe, if a record's result is spelled in it.
+pub(super) fn declared_charset(bytes: &[u8]) -> Charset {
+    // 手胜, 平局 and 和棋.
+    const ENDINGS: [&[u8]; 3] = [
+        b"\xca\xd6\xca\xa4]",
+        b"\xc6\xbd\xbe\xd6]",
+        b"\xba\xcd\xc6\xe5]",
+    ];
+    let mut words = bytes.windows(5).take(HEADER_BYTES);
+    words.any(|word| ENDINGS.contains(&word)).then_some(GBK)
 }
 
 pub(super) fn find(text: &str) -> Option<usize> {

@@ -1,91 +1,68 @@
-//! Tables with a header row and one game a row, separated by tabs, commas or semicolons.
-
-use nom::branch::alt;
-use nom::bytes::complete::{is_not, tag, take_till, take_while};
-use nom::character::complete::char;
-use nom::combinator::{all_consuming, recognize};
-use nom::multi::{many0_count, separated_list1};
-use nom::sequence::delimited;
-use nom::{Offset, Parser};
+//! Tables with one game a row.
 
 use super::draft::Draft;
 use super::move_list::Columns;
-use super::reader::{Drafts, TITLE_LINES};
-use super::{Fault, GameResult, Parsed, sgf};
-use crate::notation::quoted;
-use crate::rules::Rules;
+use super::reader::Drafts;
+use super::{Fault, GameResult, Parsed, WinBy, sgf};
+use crate::notation::info::is_half;
+use crate::notation::{Table, quoted};
+use crate::rules::{Color, Rules};
 
-/// In bytes.
-const MAX_ROW: usize = 1 << 20;
+const MOVES: [&str; 3] = ["moves", "record", "stones"];
 
-#[derive(Clone, Copy)]
-struct Layout {
-    separator: char,
-    fields: usize,
+/// What the bare numbers in a column of results mean.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Scale {
+    /// There is no other than 0, which is SGF's draw.
+    Words,
+    /// Tables differ on whether 0 is then a draw or White's win.
+    Unclear,
+    /// A half shows that they are Black's score.
+    Score,
+}
+
+impl Scale {
+    fn shown_by(result: &str) -> Scale {
+        match number(result) {
+            _ if is_half(result) => Scale::Score,
+            None | Some(0.0) => Scale::Words,
+            Some(_) => Scale::Unclear,
+        }
+    }
+
+    fn read(self, result: &str) -> Option<GameResult> {
+        match (self, number(result)) {
+            (Scale::Score, Some(1.0)) => Some(GameResult::Win(Color::Black, WinBy::Line)),
+            (Scale::Score, Some(0.0)) => Some(GameResult::Win(Color::White, WinBy::Line)),
+            (Scale::Unclear, Some(_)) => None,
+            _ => GameResult::parse(result),
+        }
+    }
+}
+
+fn number(text: &str) -> Option<f32> {
+    text.replace(',', ".").parse().ok()
+}
+
+struct Layout<'a> {
+    table: Table<'a>,
     moves: usize,
     result: Option<usize>,
 }
 
-/// The fields of a row, without their outer quotes. `None` if a quote is not closed.
-fn split(row: &str, separator: char) -> Option<Vec<&str>> {
-    let pad = || take_while(|c| c == ' ');
-    let inside = recognize(many0_count(alt((is_not::<_, _, ()>("\""), tag("\"\"")))));
-    let in_quotes = delimited((pad(), char('"')), inside, (char('"'), pad()));
-    let bare = take_till(|c| c == separator)
-        .map_opt(|field: &str| (!field.trim().starts_with('"')).then_some(field));
-    let field = alt((in_quotes, bare)).map(str::trim);
-    let parsed = all_consuming(separated_list1(char(separator), field)).parse(row);
-    parsed.ok().map(|(_, fields)| fields)
-}
-
-impl Layout {
-    fn of_header(line: &str) -> Option<Layout> {
-        let separator = ['\t', ';', '|', ',']
-            .into_iter()
-            .find(|&c| line.contains(c));
-        let separator = separator.unwrap_or('\t');
-        let names = split(line, separator)?;
-        let column = |wanted: &[&str]| {
-            let is_called = |wanted: &&str| {
-                names
-                    .iter()
-                    .position(|name| name.eq_ignore_ascii_case(wanted))
-            };
-            wanted.iter().find_map(is_called)
-        };
-        Some(Layout {
-            separator,
-            fields: names.len(),
-            moves: column(&["moves", "record", "stones"])?,
-            result: column(&["winner", "result"]),
-        })
+impl<'a> Layout<'a> {
+    /// The moves of a row, and its result if it gives one.
+    fn fields(&self, row: &'a str) -> Parsed<'a, (&'a str, Option<&'a str>)> {
+        let least = 1 + self.moves.max(self.result.unwrap_or(0));
+        let fields = self.table.fields(row, least);
+        let fields = fields.map_err(|cause| Fault::new(row, cause))?;
+        let result = self.result.map(|index| fields[index]);
+        let result = result.filter(|text| !["", "?", "-", "*"].contains(text));
+        Ok((fields[self.moves], result))
     }
 
-    fn fields<'a>(&self, row: &'a str) -> Parsed<'a, Vec<&'a str>> {
-        if row.len() > MAX_ROW {
-            return Err(Fault::new(row, "a row may have at most 1 MiB"));
-        }
-        let fields =
-            split(row, self.separator).ok_or_else(|| Fault::new(row, "a quote is not closed"))?;
-        // Surplus fields mean that a move list holds the separator and would be cut short.
-        let has_surplus = fields
-            .iter()
-            .skip(self.fields)
-            .any(|field| !field.is_empty());
-        if has_surplus || fields.len() <= self.moves.max(self.result.unwrap_or(0)) {
-            let cause = format!(
-                "the header has {} fields and this row has {}",
-                self.fields,
-                fields.len()
-            );
-            return Err(Fault::new(row, cause));
-        }
-        Ok(fields)
-    }
-
-    fn draft<'a>(&self, row: &'a str, columns: &Columns) -> Parsed<'a, Draft<'a>> {
-        let fields = self.fields(row)?;
-        let moves = fields[self.moves];
+    fn draft(&self, row: &'a str, columns: &Columns, scale: Scale) -> Parsed<'a, Draft<'a>> {
+        let (moves, result) = self.fields(row)?;
         if moves.is_empty() {
             return Err(Fault::new(moves, "this row has no moves"));
         }
@@ -93,18 +70,18 @@ impl Layout {
             Some(start) => sgf::read(&moves[start..])?.0?,
             None => columns.draft(moves)?,
         };
-        let result = self.result.map(|index| fields[index]);
-        if let Some(result) = result.filter(|text| !["", "?", "-", "*"].contains(text)) {
-            let unknown = || {
-                Fault::new(
-                    result,
-                    format!(
-                        "{} is not a result: use black, white or draw",
-                        quoted(result)
-                    ),
+        if let Some(result) = result {
+            let cause = || {
+                format!(
+                    "{} is not a result: use black, white or draw",
+                    quoted(result)
                 )
             };
-            draft.info.result = Some(GameResult::parse(result).ok_or_else(unknown)?);
+            draft.info.result = Some(
+                scale
+                    .read(result)
+                    .ok_or_else(|| Fault::new(result, cause()))?,
+            );
         }
         Ok(draft)
     }
@@ -116,25 +93,24 @@ pub(super) fn drafts<'a>(
     first_record: Option<usize>,
     rules: &Rules,
 ) -> Option<Drafts<'a>> {
-    let mut heads = text.lines().take(TITLE_LINES).filter(|line| {
-        line.len() < 4096
-            && first_record.is_none_or(|start| text.offset(line) + line.len() <= start)
-    });
-    let (header, layout) = heads.find_map(|line| Some((line, Layout::of_header(line)?)))?;
+    let table = Table::find(text, &MOVES, first_record.unwrap_or(text.len()));
     // "Moves" above a record is a title.
-    if layout.fields == 1 {
-        return None;
-    }
-    let is_game = move |row: &&str| {
-        let is_blank = row
-            .chars()
-            .all(|c| c.is_whitespace() || c == layout.separator || c == '"');
-        !is_blank && !row.trim_start().starts_with('#') && *row != header
+    let table = table.filter(|table| table.width() > 1)?;
+    let layout = Layout {
+        moves: table.column(&MOVES)?,
+        result: table.column(&["winner", "result"]),
+        table,
     };
-    let rows = text[text.offset(header)..].lines().filter(is_game);
-    let lists = rows
-        .clone()
-        .filter_map(|row| Some(layout.fields(row).ok()?[layout.moves]));
+    let sound = || (layout.table.rows()).filter_map(|(_, row)| layout.fields(row).ok());
+    let lists = sound().map(|(list, _)| list);
     let columns = Columns::of(text, lists.filter(|list| sgf::find(list).is_none()), rules);
-    Some(Box::new(rows.map(move |row| layout.draft(row, &columns))))
+    let scales = layout
+        .result
+        .into_iter()
+        .flat_map(|_| sound().filter_map(|row| row.1));
+    let scale = scales.map(Scale::shown_by).max().unwrap_or(Scale::Words);
+    let rows = layout.table.rows();
+    Some(Box::new(
+        rows.map(move |(_, row)| layout.draft(row, &columns, scale)),
+    ))
 }

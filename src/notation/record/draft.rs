@@ -99,11 +99,17 @@ pub(super) struct Draft<'a> {
     pub(super) moves_before_setup: usize,
     /// The main line.
     pub(super) moves: Vec<Entry<'a>>,
+    /// The colours of the first few stones of its longest line, if it has variations.
+    pub(super) longest_line: Vec<Color>,
     /// SGF properties for what a [`Body::Line`] says beyond `info`: the number of the
     /// move, or 0 for the root, in order; the name; and the plain text.
     pub(super) properties: Vec<(usize, &'static str, String)>,
     pub(super) info: RecordInfo,
     pub(super) warnings: Vec<String>,
+    /// Whether it lacks the ending that its format has.
+    pub(super) is_cut: bool,
+    /// Whether inarow wrote it.
+    pub(super) is_ours: bool,
     /// The last line of the prose that was skipped above the game.
     pub(super) title: Option<&'a str>,
 }
@@ -122,9 +128,12 @@ impl<'a> Draft<'a> {
             setup: Vec::new(),
             moves_before_setup: 0,
             moves: Vec::new(),
+            longest_line: Vec::new(),
             properties: Vec::new(),
             info: RecordInfo::default(),
             warnings: Vec::new(),
+            is_cut: false,
+            is_ours: false,
             title: None,
         }
     }
@@ -141,6 +150,18 @@ impl<'a> Draft<'a> {
     /// A fault of the game as a whole.
     pub(super) fn fault(&self, cause: impl ToString) -> Fault<'a> {
         Fault::new(self.start, cause)
+    }
+
+    /// Whether it leaves any move to whoever is to play.
+    pub(super) fn lacks_colors(&self) -> bool {
+        self.moves.iter().any(|entry| entry.color.is_none())
+    }
+
+    /// Notes that the record `stops` early.
+    pub(super) fn may_be_cut(&mut self, stops: &str) {
+        self.warnings
+            .push(format!("{stops}, so it may be cut short"));
+        self.is_cut = true;
     }
 
     pub(super) fn push(
@@ -209,7 +230,8 @@ impl<'a> Draft<'a> {
         Ok(tree)
     }
 
-    fn line(&self, rules: &Rules) -> Parsed<'a, GameTree> {
+    /// The main line alone, without its set-up.
+    pub(super) fn line(&self, rules: &Rules) -> Parsed<'a, GameTree> {
         let (mut tree, mut nodes) = (GameTree::new(*rules), vec![NodeId::ROOT]);
         let mut turn_slots = 0;
         for (index, entry) in self.moves.iter().enumerate() {
@@ -217,18 +239,21 @@ impl<'a> Draft<'a> {
                 color: entry.color.unwrap_or(rules.turn_at(turn_slots).0),
                 point: self.point(entry.text, entry.cell, rules)?,
             };
-            turn_slots += usize::from(played.point.is_some() || rules.allows_pass());
+            turn_slots += usize::from(played.point.is_some() || rules.p() == 1);
             nodes.push(tree.add_child(nodes[index], Some(played)));
         }
         for (number, name, text) in &self.properties {
-            tree.add_note(nodes[*number], Note::Other(name, &sgf::escape(text)));
+            match *name {
+                "C" => tree.add_note(nodes[*number], Note::Comment(text)),
+                _ => tree.add_note(nodes[*number], Note::Other(name, &sgf::escape(text))),
+            }
         }
         Ok(tree)
     }
 
     /// Plays the main line of the draft's tree, and points at the text of an illegal move.
     pub(super) fn replay(&self, tree: &GameTree) -> Parsed<'a, Replay> {
-        tree.replay(tree.line_end(NodeId::ROOT)).map_err(|error| {
+        tree.main_line().map_err(|error| {
             let entry = error.at.and_then(|(number, _)| self.moves.get(number - 1));
             match entry.filter(|entry| entry.cell == Cell::Pass || !entry.text.is_empty()) {
                 Some(entry) => Fault::new(entry.text, error.spelled(|_| quoted(entry.text))),

@@ -67,7 +67,7 @@ impl fmt::Display for RecordError {
 }
 
 /// An error whose place is still a slice, so that lines are counted only on failure.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Fault<'a> {
     /// A slice of the decoded text, if the format is text.
     at: &'a str,

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::loss::{Loss, Losses};
 use super::renlib::Library;
 use super::{RecordError, psq, sgf};
-use crate::notation::{GameTree, NodeId, RecordInfo, game_name, move_words};
+use crate::notation::{GameTree, RecordInfo, game_name, move_words};
 use crate::rules::{Move, Point};
 
 /// A format that can be written.
@@ -86,8 +86,7 @@ impl<W: Write> TreeWriter<W> {
 
     /// The main line as a list, and how many of its moves are in turn from the start.
     fn main_line(&mut self, tree: &GameTree) -> Result<(Vec<Move>, usize), RecordError> {
-        let replay = tree.replay(tree.line_end(NodeId::ROOT));
-        let plies = replay.map_err(RecordError::of_game)?.plies;
+        let plies = tree.main_line().map_err(RecordError::of_game)?.plies;
         for node in tree.nodes() {
             self.losses.extend(tree.notes(node).filter_map(Loss::of));
             self.lose(Loss::Marks, tree.is_bookmarked(node));
@@ -112,7 +111,7 @@ impl<W: Write> TreeWriter<W> {
         let has_names = !tree.info.black.is_empty() || !tree.info.white.is_empty();
         self.lose(Loss::Colors, in_turn < moves.len());
         self.lose(Loss::Names, has_names);
-        self.lose(Loss::Rules, true);
+        self.lose(Loss::Rules, tree.choices().is_empty());
         Ok(move_words(&moves) + "\n")
     }
 
@@ -126,7 +125,8 @@ impl<W: Write> TreeWriter<W> {
         let (moves, in_turn) = self.main_line(tree)?;
         let stones: Vec<Point> = moves[..in_turn].iter().map_while(|m| m.point).collect();
         self.lose(Loss::Irregular, stones.len() < moves.len());
-        self.lose(Loss::Rules, psq::tournament_of(rules).is_none());
+        let is_unnamed = tree.choices().is_empty() && psq::tournament_of(tree).is_none();
+        self.lose(Loss::Rules, is_unnamed);
         Ok(psq::write(tree, &stones))
     }
 }

@@ -39,6 +39,11 @@ fn each<'a>(text: &'a str, find: Finder, read: fn(&str) -> Next<'_>) -> Drafts<'
     }))
 }
 
+/// Whether a game of a format that has a mark starts in the text.
+pub(super) fn has_mark(text: &str) -> bool {
+    MARKED.iter().any(|(find, _)| find(text).is_some())
+}
+
 /// The games of a text, each parsed only when it is asked for.
 pub(super) fn drafts<'a>(text: &'a str, rules: &Rules, lines: Lines) -> Drafts<'a> {
     // The earliest mark decides, since a record's comments may quote any other.

@@ -22,26 +22,33 @@ pub struct ListedGame {
 ///
 /// There is at least one, and each is a legal game of `rules` from the empty board.
 pub fn read_games_file(path: &Path, rules: &Rules) -> Result<Vec<ListedGame>, RecordError> {
-    let mut games = Vec::new();
-    read_each(path, rules, |draft, replay, result| {
-        if let Some(named) = draft.named.filter(|named| !named.same_game(rules)) {
-            let (named, wanted) = (game_name(&named), game_name(rules));
-            return Err(draft.fault(format!("this is a game of {named}, not of {wanted}")));
-        }
-        games.push(ListedGame {
-            moves: replay.game.moves().collect(),
-            result: replay.foul.map(|_| LOST_BY_FOUL).or(result),
-        });
-        Ok(())
-    })?;
-    Ok(games)
+    Collection::open(path)?.listed_games(rules)
+}
+
+impl Collection {
+    /// As [`read_games_file`].
+    pub(crate) fn listed_games(&self, rules: &Rules) -> Result<Vec<ListedGame>, RecordError> {
+        let mut games = Vec::new();
+        read_each(self, rules, |draft, replay, result| {
+            if let Some(named) = draft.named.filter(|named| !named.same_game(rules)) {
+                let (named, wanted) = (game_name(&named), game_name(rules));
+                return Err(draft.fault(format!("this is a game of {named}, not of {wanted}")));
+            }
+            games.push(ListedGame {
+                moves: replay.game.moves().collect(),
+                result: replay.foul.map(|_| LOST_BY_FOUL).or(result),
+            });
+            Ok(())
+        })?;
+        Ok(games)
+    }
 }
 
 /// Reads the openings of a file in any form that [`read_games_file`] knows.
 ///
 /// There is at least one. Each is the stones, in order, of a legal unfinished game of `rules`.
 pub fn read_openings_file(path: &Path, rules: &Rules) -> Result<Vec<Vec<Point>>, RecordError> {
-    let list = OpeningList::read(path, rules)?;
+    let list = OpeningList::read(&Collection::open(path)?, rules)?;
     Ok(list.iter().map(<[Point]>::to_vec).collect())
 }
 
@@ -62,9 +69,9 @@ impl From<Vec<Point>> for OpeningList {
 
 impl OpeningList {
     /// As [`read_openings_file`].
-    pub(crate) fn read(path: &Path, rules: &Rules) -> Result<OpeningList, RecordError> {
+    pub(crate) fn read(file: &Collection, rules: &Rules) -> Result<OpeningList, RecordError> {
         let mut list = OpeningList::default();
-        read_each(path, rules, |draft, replay, _| {
+        read_each(file, rules, |draft, replay, _| {
             if replay.game.position().outcome().is_some() || replay.foul.is_some() {
                 return Err(draft.fault("this opening ends the game"));
             }
@@ -119,11 +126,10 @@ fn other_board(draft: &Draft<'_>, rules: &Rules) -> Option<(usize, usize)> {
 
 /// Hands `keep` each game with its stated result. The first fault ends the reading.
 fn read_each(
-    path: &Path,
+    file: &Collection,
     rules: &Rules,
     mut keep: impl for<'a> FnMut(&Draft<'a>, Replay, Option<GameResult>) -> Parsed<'a, ()>,
 ) -> Result<(), RecordError> {
-    let file = Collection::open(path)?;
     let (mut warning, mut is_empty) = (None, true);
     for draft in file.drafts(rules, Lines::GameEach) {
         let kept = draft.and_then(|mut draft| {
@@ -135,7 +141,7 @@ fn read_each(
         is_empty = false;
     }
     if let Some(warning) = warning {
-        log::warn!("{}: {warning}", path.display());
+        log::warn!("{}", file.named(RecordError::new(warning)));
     }
     if is_empty {
         Err(file.no_game())

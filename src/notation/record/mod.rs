@@ -5,6 +5,7 @@
 //! whose main line is replayed through the rules core.
 
 mod bdt;
+mod candidates;
 mod collection;
 mod contest;
 mod csv;
@@ -23,6 +24,8 @@ mod reader;
 mod rec;
 mod renlib;
 mod rif;
+#[cfg(test)]
+mod round_trip;
 mod sav;
 mod saving;
 mod sgf;
@@ -31,27 +34,30 @@ mod tests;
 
 use std::path::Path;
 
-use super::{GameResult, GameTree, NodeId, RecordInfo, Replay, WinBy};
+use super::{GameResult, GameTree, NodeId, Provenance, RecordInfo, Replay, WinBy};
 use crate::files::{Destination, Guard};
 use crate::rules::{Color, Foul, Game, Point, Rules};
+pub(crate) use candidates::Preset;
 pub use collection::Collection;
 pub use error::RecordError;
 use error::{Fault, Parsed};
 pub use export::{Format, TreeWriter};
+pub(crate) use identify::Doubt;
 pub use identify::{GameSource, TreeRecord};
 pub(crate) use list::OpeningList;
 pub use list::{ListedGame, read_games_file, read_openings_file};
+pub(crate) use move_list::parse_moves;
 
 const LOST_BY_FOUL: GameResult = GameResult::Win(Color::White, WinBy::Forfeit);
 
-/// The main line of a game that was read, with what its record says about it.
+/// A view of a [`TreeRecord`]: its main line, with what the record says about it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Record {
     /// The game at the end of the main line, from its last set-up on.
     /// It refuses moves out of turn.
     pub game: Game,
-    /// Names, result and notes.
+    /// The tree's information. The comment on the root is added to that on the game.
     pub info: RecordInfo,
     /// How the rules were chosen.
     pub source: GameSource,
@@ -63,16 +69,14 @@ pub struct Record {
     pub games: usize,
     /// The games that set-ups broke off, in order.
     earlier: Vec<Game>,
+    pub(crate) provenance: Provenance,
 }
 
 impl Record {
     fn new(read: TreeRecord, replay: Replay, games: usize) -> Record {
-        let on_root = read.tree.comment(NodeId::ROOT);
+        let (on_root, provenance) = (read.tree.comment(NodeId::ROOT), read.tree.provenance());
         let mut info = read.tree.info;
-        if !on_root.is_empty() {
-            info.comment = on_root;
-        }
-        info.result = replay.foul.map(|_| LOST_BY_FOUL).or(info.result);
+        info.comment = format!("{}\n{on_root}", info.comment).trim().to_owned();
         Record {
             game: replay.game,
             info,
@@ -81,7 +85,13 @@ impl Record {
             foul: replay.foul,
             games,
             earlier: replay.earlier,
+            provenance,
         }
+    }
+
+    /// As [`GameTree::choices`].
+    pub fn choices(&self) -> &[Rules] {
+        self.provenance.choices()
     }
 
     /// Takes back move `number`, counted from 1, and all that follow it.

@@ -11,8 +11,9 @@ use nom::{IResult, Offset};
 use super::draft::{Cell, Draft, letter};
 use super::reader::Drafts;
 use super::{Fault, GameResult, Parsed};
-use crate::notation::{parse_color, quoted};
-use crate::rules::{Color, Rules};
+use crate::notation::text::is_fence;
+use crate::notation::{VertexError, parse_color, parse_lettered, parse_move, quoted};
+use crate::rules::{Color, Point, Rules};
 
 /// The letter I, counted from A = 0.
 const I: i32 = 8;
@@ -30,11 +31,46 @@ pub(super) enum Lines {
 
 /// The words of a text, without comments.
 fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
-    let is_gap = |c: char| c.is_whitespace() || ",;\"'[]|".contains(c);
-    let lines = text.lines().filter_map(|line| line.split('#').next());
+    let is_gap = |c: char| c.is_whitespace() || ",;\"'[]|，、；".contains(c);
+    let lines = text.lines().filter(|line| !is_fence(line));
+    let lines = lines.filter_map(|line| line.split('#').next());
     lines
         .flat_map(move |line| line.split(is_gap))
+        .flat_map(unchained)
         .filter(|word| !word.is_empty())
+}
+
+/// The parts of `h8-i9-j10`. Offsets and results keep their dashes.
+fn unchained(word: &str) -> impl Iterator<Item = &str> + Clone {
+    let is_link = |c: char| matches!(c, '-' | '–' | '—' | '－' | '→' | '>');
+    let is_chain = word.contains(is_link)
+        && (word.chars().all(is_link) || Cell::lettered(unnumbered(word)).is_ok());
+    word.split(move |c| is_chain && is_link(c))
+}
+
+/// Reads the moves that a command is given. They are GTP vertices, unless one text is plainly a
+/// list with a column I, as `h8i9j10` and `h8-i9-j10` are.
+pub(crate) fn parse_moves(texts: &[String]) -> Vec<Result<Option<Point>, VertexError>> {
+    let cells_of = |word| lettered(word).unwrap_or_default();
+    let shows_i = |text| {
+        let has_i = |word| {
+            matches!(
+                cells_of(word)[..],
+                [(_, Cell::FromBottom(I, _))] | [_, _, ..]
+            )
+        };
+        words(text).any(has_i) && words(text).flat_map(cells_of).count() > 1
+    };
+    let with_i = texts.iter().map(String::as_str).any(shows_i);
+    let read = |word| match lettered(word).filter(|_| with_i) {
+        Some(cells) => Vec::from_iter(cells.iter().map(|cell| parse_lettered(cell.0).map(Some))),
+        None => vec![parse_move(word)],
+    };
+    texts
+        .iter()
+        .flat_map(|text| words(text))
+        .flat_map(read)
+        .collect()
 }
 
 /// A word without the move number (`12.` or `12)`) that may lead it.
@@ -80,7 +116,9 @@ fn is_letter_pairs(list: &str) -> bool {
 /// that a typing error in the first game is reported rather than skipped.
 fn is_title(line: &str) -> bool {
     let is_prose = |word: &str| word.chars().any(char::is_alphabetic);
-    let has_offsets = words(line).take(2).filter_map(offset).count() == 2;
+    let numbers = words(line).filter_map(offset).count();
+    let has_offsets = words(line).take(2).filter_map(offset).count() == 2
+        || (numbers > 2 && line.matches(',').count() >= numbers - 1);
     let has_moves =
         words(line).any(|word| lettered(word).is_some() || word.eq_ignore_ascii_case("pass"));
     let is_mistyped = |word: &str| Cell::lettered(word).is_ok();
@@ -92,9 +130,28 @@ fn is_title(line: &str) -> bool {
             && !is_letter_pairs(line))
 }
 
+/// The most stones after a colour's name that may be a turn of that colour.
+fn longest_turn(rules: &Rules) -> usize {
+    rules.p().max(rules.q()).max(2)
+}
+
+/// The result that leads a list, and the number of stones after it. A colour is the winner only
+/// if it is the only one named, and more than a turn follows.
+fn leading_result(list: &str, turn: usize) -> Option<(GameResult, usize)> {
+    let mut words = words(list);
+    let first = words.next()?.trim_end_matches(':');
+    let result = GameResult::parse(first).filter(|_| first != "0")?;
+    let stones = words.clone().filter_map(lettered).map(|c| c.len()).sum();
+    let names_color = |word: &str| parse_color(word.trim_end_matches(':')).is_some();
+    let is_mover = names_color(first) && (stones <= turn || words.any(names_color));
+    (!is_mover).then_some((result, stones))
+}
+
 /// Whether a file's column letters include I. It is decided once, from all its lists.
 pub(super) struct Columns {
     skips_i: bool,
+    /// See [`longest_turn`].
+    turn: usize,
     warning: Option<String>,
 }
 
@@ -104,8 +161,10 @@ impl Columns {
         lists: impl Iterator<Item = &'a str>,
         rules: &Rules,
     ) -> Columns {
+        let turn = longest_turn(rules);
         let sure = |skips_i| Columns {
             skips_i,
+            turn,
             warning: None,
         };
         let comments = text
@@ -152,6 +211,7 @@ impl Columns {
         );
         Columns {
             skips_i: !is_site_style,
+            turn,
             warning: Some(warning),
         }
     }
@@ -172,8 +232,16 @@ impl Columns {
 
     fn read_vertices<'a>(&self, list: &'a str, draft: &mut Draft<'a>) -> Parsed<'a, ()> {
         let mut color = None;
+        draft.info.result = leading_result(list, self.turn).map(|(result, _)| result);
         let mut words = words(list)
-            .map(unnumbered)
+            .skip(draft.info.result.is_some().into())
+            .map(|word| {
+                if word.starts_with("0.5") {
+                    word
+                } else {
+                    unnumbered(word)
+                }
+            })
             .filter(|word| !word.is_empty())
             .peekable();
         while let Some(word) = words.next() {
@@ -258,9 +326,16 @@ fn read_turns<'a>(list: &'a str, draft: &mut Draft<'a>) -> Parsed<'a, ()> {
 }
 
 /// Whether the first lines are openings or games of their own rather than one wrapped game.
-fn is_game_a_line<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
-    let [first, second] = lines.take(2).collect::<Vec<_>>()[..] else {
+fn is_game_a_line<'a>(lines: impl Iterator<Item = &'a str>, turn: usize) -> bool {
+    let [first, second, ref more @ ..] = lines.take(3).collect::<Vec<_>>()[..] else {
         return false;
+    };
+    let have_results = match [first, second].map(|line| leading_result(line, turn)) {
+        // Two lines may as well be the stones of each colour.
+        [Some((upper, many)), Some((lower, few))] if more.is_empty() => {
+            [upper.winner(), lower.winner()] != Color::BOTH.map(Some) || many.abs_diff(few) > 1
+        }
+        results => results.iter().all(Option::is_some),
     };
     let is_whole = |line: &str| {
         let is_run = words(line)
@@ -277,7 +352,7 @@ fn is_game_a_line<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
     let (upper, lower) = (stones(first), stones(second));
     let start_alike = !upper.is_empty() && upper.first() == lower.first();
     let shared = upper.iter().filter(|stone| lower.contains(stone)).count();
-    start_alike || shared > 1 || is_whole(first) || is_whole(second)
+    have_results || start_alike || shared > 1 || is_whole(first) || is_whole(second)
 }
 
 pub(super) fn drafts<'a>(text: &'a str, rules: &Rules, mode: Lines) -> Drafts<'a> {
@@ -289,7 +364,7 @@ pub(super) fn drafts<'a>(text: &'a str, rules: &Rules, mode: Lines) -> Drafts<'a
     let columns = Columns::of(text, iter::once(body), rules);
     let lines = body.lines().filter(|line| words(line).next().is_some());
     let lists: Box<dyn Iterator<Item = &str>> =
-        if mode == Lines::GameEach || is_game_a_line(lines.clone()) {
+        if mode == Lines::GameEach || is_game_a_line(lines.clone(), columns.turn) {
             Box::new(lines)
         } else {
             Box::new(iter::once(body))

@@ -69,8 +69,7 @@ fn draft<'a>(tags: &'a str, moves: &'a str) -> Parsed<'a, Draft<'a>> {
         slots += 1;
     }
     if ending.is_none() {
-        let warning = "the PlayOK record stops before its result, so it may be cut short";
-        draft.warnings.push(warning.to_owned());
+        draft.may_be_cut("the PlayOK record stops before its result");
     }
     let info = &mut draft.info;
     (info.black, info.white) = (get("Black").to_owned(), get("White").to_owned());
@@ -124,7 +123,8 @@ fn link(rest: &str) -> Parsed<'_, Draft<'_>> {
     ];
     let code = (spellings.iter()).fold(code.to_owned(), |code, (from, to)| code.replace(from, to));
     let bytes = BASE64_STANDARD_NO_PAD.decode(code);
-    let text = decode_text(&bytes.map_err(|_| fault("the Base64 text is damaged"))?);
+    let bytes = bytes.map_err(|_| fault("the Base64 text is damaged"))?;
+    let text = decode_text(&bytes, None);
     let start = find(&text).ok_or_else(|| fault("there is no record"))?;
     let inner = read(&text[start..]).and_then(|(draft, _)| draft);
     let inner = inner.map_err(|inner| fault(&inner.cause))?;
@@ -136,5 +136,6 @@ fn link(rest: &str) -> Parsed<'_, Draft<'_>> {
     };
     draft.moves.extend(inner.moves.iter().map(unspelled));
     (draft.size, draft.info, draft.warnings) = (inner.size, inner.info, inner.warnings);
+    draft.is_cut = inner.is_cut;
     Ok(draft)
 }

@@ -21,6 +21,8 @@ const TOURNAMENTS: [(&str, Rules); 5] = [
     ("Fastgame", Rules::GOMOKU),
 ];
 
+const NO_NAME: &str = "?";
+
 fn header(input: &str) -> IResult<&str, (usize, usize), ()> {
     let size = (number, preceded(one_of("xX"), number));
     preceded((space0, tag_no_case("Piskvorky"), space0), size)
@@ -87,15 +89,15 @@ fn draft<'a>(first_line: &'a str, body: &'a str) -> Parsed<'a, Draft<'a>> {
         previous = Some(line);
     }
     if !is_closed {
-        let warning = "the .psq record stops before its closing lines, so it may be cut short";
-        draft.warnings.push(warning.to_owned());
+        draft.may_be_cut("the .psq record stops before its closing lines");
     }
     // Names are in the order of the seats, and the header ends with the seat that began.
     if first_line.split(',').nth(2).map(str::trim) == Some("1") {
         names.reverse();
     }
     if let [black, white] = names[..] {
-        (draft.info.black, draft.info.white) = (black.to_owned(), white.to_owned());
+        let known = |name: &str| if name == NO_NAME { "" } else { name }.to_owned();
+        (draft.info.black, draft.info.white) = (known(black), known(white));
     }
     let event = draft
         .info
@@ -104,12 +106,17 @@ fn draft<'a>(first_line: &'a str, body: &'a str) -> Parsed<'a, Draft<'a>> {
     let mut known = TOURNAMENTS.into_iter();
     let named = known.find(|(name, _)| event.eq_ignore_ascii_case(name));
     draft.named = named.map(|(_, rules)| rules);
+    if named.is_some_and(|(name, _)| name == draft.info.event) {
+        // It names only the rules.
+        draft.info.event.clear();
+    }
     Ok(draft)
 }
 
-/// The tournament by which a `.psq` can name these rules.
-pub(super) fn tournament_of(rules: &Rules) -> Option<&'static str> {
-    let known = TOURNAMENTS.iter().find(|(_, known)| known.same_game(rules));
+/// The tournament by which a `.psq` can name the tree's game.
+pub(super) fn tournament_of(tree: &GameTree) -> Option<&'static str> {
+    let mut known = TOURNAMENTS.iter().filter(|_| tree.choices().is_empty());
+    let known = known.find(|(_, known)| known.same_game(tree.rules()));
     known.map(|&(name, _)| name)
 }
 
@@ -126,14 +133,14 @@ pub(super) fn write(tree: &GameTree, stones: &[Point]) -> String {
             let is_misread =
                 name.parse::<i64>().is_ok() || tournament(name).is_some() || header(name).is_ok();
             text += &match name {
-                "" => "?\n".to_owned(),
+                "" => format!("{NO_NAME}\n"),
                 _ if is_misread || stone(name).is_some() => format!("'{name}'\n"),
                 _ => format!("{name}\n"),
             };
         }
     }
     text += "-1\n";
-    if let Some(name) = tournament_of(rules) {
+    if let Some(name) = tournament_of(tree) {
         let winner = info.result.and_then(|result| result.winner());
         let seat = winner.map_or(0, |color: Color| [1, 2][color]);
         text += &format!("{seat},{name}\n");

@@ -20,7 +20,16 @@ pub(super) fn read(text: &str) -> Option<Parsed<'_, Draft<'_>>> {
     // Without times, small numbers under a title could as well be offsets from the centre.
     let mut stones = lines.clone().map_while(stone);
     let is_plain = stones.any(|(x, y, has_time)| has_time || x.max(y) >= SIDE as i32 / 2);
-    (names.iter().all(is_name) && is_plain).then(|| draft(names, lines))
+    let has_time = |line| Some(stone(line)?.2);
+    let ends = [lines.clone().next(), lines.clone().last()];
+    let is_cut = ends.map(|line| line.and_then(has_time)) == [Some(true), Some(false)];
+    (names.iter().all(is_name) && is_plain).then(|| {
+        let mut draft = draft(names, lines)?;
+        if is_cut && !text.ends_with('\n') {
+            draft.may_be_cut("the .rec record stops inside a move");
+        }
+        Ok(draft)
+    })
 }
 
 fn draft<'a>(names: [&'a str; 2], lines: impl Iterator<Item = &'a str>) -> Parsed<'a, Draft<'a>> {

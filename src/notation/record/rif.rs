@@ -10,7 +10,8 @@ use quick_xml::{Reader, XmlVersion};
 use super::draft::Draft;
 use super::playok::read_cells;
 use super::reader::Drafts;
-use super::{Fault, GameResult, Parsed, WinBy, sgf};
+use super::{Fault, GameResult, Parsed, WinBy};
+use crate::notation::action::NamedOpening;
 use crate::notation::printable;
 use crate::rules::{Color, Rules};
 
@@ -147,7 +148,7 @@ impl<'a> Database<'a> {
         };
         if let Some((name, game)) = self.rules.get(&get("rule")) {
             draft.named = *game;
-            if sgf::opening_rule(name).is_some() {
+            if NamedOpening::find(name).is_some() {
                 draft.properties.push((0, "RU", name.clone()));
             }
         }

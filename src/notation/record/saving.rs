@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
-use super::{Collection, Format, psq, renlib, sgf};
+use super::{Collection, Format, Preset, psq, renlib, sgf};
 use crate::files::{self, Destination, FileError, Guard, Kind};
 use crate::notation::{GameTree, decode_text, parse_move};
 
 fn head(path: &Path) -> String {
-    decode_text(&files::head(path)).trim_start().to_owned()
+    decode_text(&files::head(path), None)
+        .trim_start()
+        .to_owned()
 }
 
 fn is_move_list(path: &Path) -> bool {
@@ -55,7 +57,11 @@ impl GameTree {
     fn added_to(&self, path: &Path) -> Option<GameTree> {
         let file = Collection::open(path).ok()?;
         let is_one_game = file.is_only_sgf() && file.count(self.rules()) == 1;
-        let old = is_one_game.then(|| file.tree(1, self.rules()).ok())??;
+        let preset = match self.choices() {
+            [] => Preset::Game(*self.rules()),
+            _ => Preset::Nothing,
+        };
+        let old = is_one_game.then(|| file.tree_under(1, preset).ok())??;
         old.tree.continued_by(self)
     }
 }

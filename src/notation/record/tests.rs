@@ -148,12 +148,13 @@ fn contents(tree: &GameTree) -> Vec<String> {
     tree.nodes().map(line).chain([heading]).collect()
 }
 
-fn written(tree: &GameTree, format: Format) -> Option<Vec<u8>> {
+/// The file, and what it could not hold.
+pub(super) fn written(tree: &GameTree, format: Format) -> Option<(Vec<u8>, Vec<&'static str>)> {
     let mut bytes = Vec::new();
     let mut writer = TreeWriter::new(format, &mut bytes);
     writer.write(tree).unwrap().ok()?;
-    writer.finish().unwrap();
-    Some(bytes)
+    let losses = writer.finish().unwrap();
+    Some((bytes, losses))
 }
 
 #[test]
@@ -161,7 +162,7 @@ fn random_trees_come_back_whole_from_sgf_and_lib() {
     let (mut rng, mut with_variations) = (rng(3), 0);
     for format in [Format::Sgf, Format::Lib].repeat(500) {
         let tree = random_tree(&mut rng, format == Format::Lib);
-        let bytes = written(&tree, format).unwrap();
+        let (bytes, _) = written(&tree, format).unwrap();
         let read = Collection::from_bytes(&bytes).and_then(|file| file.tree(1, &Rules::RENJU));
         let read = read.unwrap_or_else(|error| panic!("{error}\n{}", tree.to_sgf()));
         assert_eq!(contents(&read.tree), contents(&tree), "{}", tree.to_sgf());
@@ -196,7 +197,9 @@ const BINARY_SAMPLES: [&[u8]; 4] = [
     b"\x1f\x8b\x08\x00\x00\x00\x00\x00\x02\x03\xcb\xb0\xc8\xb4\xcc\x32\x34\x00\x00\xc3\x83\xd9\x71\x07\x00\x00\x00",
 ];
 
-const SAMPLES: [&str; 22] = [
+const SAMPLES: [&str; 24] = [
+    "(;GN;RU[Рэндзю (Pente)]C[a [b] c];W[hh];B[ii])",
+    "white h8-i9-j10\n½-½ h8，j9\n",
     "(;GM[4]RU[Soosyrv-8]5A[gg];QPR[hh,hg,jf];QSLW[ig];B[gg]LB[aa:x]TR[aa:bb];AB[cc]AE[hh]HO[1](;W[ii])(;W[zz]))",
     "<database><rule id=\"1\" name=\"RIF\" category=\"1\"/><player id=\"1\" name=\"A &amp; é\"/><games><game rule=\"1\" black=\"1\"><move>h8 i9</move><info>é</info></game><game/></games></database>",
     "[Black \"a\"]\n[GameType \"61,15\"]\n\n1. h2 g2 2. e3 white 3. -- e5 0-1\n",
@@ -269,7 +272,7 @@ fn damaged_records_are_refused_in_one_line_or_give_a_sound_game() {
             let format = *[Format::Sgf, Format::Lib, Format::Psq]
                 .choose(&mut rng)
                 .unwrap();
-            let Some(copy) = written(&tree, format) else {
+            let Some((copy, _)) = written(&tree, format) else {
                 continue;
             };
             let again = Collection::from_bytes(&copy).and_then(|copy| copy.tree(1, tree.rules()));

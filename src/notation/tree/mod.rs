@@ -2,14 +2,16 @@
 
 mod notes;
 mod opening;
+mod provenance;
 mod replay;
 
 use std::iter;
 
-use super::{GameResult, RecordInfo};
+use super::{GameResult, RecordInfo, WinBy};
 use crate::rules::{Color, Game, Move, MoveError, Point, Rules};
 use notes::NoteStore;
 pub use notes::{Note, Shape};
+pub(crate) use provenance::Provenance;
 pub(super) use replay::by_turns;
 pub use replay::{LineError, Replay};
 pub(crate) use replay::{Ply, PlyKind};
@@ -91,6 +93,7 @@ pub struct GameTree {
     /// Whether a move may be out of turn.
     pub free_order: bool,
     pub(super) rules: Rules,
+    choices: Vec<Rules>,
     nodes: Vec<Node>,
     notes: NoteStore,
 }
@@ -102,6 +105,7 @@ impl GameTree {
             info: RecordInfo::default(),
             free_order: false,
             rules,
+            choices: Vec::new(),
             nodes: vec![Node::under(NodeId::ROOT)],
             notes: NoteStore::default(),
         }
@@ -134,6 +138,18 @@ impl GameTree {
             node = tree.add_child(node, Some(played));
         }
         tree
+    }
+
+    /// Ends the main line with the stone by which Black has lost a game of Renju.
+    pub(crate) fn end_in_foul(&mut self, point: Point) {
+        let foul = Move {
+            color: Color::Black,
+            point: Some(point),
+        };
+        self.add_child(self.line_end(NodeId::ROOT), Some(foul));
+        self.info
+            .result
+            .get_or_insert(GameResult::Win(Color::White, WinBy::Forfeit));
     }
 
     /// This tree with the rest of `later`'s main line added to its own, if that goes on from it.

@@ -4,22 +4,40 @@
 //! stone or, if it has none, on a node of its own.
 
 use super::{GameTree, NodeId, Note};
+use crate::notation::action::NamedOpening;
 use crate::notation::{parse_action, parse_opening_rule};
-use crate::rules::{Action, Game, Move, OpeningRule, Position};
+use crate::rules::{Action, Choice, Game, Move, OpeningRule, Position};
 
-const RULE: &str = "OPENING";
+pub(super) const RULE: &str = "OPENING";
 const ACTION: &str = "ACTION";
 
 impl GameTree {
-    fn property(&self, node: NodeId, wanted: &str) -> Option<&str> {
+    pub(super) fn property(&self, node: NodeId, wanted: &str) -> Option<&str> {
         self.notes(node).find_map(|note| match note {
             Note::Other(name, value) if name == wanted => Some(value),
             _ => None,
         })
     }
 
-    /// The opening rule that the tree's games are played under.
+    /// The opening rule that the tree's games are played under. Where only the record's `RU` names
+    /// it, the actions are not known, and so [`GameTree::replay`] gives a game without a rule.
     pub fn opening_rule(&self) -> OpeningRule {
+        match self.noted_rule() {
+            OpeningRule::Free => self
+                .named_opening()
+                .and_then(|named| named.rule)
+                .unwrap_or_default(),
+            rule => rule,
+        }
+    }
+
+    /// The rule that the record's `RU` names.
+    pub(in crate::notation) fn named_opening(&self) -> Option<NamedOpening<'_>> {
+        NamedOpening::find(self.stated_rules()?)
+    }
+
+    /// The rule whose actions the tree notes.
+    pub(crate) fn noted_rule(&self) -> OpeningRule {
         let name = self.property(NodeId::ROOT, RULE);
         let rule = name.and_then(|name| parse_opening_rule(name.trim()).ok());
         rule.unwrap_or_default()
@@ -71,9 +89,10 @@ impl GameTree {
     }
 
     /// `free`, the game of `path`, under the tree's rule, and the node at which each action ends.
-    /// `None` if the line does not follow the rule, as a study's variation need not.
+    /// `None` if the line does not follow the rule, as a study's variation need not. If it stops
+    /// among the stones of an action, the game lacks those.
     pub(super) fn with_opening(&self, path: &[NodeId], free: &Game) -> Option<(Game, Vec<NodeId>)> {
-        let rule = self.opening_rule();
+        let rule = self.noted_rule();
         if rule == OpeningRule::Free || *free.start() != Position::new(self.rules) {
             return None;
         }
@@ -96,6 +115,13 @@ impl GameTree {
             if let Some((_, action, node)) = noted.next_if(|&(before, ..)| before == count) {
                 game.act(&action).ok()?;
                 ends.push(node);
+            } else if noted.peek().is_none()
+                && is_amid_action(&game, moves.len().checked_sub(count)?)
+            {
+                return game
+                    .moves()
+                    .eq(moves[..count].iter().copied())
+                    .then_some((game, ends));
             } else if let Some(&played) = moves.get(count) {
                 ends.extend(stones.get(count).filter(|_| !game.opening().is_done()));
                 game.apply(played).ok()?;
@@ -104,6 +130,13 @@ impl GameTree {
             }
         }
     }
+}
+
+/// Whether so many more stones are only the start of the action that is due.
+fn is_amid_action(game: &Game, stones: usize) -> bool {
+    let choices = game.opening().choices();
+    let is_longer = |choice: &Choice| matches!(*choice, Choice::Place(count, _) if count > stones);
+    stones > 0 && choices.iter().any(is_longer) && !choices.contains(&Choice::Place(1, None))
 }
 
 #[cfg(test)]

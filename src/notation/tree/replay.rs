@@ -42,7 +42,7 @@ impl fmt::Display for LineError {
 pub(crate) enum PlyKind {
     Played,
     Foul,
-    /// A set-up stone.
+    /// A set-up stone, or one placed under an opening rule whose actions are not known.
     Placed,
 }
 
@@ -69,6 +69,8 @@ pub struct Replay {
     pub(crate) plies: Vec<Ply>,
     /// The node at which each action of the opening ends.
     pub(crate) action_nodes: Vec<NodeId>,
+    /// If the line stops among the stones of an action, the game under its rule before that.
+    pub(crate) before_action: Option<Game>,
     /// Stones that were written after a winning one, to fill up its turn.
     spare_stones: usize,
 }
@@ -112,11 +114,12 @@ impl GameTree {
             earlier: Vec::new(),
             plies: Vec::new(),
             action_nodes: Vec::new(),
+            before_action: None,
             spare_stones: 0,
         };
         // Nodes may build a position bit by bit, so it is judged only when a move is due.
         let (mut pending, mut number) = (Setup::default(), 0);
-        for &node in &path {
+        for (index, &node) in path.iter().enumerate() {
             let setup = self.setup(node);
             replay.list(node, &setup);
             pending.changes.extend(setup.changes);
@@ -124,7 +127,11 @@ impl GameTree {
             let Some(played) = self.played(node) else {
                 continue;
             };
+            let is_blacks_start = pending.to_play == Some(Color::Black) || self.free_order;
             replay.arrange(std::mem::take(&mut pending), Some(played))?;
+            if number == 0 && !is_blacks_start && replay.game.position().stone_count() == 0 {
+                replay.open(path[index..].iter().filter_map(|&node| self.played(node)));
+            }
             replay.game.set_free_order(self.free_order);
             number += 1;
             match replay.play(node, played) {
@@ -142,8 +149,18 @@ impl GameTree {
         for game in replay.earlier.iter_mut().chain([&mut replay.game]) {
             game.set_free_order(false);
         }
-        if let Some(ruled) = self.with_opening(&path, &replay.game) {
-            (replay.game, replay.action_nodes) = ruled;
+        if let Some((ruled, ends)) = self.with_opening(&path, &replay.game) {
+            replay.action_nodes = ends;
+            let is_amid_action = ruled.moves().len() < replay.game.moves().len();
+            match is_amid_action {
+                true => replay.before_action = Some(ruled),
+                false => replay.game = ruled,
+            }
+        } else if let Some(named) = self.named_opening() {
+            // Set-up stones may be some of the opening's.
+            for ply in replay.plies.iter_mut().take(named.stones()) {
+                ply.kind = PlyKind::Placed;
+            }
         }
         Ok(replay)
     }
@@ -156,6 +173,24 @@ impl Replay {
             .foul
             .map(|_| GameResult::Win(Color::White, WinBy::Forfeit));
         by_foul.or(self.game.position().outcome().map(GameResult::from))
+    }
+
+    /// Gives White the first turn if it has the first of `moves`. That is a short one, as Black's
+    /// would have been, if the moves say so.
+    fn open(&mut self, moves: impl Iterator<Item = Move>) {
+        let mut moves = moves.peekable();
+        if moves
+            .peek()
+            .is_none_or(|first| first.color == Color::Black || first.point.is_none())
+        {
+            return;
+        }
+        let mut position = Position::new(*self.game.rules());
+        let (p, q) = (position.rules().p(), position.rules().q());
+        let mut stones = moves.filter(|played| played.point.is_some());
+        let turn = stones.position(|played| played.color == Color::Black);
+        position.hand_over(Color::White, if turn == Some(q) { q } else { p });
+        self.game = position.into();
     }
 
     fn list(&mut self, node: NodeId, setup: &Setup) {

@@ -93,6 +93,8 @@ pub(super) enum Command {
     TakeBack(Cell),
     /// Stones follow, one a line, until `DONE`.
     List(AfterList),
+    /// As [`AfterList::Refuse`], with a text in quotes before the stones.
+    UnknownWithText,
     /// Show this many candidates, and move.
     Best(usize),
     /// Play this many stones, aiming at this evaluation.
@@ -200,6 +202,7 @@ pub(super) fn parse(line: &str) -> Result<Command, Failure> {
         "YXSOOSORVSTEP4" => count.map(|count| soosyrv(4, count)),
         "YXSOOSORVSTEP5" => count.map(|count| soosyrv(5, count)),
         "YXSOOSORVSTEP6" => bare(soosyrv(6, 0)),
+        "YXEDITTEXTDATABASE" if rest.starts_with('"') => Some(Command::UnknownWithText),
         name if name.starts_with("YXQUERYDATABASE") => Some(Command::List(AfterList::Ignore)),
         name if UNKNOWN_WITH_LIST
             .iter()

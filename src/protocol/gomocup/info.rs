@@ -38,6 +38,7 @@ impl Session<'_, '_> {
                 let allowed = time()?
                     .mul_f64(0.95)
                     .saturating_sub(self.engine.options().lag());
+                let allowed = self.own_move_time.map_or(allowed, |own| own.min(allowed));
                 let seconds = allowed.as_secs_f64().clamp(0.001, 1e6);
                 self.engine.set("move-time", &seconds.to_string())?;
             }

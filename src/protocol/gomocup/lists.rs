@@ -4,6 +4,7 @@ use super::Session;
 use super::command::{self, AfterList, Board, Cell};
 use crate::notation::quoted;
 use crate::protocol::Failure;
+use crate::protocol::inbox::Line;
 use crate::rules::{Color, Move, Point};
 
 /// Beyond any board, with a pass between every two stones.
@@ -21,11 +22,11 @@ fn cells(rows: &Rows) -> Result<Vec<Cell>, Failure> {
 
 impl Session<'_, '_> {
     /// The rows of numbers before `DONE`, or `None` if the session ends first. A bad row
-    /// fails the whole list, once.
-    pub(super) fn read_list(&mut self) -> Option<Result<Rows, Failure>> {
+    /// fails the whole list, once. `first` is a row that has come already.
+    pub(super) fn read_list(&mut self, mut first: Option<Line>) -> Option<Result<Rows, Failure>> {
         let (mut rows, mut failure) = (Vec::new(), None);
         loop {
-            let line = self.link.receive()?;
+            let line = first.take().or_else(|| self.link.receive())?;
             let text = line.text.trim().to_ascii_uppercase();
             match (text.as_str(), command::integers(&text)) {
                 ("DONE", _) => return Some(failure.map_or(Ok(rows), |cause| Err(Failure(cause)))),
@@ -37,6 +38,28 @@ impl Session<'_, '_> {
                 _ if rows.len() == LONGEST_LIST => failure = Some("too many stones".to_owned()),
                 (_, row) => rows.push(row),
             }
+        }
+    }
+
+    /// Reads past the text whose quote opens on `line`, which may span lines, and returns what
+    /// follows it on its last one. `None` if the session ends first.
+    pub(super) fn skip_text(&mut self, line: &str) -> Option<Line> {
+        let mut text = line.split_once('"')?.1.to_owned();
+        loop {
+            let mut chars = text.chars();
+            while let Some(c) = chars.next() {
+                match c {
+                    '\\' => drop(chars.next()),
+                    '"' => {
+                        return Some(Line {
+                            text: chars.collect(),
+                            is_cut: false,
+                        });
+                    }
+                    _ => {}
+                }
+            }
+            text = self.link.receive()?.text;
         }
     }
 

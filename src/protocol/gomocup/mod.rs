@@ -8,6 +8,7 @@ mod opening;
 mod thinking;
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use super::link::Link;
 use super::{Failure, LINE_TOO_LONG, NAME, VERSION, forbidden_points};
@@ -15,7 +16,7 @@ use crate::engine::{Engine, Setting};
 use crate::notation::quoted;
 use crate::rules::{Color, Game, Move, MoveError, Rules, SetupError};
 pub(super) use command::urgency;
-use command::{Cell, Command};
+use command::{AfterList, Cell, Command};
 use display::Detail;
 
 /// The largest `hash_size` that Yixin-Board should offer, as a power of two: 16 GiB.
@@ -28,6 +29,8 @@ struct Session<'a, 'w> {
     /// under them, so the engine's game is rebuilt from here.
     history: Vec<Move>,
     clock: info::MatchClock,
+    /// The `move-time` that the engine was started with. `timeout_turn` can only shorten it.
+    own_move_time: Option<Duration>,
     /// `INFO` has no reply, so a refused rule fails the moves that would be played under it.
     rule_failure: Option<String>,
     /// The controller has sent `YXSHOWINFO`, as Yixin-Board does.
@@ -46,6 +49,7 @@ pub(super) fn serve(mut engine: Engine, link: &mut Link) -> Result<(), Failure> 
     engine.apply(Setting::FreeOrder(true))?;
     engine.load(Game::new(rules));
     let mut session = Session {
+        own_move_time: engine.options().move_time(),
         engine,
         link,
         history: Vec::new(),
@@ -62,10 +66,17 @@ pub(super) fn serve(mut engine: Engine, link: &mut Link) -> Result<(), Failure> 
         };
         let result = match command {
             Ok(Command::End) => break,
-            Ok(Command::List(after)) => match session.read_list() {
+            Ok(Command::List(after)) => match session.read_list(None) {
                 Some(rows) => session.use_list(after, rows, &line.text),
                 None => break,
             },
+            Ok(Command::UnknownWithText) => {
+                let rest = session.skip_text(&line.text);
+                match rest.and_then(|rest| session.read_list(Some(rest))) {
+                    Some(rows) => session.use_list(AfterList::Refuse, rows, &line.text),
+                    None => break,
+                }
+            }
             command => command.and_then(|command| session.execute(command, &line.text)),
         };
         if let Err(Failure(cause)) = result {
@@ -82,7 +93,7 @@ impl Session<'_, '_> {
             self.check_rule()?;
         }
         match command {
-            Command::Nothing | Command::End | Command::List(_) => {}
+            Command::Nothing | Command::End | Command::List(_) | Command::UnknownWithText => {}
             Command::Unknown => self.refuse(line),
             Command::UnknownWithFile => {
                 self.link.receive();

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::Session;
 use super::command::Cell;
-use super::display::{Detail, Display, win_rate};
+use super::display::{Display, win_rate};
 use crate::engine::{Analysis, Query, Watch};
 use crate::protocol::Failure;
 use crate::protocol::inbox::StopOn;
@@ -38,7 +38,7 @@ impl Session<'_, '_> {
         }
         let decision = self.engine.play_turn_with(color, &query, watch)?;
         let mut point = decision.turn.first().copied();
-        if point.is_none() && detail != Detail::None {
+        if point.is_none() {
             point = self.replace_pass(color, decision.analysis.as_ref())?;
         }
         if let Some(mut analysis) = decision.analysis {
@@ -63,7 +63,7 @@ impl Session<'_, '_> {
         Ok(barred.iter().filter(|_| has_move).collect())
     }
 
-    /// Yixin-Board has no pass, so the best stone is played in place of one.
+    /// Controllers take a pass for a forfeit, so the best stone is played, if any is legal.
     fn replace_pass(
         &mut self,
         color: Color,
@@ -73,7 +73,7 @@ impl Session<'_, '_> {
         let best = analysis.and_then(|found| Some(found.candidates.first()?.point));
         let position = self.engine.game().position_for(color)?;
         let point = best.or_else(|| position.legal_points().next());
-        self.engine.play(color, point.as_slice())?;
+        self.engine.play_or_pass(color, point.as_slice())?;
         Ok(point)
     }
 

@@ -106,7 +106,11 @@ fn query(stream: &Stream, mover: Color, rules: &Rules) -> Result<Query, MoveErro
 }
 
 fn send_info(link: &mut Link, stream: &Stream, mover: Color, analysis: &Analysis) {
-    let candidates = analysis.candidates.iter().take(stream.most).enumerate();
+    // Sabaki takes the highest rate for the position's. For the waiting colour, that would be the
+    // mover's worst stone.
+    let is_waiting = stream.color == Some(!mover) && stream.asked == 0;
+    let most = if is_waiting { 1 } else { stream.most };
+    let candidates = analysis.candidates.iter().take(most).enumerate();
     let entries: Vec<String> = candidates
         .map(|(order, candidate)| info(stream, mover, order, candidate))
         .collect();

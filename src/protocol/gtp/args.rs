@@ -259,7 +259,14 @@ impl<'a> Args<'a> {
                 "nodes" => stream.nodes = Some(self.nodes()?),
                 "allow" | "avoid" => stream.restrictions.push(self.restriction(key == "allow")?),
                 // Go GUIs ask for these by default, and work without them.
-                "ownership" | "movesOwnership" | "pvVisits" | "rootInfo" => {
+                "ownership"
+                | "ownershipStdev"
+                | "movesOwnership"
+                | "movesOwnershipStdev"
+                | "pvVisits"
+                | "pvEdgeVisits"
+                | "rootInfo"
+                | "noResultValue" => {
                     let value = self.word()?.parse::<bool>();
                     value.map_err(|_| format!("{key} takes true or false"))?;
                 }

@@ -13,6 +13,8 @@ pub(super) enum Command {
     Constant(&'static str),
     /// Prints something about the game.
     Query(fn(&Game) -> String),
+    /// The same, with what to print once Black has lost by a foul on a point.
+    Status(fn(&Game) -> String, fn(&Game, Point) -> String),
     IsKnown(String),
     ListCommands,
     Help(Option<String>),
@@ -58,6 +60,7 @@ pub(super) enum TreeCommand {
     /// More of a file, or `None` to start another.
     Upload(Option<Vec<u8>>),
     Games,
+    Choices(usize),
     Open(usize),
     Save,
     View,
@@ -70,6 +73,7 @@ pub(super) enum TreeCommand {
     Delete,
     Restore,
     Comment(String),
+    AppendComment(String),
     Mark(Point, Option<Marking>),
     /// With the nodes for each position.
     StartReview(Option<u64>),

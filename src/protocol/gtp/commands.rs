@@ -4,7 +4,7 @@ use super::args::{Args, Parsed};
 use super::command::Command::{self, *};
 use super::command::{Dialect, Order, TreeCommand as T, Wording};
 use super::{gogui, opening, queries, records};
-use crate::notation::{parse_action, parse_game};
+use crate::notation::{foul_line, parse_action, parse_game};
 use crate::protocol::{NAME, VERSION};
 use crate::rules::Move;
 
@@ -110,9 +110,9 @@ pub(super) const TABLE: &[Entry] = &[
     entry("gg-undo", "[N]", "Takes back N stones or passes",
         |a| Ok(Undo(a.optional(Args::count)?.unwrap_or(1)))),
     entry("showboard", "", "Draws the board",
-        |_| Ok(Query(queries::diagram))),
+        |_| Ok(Status(queries::diagram, queries::diagram_after_foul))),
     entry("final_status", "", "Says who is to play, or how the game ended",
-        |_| Ok(Query(queries::status))),
+        |_| Ok(Status(queries::status, |_, _| "win white".to_owned()))),
     entry("final_score", "", "Prints B+1, W+1 or 0",
         |_| Ok(FinalScore)),
     entry("list_stones", "", "Lists the stones on the board",
@@ -155,6 +155,8 @@ pub(super) const TABLE: &[Entry] = &[
         |a| Ok(Tree(T::Upload(a.optional(Args::word)?.map(records::decode).transpose()?)))),
     entry("tree_games", "", "Lists the games of the uploaded file, in JSON",
         |_| Ok(Tree(T::Games))),
+    entry("tree_choices", "[G]", "Lists the games that one of the uploaded file may be of, if it names none",
+        |a| Ok(Tree(T::Choices(a.optional(Args::index)?.unwrap_or(1))))),
     entry("tree_open", "[G]", "Makes a game of the uploaded file the tree",
         |a| Ok(Tree(T::Open(a.optional(Args::index)?.unwrap_or(1))))),
     entry("tree_save", "", "Prints the tree's SGF in base64",
@@ -175,6 +177,8 @@ pub(super) const TABLE: &[Entry] = &[
         |_| Ok(Tree(T::Restore))),
     entry("tree_comment", "[BASE64]", "Sets or removes the current node's comment",
         |a| Ok(Tree(T::Comment(a.optional(Args::encoded_text)?.unwrap_or_default())))),
+    entry("tree_comment_append", "BASE64", "Adds to the current node's comment",
+        |a| Ok(Tree(T::AppendComment(a.encoded_text()?)))),
     entry("tree_mark", "VERTEX [circle|cross|square|triangle|label BASE64]", "Sets or removes a point's mark",
         |a| Ok(Tree(T::Mark(a.vertex()?, a.optional(Args::marking)?)))),
     entry("tree_review", "[NODES]", "Starts a review of the current line, and counts its turns",
@@ -210,7 +214,7 @@ pub(super) const TABLE: &[Entry] = &[
     entry("gogui-rules_side_to_move", "", "Prints the colour to play",
         |_| Ok(Query(gogui::side_to_move))),
     entry("gogui-rules_legal_moves", "", "Lists the legal moves",
-        |_| Ok(Query(gogui::legal_moves))),
+        |_| Ok(Status(gogui::legal_moves, |_, _| String::new()))),
     entry("gogui-rules_final_result", "", "Describes the result",
-        |_| Ok(Query(gogui::result))),
+        |_| Ok(Status(gogui::result, |_, foul| foul_line(foul) + "."))),
 ];

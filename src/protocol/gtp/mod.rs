@@ -4,6 +4,7 @@ mod analysis;
 mod args;
 mod command;
 mod commands;
+mod ending;
 mod framing;
 mod gogui;
 mod moves;
@@ -21,7 +22,8 @@ use super::inbox::Line;
 use super::link::Link;
 use super::{Failure, LINE_TOO_LONG};
 use crate::engine::{Engine, OptionSpec, whole};
-use crate::notation::Record;
+use crate::notation::{Provenance, Record};
+use crate::rules::Point;
 use command::Command;
 use commands::{Entry, TABLE};
 pub(super) use framing::urgency;
@@ -43,6 +45,10 @@ struct Session<'a, 'w> {
     sandbox: Option<Sandbox>,
     /// The record from which the game came, for its names and notes.
     record: Option<Record>,
+    /// What the record or the tree that set the board said of its rules.
+    provenance: Provenance,
+    /// The stone by which Black has lost there. It is not on the board.
+    foul: Option<Point>,
     /// Every file that has been loaded.
     inputs: HashSet<PathBuf>,
     desk: tree::Desk,
@@ -63,6 +69,8 @@ pub(super) fn serve(
         link,
         sandbox,
         record: None,
+        provenance: Provenance::default(),
+        foul: None,
         inputs: HashSet::new(),
         desk: tree::Desk::default(),
         is_gogui: false,
@@ -118,11 +126,14 @@ impl Session<'_, '_> {
 
     /// The reply's text, or `None` from a command that has streamed its own reply.
     fn execute(&mut self, id: &str, command: Command) -> Result<Option<String>, Failure> {
+        if let Some(reply) = self.after_end(&command) {
+            return reply.map(Some);
+        }
         let done = |()| String::new();
         Ok(Some(match command {
             Command::Nothing | Command::Quit => String::new(),
             Command::Constant(text) => text.to_owned(),
-            Command::Query(query) => query(self.engine.game()),
+            Command::Query(query) | Command::Status(query, _) => query(self.engine.game()),
             Command::IsKnown(name) => self.entry(&name).is_ok().to_string(),
             Command::ListCommands => lines(self.entries().map(|entry| entry.name)),
             Command::Help(name) => self.help(name.as_deref())?,
@@ -149,7 +160,6 @@ impl Session<'_, '_> {
             Command::Owner(color) => self.engine.game().opening().owner(color).name().to_owned(),
             Command::Explain(wording) => self.explain(wording)?,
             Command::Solve(time) => self.solve(time),
-            Command::FinalScore if self.ended_by_foul() => "W+F".to_owned(),
             Command::FinalScore => queries::score(self.engine.game())?,
             Command::TimeSettings(control) => {
                 self.engine.set_time_control(control);
@@ -178,7 +188,7 @@ impl Session<'_, '_> {
 
     /// Forgets the loaded record, for a caller that is about to clear the board.
     fn new_game(&mut self) -> &mut Engine {
-        self.record = None;
+        (self.record, self.foul, self.provenance) = (None, None, Provenance::default());
         &mut self.engine
     }
 

@@ -50,13 +50,15 @@ impl Session<'_, '_> {
     }
 
     pub(super) fn undo(&mut self, count: u32) -> Result<(), Failure> {
-        match self.engine.game().undoable() {
+        match self.engine.game().undoable() + u64::from(self.foul.is_some()) {
             most if most >= u64::from(count) => {}
             0 => return Err("cannot undo: no move has been played".into()),
             most => return Err(format!("cannot undo: only {most} can be taken back").into()),
         }
         for _ in 0..count {
-            self.engine.undo();
+            if self.foul.take().is_none() {
+                self.engine.undo();
+            }
         }
         Ok(())
     }
@@ -77,6 +79,9 @@ impl Session<'_, '_> {
         color: Color,
         order: Order,
     ) -> Result<Option<&'static str>, Failure> {
+        if let Some(word) = self.word_after_foul(color) {
+            return Ok(Some(word));
+        }
         let game = self.engine.game();
         if game.position().outcome().and_then(Outcome::winner) == Some(!color) {
             return Ok(Some("resign"));

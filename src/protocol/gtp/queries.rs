@@ -2,11 +2,15 @@
 
 use super::{Reply, lines};
 use crate::engine::Threats;
-use crate::notation::{Diagram, move_words, star_points, status_line, vertices};
+use crate::notation::{Diagram, foul_line, move_words, star_points, status_line, vertices};
 use crate::rules::{Color, Game, Move, Outcome, Point, Position};
 
 pub(super) fn diagram(game: &Game) -> String {
     format!("\n{}\n{}", Diagram(game), status_line(game.position()))
+}
+
+pub(super) fn diagram_after_foul(game: &Game, foul: Point) -> String {
+    format!("\n{}\n{}", Diagram(game), foul_line(foul))
 }
 
 pub(super) fn status(game: &Game) -> String {

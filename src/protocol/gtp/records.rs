@@ -7,11 +7,17 @@ use base64::prelude::BASE64_STANDARD;
 
 use super::{Reply, Session};
 use crate::files::Destination;
-use crate::notation::{Collection, GameTree, Record, RecordError, RecordInfo, quoted};
+use crate::notation::{Collection, GameTree, Provenance, Record, RecordError, RecordInfo, quoted};
 use crate::protocol::Failure;
 
 pub(super) fn unloadable(cause: impl std::fmt::Display) -> Failure {
     format!("cannot load file: {cause}").into()
+}
+
+/// Refuses a record whose game is only a guess.
+pub(super) fn require_game(provenance: &Provenance) -> Result<(), Failure> {
+    let refusal = |question| unloadable(format!("{question}: choose one with 'game' first"));
+    provenance.question().map(refusal).map_or(Ok(()), Err)
 }
 
 pub(super) fn decode(text: &str) -> Result<Vec<u8>, Failure> {
@@ -26,26 +32,44 @@ impl Session<'_, '_> {
         stop: Option<u32>,
         game: Option<usize>,
     ) -> Reply {
-        let mut record = self.read(Collection::open(Path::new(path)), game)?;
-        if let Some(number) = stop {
-            record.stop_before(number.into());
-        }
+        let file = Collection::open_in(Path::new(path), self.engine.options().charset());
+        let record = self.read(file, stop, game)?;
         self.inputs.insert(path.into());
         Ok(self.adopt(record))
     }
 
     pub(super) fn load_bytes(&mut self, bytes: &[u8], game: Option<usize>) -> Reply {
-        let record = self.read(Collection::from_bytes(bytes), game)?;
+        let file = Collection::from_bytes_in(bytes, self.engine.options().charset());
+        let record = self.read(file, None, game)?;
         Ok(self.adopt(record))
     }
 
     fn read(
         &self,
         file: Result<Collection, RecordError>,
+        stop: Option<u32>,
         game: Option<usize>,
     ) -> Result<Record, Failure> {
-        let record = file.and_then(|file| file.record(game, self.engine.game().rules()));
-        let mut record = record.map_err(unloadable)?;
+        let file = file.map_err(unloadable)?;
+        let stopped = |mut record: Record| {
+            record.stop_before(stop.map_or(u64::MAX, u64::from));
+            record
+        };
+        let record = file.record_under(game, self.engine.options().preset());
+        let mut record = stopped(record.map_err(unloadable)?);
+        // The rules no longer matter to a game that has ended alike under each.
+        let end = |record: &Record| {
+            let winner = record.game.position().outcome()?.winner();
+            Some((winner, Vec::from_iter(record.game.moves())))
+        };
+        let mut ends = file
+            .readings(game, &record)
+            .map(|reading| end(&stopped(reading.ok()?)));
+        let is_settled = ends.all(|other| other.is_some() && other == end(&record));
+        drop(ends);
+        if !is_settled {
+            require_game(&record.provenance)?;
+        }
         if game.is_none() && record.games > 1 {
             let count = format!(
                 "the file holds {} games, and this is the first",
@@ -57,18 +81,10 @@ impl Session<'_, '_> {
         Ok(record)
     }
 
-    /// Whether the board is that of a loaded game whose next stone was Black's foul.
-    pub(super) fn ended_by_foul(&self) -> bool {
-        let has_foul = self
-            .record
-            .as_ref()
-            .is_some_and(|record| record.foul.is_some());
-        has_foul && self.info().result.is_some()
-    }
-
     /// Returns the colour to play, as GNU Go does.
     fn adopt(&mut self, record: Record) -> String {
         self.engine.load(record.game.clone());
+        (self.foul, self.provenance) = (record.foul.map(|foul| foul.0), record.provenance.clone());
         self.record = Some(record);
         self.engine.game().position().to_move().name().to_owned()
     }
@@ -78,7 +94,8 @@ impl Session<'_, '_> {
         let Some(record) = &self.record else {
             return RecordInfo::default();
         };
-        let is_unchanged = record.game.position() == self.engine.game().position();
+        let is_unchanged = record.game.position() == self.engine.game().position()
+            && record.foul.is_some() == self.foul.is_some();
         RecordInfo {
             result: record.info.result.filter(|_| is_unchanged),
             ..record.info.clone()
@@ -116,7 +133,11 @@ impl Session<'_, '_> {
     }
 
     pub(super) fn print_sgf(&self, path: Option<&str>) -> Reply {
-        let tree = GameTree::from_game(self.engine.game(), &self.info());
+        let mut tree = GameTree::from_game(self.engine.game(), &self.info());
+        tree.inherit(&self.provenance);
+        self.foul
+            .into_iter()
+            .for_each(|foul| tree.end_in_foul(foul));
         let Some(path) = path else {
             return Ok(tree.to_sgf());
         };

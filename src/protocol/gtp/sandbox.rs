@@ -80,6 +80,7 @@ mod tests {
             ("set weights game.weights", "? files are not available here"),
             ("set book game.sgf", "? files are not available here"),
             (&save, "? files are not available here"),
+            ("game connect6", "= "),
             ("load_record KDtCW2pqXSk=", "= white"),
         ];
         let protocol = Protocol::SandboxedGtp(Sandbox {

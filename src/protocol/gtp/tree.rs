@@ -5,11 +5,11 @@ use base64::prelude::BASE64_STANDARD;
 use serde::Serialize;
 
 use super::command::{Marking, TreeCommand};
-use super::records::unloadable;
+use super::records::{require_game, unloadable};
 use super::{Reply, Session, illegal, lines};
 use crate::engine::Query;
 use crate::files;
-use crate::notation::{Collection, GameSource, NodeId, Note, game_title};
+use crate::notation::{Collection, GameSource, NodeId, Note, TreeRecord, game_title, rules_name};
 use crate::protocol::Failure;
 use crate::protocol::inbox::StopOn;
 use crate::rules::Game;
@@ -37,6 +37,8 @@ struct Listed {
     event: String,
     date: String,
     moves: usize,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    cut: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
 }
@@ -59,10 +61,6 @@ impl Desk {
         self.upload.extend_from_slice(bytes);
         Ok(())
     }
-
-    fn file(&self) -> Result<Collection, Failure> {
-        Collection::from_bytes(&self.upload).map_err(unloadable)
-    }
 }
 
 impl Session<'_, '_> {
@@ -76,6 +74,7 @@ impl Session<'_, '_> {
             }
             TreeCommand::Upload(Some(bytes)) => return desk.append(&bytes).map(|()| reply),
             TreeCommand::Games => return self.list_games(),
+            TreeCommand::Choices(number) => return self.list_choices(number),
             TreeCommand::View => return json(&desk.cursor(board)?.view()),
             TreeCommand::Save => {
                 return Ok(BASE64_STANDARD.encode(desk.cursor(board)?.tree().to_sgf() + "\n"));
@@ -96,6 +95,7 @@ impl Session<'_, '_> {
             TreeCommand::Delete => desk.cursor(board)?.delete()?,
             TreeCommand::Restore => desk.cursor(board)?.restore()?,
             TreeCommand::Comment(text) => desk.cursor(board)?.set_comment(&text),
+            TreeCommand::AppendComment(text) => desk.cursor(board)?.append_comment(&text),
             TreeCommand::Mark(point, marking) => {
                 let note = marking.as_ref().map(|marking| match marking {
                     Marking::Shape(shape) => Note::Mark(point, *shape),
@@ -110,22 +110,41 @@ impl Session<'_, '_> {
     /// Puts the board at the current node. One that is there keeps its plan and its pondering.
     fn follow_tree(&mut self) -> Result<(), Failure> {
         let board = self.engine.game();
-        let game = self.desk.cursor(board)?.game();
+        let cursor = self.desk.cursor(board)?;
+        let game = cursor.game();
         let is_there = game.position() == board.position() && game.opening() == board.opening();
         if !is_there || !game.moves().eq(board.moves()) {
             self.engine.load(game.clone());
         }
-        self.record = None;
+        (self.record, self.foul) = (None, cursor.foul());
+        self.provenance = cursor.tree().provenance();
         Ok(())
     }
 
+    fn uploaded_file(&self) -> Result<Collection, Failure> {
+        let charset = self.engine.options().charset();
+        Collection::from_bytes_in(&self.desk.upload, charset).map_err(unloadable)
+    }
+
+    fn uploaded_tree(&self, number: usize) -> Result<TreeRecord, Failure> {
+        let preset = self.engine.options().preset();
+        (self.uploaded_file()?.tree_under(number, preset)).map_err(unloadable)
+    }
+
+    fn list_choices(&self, number: usize) -> Reply {
+        let line = |rules| format!("{} {}", rules_name(rules), game_title(rules));
+        Ok(lines(
+            self.uploaded_tree(number)?.tree.choices().iter().map(line),
+        ))
+    }
+
     fn open_tree(&mut self, number: usize) -> Reply {
-        let read = self.desk.file()?.tree(number, self.engine.game().rules());
-        let mut read = read.map_err(unloadable)?;
+        let mut read = self.uploaded_tree(number)?;
+        require_game(&read.tree.provenance())?;
         if read.source != GameSource::Named {
             let title = game_title(read.tree.rules());
-            let guess = format!("the record names no game, so it was read as {title}");
-            read.warnings.push(guess);
+            let remark = format!("the record names no game, so it was read as {title}");
+            read.warnings.push(remark);
         }
         self.desk
             .replace(Cursor::new(read.tree).map_err(unloadable)?);
@@ -133,27 +152,31 @@ impl Session<'_, '_> {
     }
 
     fn list_games(&self) -> Reply {
-        let (file, rules) = (self.desk.file()?, self.engine.game().rules());
+        let (file, preset) = (self.uploaded_file()?, self.engine.options().preset());
         let cut = |text: &str| text.chars().take(LISTED_CHARS).collect();
-        let listed = file.trees(rules).take(MOST_LISTED).map(|read| match read {
-            Ok(read) => {
-                let (tree, info) = (&read.tree, &read.tree.info);
-                let line = tree.path(tree.line_end(NodeId::ROOT)).into_iter();
-                Listed {
-                    black: cut(&info.black),
-                    white: cut(&info.white),
-                    result: info.result.map(|result| result.to_string()),
-                    event: cut(&info.event),
-                    date: cut(&info.date),
-                    moves: line.filter_map(|node| tree.played(node)?.point).count(),
-                    error: None,
+        let listed = file
+            .trees_under(preset)
+            .take(MOST_LISTED)
+            .map(|read| match read {
+                Ok(read) => {
+                    let (tree, info) = (&read.tree, &read.tree.info);
+                    let line = tree.path(tree.line_end(NodeId::ROOT)).into_iter();
+                    Listed {
+                        black: cut(&info.black),
+                        white: cut(&info.white),
+                        result: info.result.map(|result| result.to_string()),
+                        event: cut(&info.event),
+                        date: cut(&info.date),
+                        moves: line.filter_map(|node| tree.played(node)?.point).count(),
+                        cut: read.is_cut,
+                        error: None,
+                    }
                 }
-            }
-            Err(error) => Listed {
-                error: Some(error.to_string()),
-                ..Listed::default()
-            },
-        });
+                Err(error) => Listed {
+                    error: Some(error.to_string()),
+                    ..Listed::default()
+                },
+            });
         json(&listed.collect::<Vec<_>>())
     }
 

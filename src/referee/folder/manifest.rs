@@ -93,7 +93,7 @@ impl Manifest {
         let Some(bytes) = super::read_if_present(&path)? else {
             return Ok(None);
         };
-        let text = decode_text(&bytes);
+        let text = decode_text(&bytes, Some(encoding_rs::UTF_8));
         let damaged = |error: serde_json::Error| FileError::at(&path, error);
         let Versioned { version } = serde_json::from_str(&text).map_err(damaged)?;
         if version > VERSION {

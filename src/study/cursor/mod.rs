@@ -4,7 +4,7 @@ mod opening;
 mod view;
 
 use crate::notation::{GameResult, GameTree, LineError, NodeId, Note, RecordInfo, Replay};
-use crate::rules::{Color, Game, Move, MoveError, OpeningRule, Point};
+use crate::rules::{Action, Choice, Color, Game, Move, MoveError, OpeningRule, Point};
 
 /// Why an edit was refused. The tree and the current node are then unchanged.
 #[derive(Debug, thiserror::Error)]
@@ -34,10 +34,10 @@ pub(crate) struct Cursor {
 }
 
 impl Cursor {
-    /// At the end of a single line, and at the root of a tree with variations.
+    /// At the end of a single legal line, and otherwise at the root.
     pub(crate) fn new(tree: GameTree) -> Result<Cursor, LineError> {
         let tip = tree.line_end(NodeId::ROOT);
-        let node = match tree.has_variations() {
+        let node = match tree.has_variations() || tree.main_line().is_err() {
             true => NodeId::ROOT,
             false => tip,
         };
@@ -69,6 +69,11 @@ impl Cursor {
         &self.replay.game
     }
 
+    /// The stone by which Black has lost at the current node. It is not in [`Cursor::game`].
+    pub(crate) fn foul(&self) -> Option<Point> {
+        self.replay.foul.map(|(point, _)| point)
+    }
+
     /// The end of the current line.
     pub(crate) fn line_end(&self) -> NodeId {
         self.tree.line_end(self.tip)
@@ -82,13 +87,24 @@ impl Cursor {
         Ok(self.visit(node.ok_or(EditError::NoNode)?)?)
     }
 
-    /// Goes to the child that has this stone or pass, which is added if it is new.
+    /// Goes to the child that has this stone or pass, which is added if it is new. Among the
+    /// stones of an opening's action it goes on with that action.
     pub(crate) fn play(&mut self, played: Move) -> Result<(), EditError> {
         if self.replay.foul.is_some() {
             return Err(MoveError::GameOver.into());
         }
         // A tree would take a foul, as a record has it. A player is stopped.
         self.replay.game.clone().apply(played)?;
+        if let Some(mut game) = self.replay.before_action.clone() {
+            let placed = self.game().moves().skip(game.moves().len()).chain([played]);
+            let stones: Option<Vec<Point>> = placed.map(|played| played.point).collect();
+            let stones = stones.ok_or_else(|| MoveError::from(game.opening().expected()))?;
+            let is_whole = |choice| matches!(choice, Choice::Place(n, _) if n == stones.len());
+            if game.opening().choices().into_iter().any(is_whole) {
+                game.act(&Action::Place(stones, None))?;
+                return self.edit(|tree, _| Ok(tree.add_opening(&game)));
+            }
+        }
         self.edit(|tree, node| tree.play(node, played))
     }
 
@@ -100,7 +116,7 @@ impl Cursor {
         let rule = game.opening().rule();
         let has_rule = match rule {
             OpeningRule::Free => self.game().opening().rule() == rule,
-            _ => self.tree.opening_rule() == rule,
+            _ => self.tree.noted_rule() == rule,
         };
         if game.start() != self.game().start() || !is_in_turn || !has_rule {
             return Ok(false);
@@ -193,6 +209,10 @@ impl Cursor {
         self.tree.set_comment(self.node, text);
     }
 
+    pub(crate) fn append_comment(&mut self, text: &str) {
+        self.set_comment(&(self.tree.comment(self.node) + text));
+    }
+
     /// Replaces the label or mark that the current node has on `point`.
     pub(crate) fn mark(&mut self, point: Point, note: Option<Note<'_>>) -> Result<(), EditError> {
         if !self.tree.rules().contains(point) {
@@ -244,6 +264,5 @@ impl Cursor {
 }
 
 fn result_on_board(tree: &GameTree) -> Option<GameResult> {
-    let replay = tree.replay(tree.line_end(NodeId::ROOT)).ok()?;
-    replay.game.position().outcome().map(GameResult::from)
+    tree.main_line().ok()?.result()
 }

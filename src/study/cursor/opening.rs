@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::notation::{Replay, choice_text};
+use crate::notation::{Replay, choice_text, move_word};
 use crate::rules::{Choice, Color, Game, Point};
 
 /// The `opening` of `tree_view`, which protocol.md describes.
@@ -13,6 +13,7 @@ pub(super) struct OpeningView {
     black: &'static str,
     actor: Option<&'static str>,
     choices: Vec<ChoiceView>,
+    placed: Vec<String>,
     offers: Vec<String>,
     actions: Vec<ActionView>,
 }
@@ -49,7 +50,8 @@ fn choice_view(game: &Game, choice: Choice) -> ChoiceView {
 
 impl OpeningView {
     pub(super) fn of(replay: &Replay) -> OpeningView {
-        let (game, opening) = (&replay.game, replay.game.opening());
+        let game = replay.before_action.as_ref().unwrap_or(&replay.game);
+        let (opening, placed) = (game.opening(), replay.game.moves().skip(game.moves().len()));
         let choices = opening.choices().into_iter();
         let actions = opening.actions().zip(&replay.action_nodes);
         let actions = actions.map(|((player, action), node)| ActionView {
@@ -63,6 +65,7 @@ impl OpeningView {
             black: opening.owner(Color::Black).name(),
             actor: opening.actor().map(|player| player.name()),
             choices: choices.map(|choice| choice_view(game, choice)).collect(),
+            placed: placed.map(|played| move_word(played.point)).collect(),
             offers: opening.offers().iter().map(Point::to_string).collect(),
             actions: actions.collect(),
         }

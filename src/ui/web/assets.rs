@@ -60,6 +60,7 @@ pub(super) const BOARD: &[Asset] = &[
     asset!("play-card.js", SCRIPT),
     asset!("play.js", SCRIPT),
     asset!("position.js", SCRIPT),
+    asset!("question.js", SCRIPT),
     asset!("queue.js", SCRIPT),
     asset!("result.js", SCRIPT),
     asset!("review-pane.js", SCRIPT),

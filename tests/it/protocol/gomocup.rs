@@ -126,3 +126,17 @@ fn max_memory_caps_the_whole_process() {
     }
     assert!(client.peak_memory() < 40);
 }
+
+#[test]
+fn a_pass_is_never_sent_while_a_stone_is_legal() {
+    // A second pass would save a lost game.
+    let stones =
+        "PLAY 0,0\nPLAY 5,7\nPLAY 0,2\nPLAY 6,7\nPLAY 0,4\nPLAY 7,7\nPLAY 0,6\nPLAY 8,7\nPLAY 0,8";
+    let script = format!("START 15\n{stones}\nTURN -1,-1\n");
+    let (_, replies, _) = crate::run::piped(
+        "--protocol gomocup --game renju --nodes 2000",
+        script.as_bytes(),
+    );
+    let last = replies.lines().last().unwrap();
+    assert!(last.starts_with(|c: char| c.is_ascii_digit()), "{replies}");
+}

@@ -53,7 +53,7 @@ fn an_empty_line_in_a_comment_does_not_end_the_reply() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("game.sgf");
     fs::write(&path, "(;GM[4]SZ[15]RE[B+R]C[one\n\n= two];B[hh];W[ih])").unwrap();
-    let mut client = Client::start("");
+    let mut client = Client::start("--game gomoku");
     client.ask(&format!("loadsgf \"{}\"", path.display()));
     let sgf = client.ask("printsgf");
     assert!(sgf.contains("RE[B+R]") && sgf.ends_with(";W[ih])"), "{sgf}");
@@ -69,7 +69,7 @@ fn a_file_of_several_games_says_how_many_and_gives_any() {
     let path = folder.path().join("games.sgf");
     let foul = "(;RU[renju];B[gh];W[aa];B[ih];W[ac];B[hg];W[ae];B[hi];W[ag];B[hh])";
     fs::write(&path, format!("(;GM[4];B[aa]){foul}")).unwrap();
-    let mut client = Client::start("");
+    let mut client = Client::start("--game gomoku");
     client.ask(&format!("loadsgf \"{}\"", path.display()));
     assert_eq!(client.ask("record_info games"), "2");
     assert!(client.ask("record_info warning").contains("holds 2 games"));

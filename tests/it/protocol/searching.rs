@@ -167,3 +167,20 @@ fn analysis_takes_allow_avoid_a_node_limit_and_many_candidates() {
         assert!(reply.starts_with('?') && reply.contains(cause), "{reply}");
     }
 }
+
+#[test]
+fn the_waiting_colour_gets_the_win_rate_of_the_position_alone() {
+    let mut client = Client::start("");
+    client.ask("gogui-play_sequence b K10 w L11");
+    for (key, listed) in [("pvEdgeVisits true", 1), ("maxmoves 3", 3)] {
+        let reply = client.ask(&format!("kata-analyze b 9999 nodes 3000 {key}"));
+        assert_eq!(reply.matches("info move").count(), listed, "{reply}");
+    }
+}
+
+#[test]
+fn a_lost_game_of_renju_gets_a_stone_and_no_pass() {
+    let mut client = Client::start("--game renju --nodes 400000 --seed 1");
+    client.ask("setup w H8 w J8 w H9 w J9 b A1 b A3 b P1 b P3");
+    assert_ne!(client.ask("genmove b"), "pass");
+}

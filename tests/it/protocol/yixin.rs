@@ -85,3 +85,15 @@ fn soosyrv_has_its_six_steps() {
     assert_eq!((&said[0][..], said[4].split(' ').count()), ("MOVE1 7 7", 4));
     assert_eq!(said[8..], ["MOVE5 REFRESH", "MOVE5 DONE", "MOVE5C 0 0"]);
 }
+
+#[test]
+fn a_quoted_comment_may_span_lines_and_run_into_what_follows() {
+    let script = "yxshowinfo\nSTART 15\nyxedittextdatabase \"a \\\"b\ndone\nBEGIN\nend\\\\\"7,7\ndone\n\
+                  yxedittextdatabase \"hi\"done\nyxshowforbid\n";
+    let (_, replies, _) = crate::run::piped("", script.as_bytes());
+    let words: Vec<_> = replies
+        .lines()
+        .filter_map(|line| line.split(' ').next())
+        .collect();
+    assert_eq!(words, ["OK", "UNKNOWN", "UNKNOWN", "FORBID"], "{replies}");
+}

@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use encoding_rs::Encoding;
 
 use super::*;
-use crate::notation::encoding::charset;
+use crate::notation::encoding::detect;
 use crate::notation::record::draft::{Body, Draft, Family, MAX_TREE};
 use crate::notation::record::{Fault, Parsed};
-use crate::notation::{GameTree, NodeId, Note};
+use crate::notation::{Charset, GameTree, NodeId, Note};
 use crate::rules::{Color, Move, Point, Rules};
 
 const CENTRE: u8 = 0x78;
@@ -128,7 +128,7 @@ fn survey(bytes: &[u8]) -> Parsed<'static, &'static Encoding> {
             }
         }
     }
-    Ok(charset(&sample, |_| None))
+    Ok(detect(&sample))
 }
 
 fn comment<'a>(item: &Item<'a>, encoding: &'static Encoding) -> Cow<'a, str> {
@@ -153,7 +153,10 @@ fn comment<'a>(item: &Item<'a>, encoding: &'static Encoding) -> Cow<'a, str> {
     }
 }
 
-pub(in crate::notation::record) fn read(bytes: &[u8]) -> Parsed<'static, Draft<'static>> {
+pub(in crate::notation::record) fn read(
+    bytes: &[u8],
+    charset: Charset,
+) -> Parsed<'static, Draft<'static>> {
     let mut draft = Draft::of_five("", SIDE);
     if has_header(bytes) {
         let Some(&[major, minor, ..]) = bytes.get(SIGNATURE.len()..HEADER_LENGTH) else {
@@ -165,7 +168,7 @@ pub(in crate::notation::record) fn read(bytes: &[u8]) -> Parsed<'static, Draft<'
             return Err(draft.fault(cause).spoiling());
         }
     }
-    let encoding = survey(bytes)?;
+    let encoding = charset.unwrap_or(survey(bytes)?);
     let (mut items, mut tree) = (Items::new(bytes), GameTree::new(Rules::GOMOKU));
     // A node, and the colour to play after it.
     let (mut current, mut forks) = ((NodeId::ROOT, Color::Black), Vec::new());
@@ -200,8 +203,7 @@ pub(in crate::notation::record) fn read(bytes: &[u8]) -> Parsed<'static, Draft<'
         }
     }
     if items.open > 0 && !is_first {
-        let warning = "the library stops before its last variation, so it may be cut short";
-        draft.warnings.push(warning.to_owned());
+        draft.may_be_cut("the library stops before its last variation");
     } else if let extra @ 2.. = items.rest().len() {
         let warning = format!("{extra} bytes after the end of the library were not read");
         draft.warnings.push(warning);

@@ -53,7 +53,7 @@ impl Library {
         losses: &mut Losses,
     ) -> Result<(), RecordError> {
         check(tree)?;
-        losses.insert(Loss::Rules);
+        losses.extend(tree.choices().is_empty().then_some(Loss::Rules));
         let end = tree.line_end(NodeId::ROOT);
         let earlier = self.0.node_count();
         let mut waiting = vec![(NodeId::ROOT, NodeId::ROOT, 0)];

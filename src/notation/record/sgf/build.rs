@@ -1,8 +1,10 @@
 //! A game tree from SGF's tokens.
 
+use super::ruleset::is_foreign;
 use super::syntax::{Property, Token, Tokens, unescape};
 use super::values::{MoveReader, is_resignation, point_list};
-use super::{MARKS, SETUPS, VERSION_PROPERTY, named, opening_rule};
+use super::{MARKS, SETUPS, VERSION_PROPERTY, named};
+use crate::notation::action::NamedOpening;
 use crate::notation::record::draft::{Draft, MAX_TREE};
 use crate::notation::record::{Fault, GameResult, Parsed};
 use crate::notation::{GameTree, NodeId, Note, parse_color};
@@ -38,7 +40,7 @@ pub(in crate::notation::record) fn build<'a>(
         range_points: 0,
     };
     let (mut tokens, mut forks) = (Tokens::new(text), Vec::new());
-    let (mut has_root, mut flaw) = (false, None);
+    let (mut has_root, mut has_main_line, mut flaw) = (false, false, None);
     while let Some(token) = tokens.next()? {
         match token {
             Token::Open => {
@@ -46,7 +48,8 @@ pub(in crate::notation::record) fn build<'a>(
                 builder.takes_move = false;
             }
             Token::Close => {
-                builder.current = forks.pop().unwrap_or(NodeId::ROOT);
+                let fork = forks.pop().unwrap_or(NodeId::ROOT);
+                has_main_line |= std::mem::replace(&mut builder.current, fork) != fork;
                 (builder.takes_move, builder.on_main_line) = (false, false);
             }
             Token::Node if !has_root => has_root = true,
@@ -56,10 +59,14 @@ pub(in crate::notation::record) fn build<'a>(
                 match builder.read(&property) {
                     Ok(true) => {}
                     Ok(false) => builder.keep(&property),
-                    Err(fault) if builder.on_main_line => return Err(fault),
+                    Err(fault) if !has_main_line => return Err(fault),
                     // One bad variation is no reason to refuse a whole study.
                     Err(fault) => {
                         flaw.get_or_insert(fault.cause);
+                        // The current node may be a fork on the main line.
+                        if !builder.takes_move {
+                            builder.open_node();
+                        }
                         builder.keep(&property);
                     }
                 }
@@ -115,7 +122,7 @@ impl<'a> Builder<'a, '_> {
             "FF" | "GM" | "CA" | "AP" | "SZ" | VERSION_PROPERTY => {}
             "PB" | "PW" | "EV" | "DT" | "GC" => return Ok(self.on_main_line),
             "RE" => return Ok(self.on_main_line && GameResult::parse(value).is_some()),
-            "RU" => return Ok(self.current != NodeId::ROOT || opening_rule(value).is_none()),
+            "RU" => return Ok(!is_foreign(value) && NamedOpening::find(value).is_none()),
             "C" => match unescape(value) {
                 text if text.is_empty() => {}
                 text => self.note(Note::Comment(&text)),

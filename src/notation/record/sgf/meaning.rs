@@ -1,34 +1,59 @@
 //! What the main line of an SGF record says of its game, in every dialect that programs write.
 
+use super::ruleset::Ruleset;
 use super::syntax::{Property, Token, Tokens, unescape};
 use super::values::{MoveReader, is_resignation, point_list};
-use super::{EXACT, FREE_ORDER, SETUPS, VERSION, VERSION_PROPERTY, named};
-use crate::notation::record::draft::{Body, Draft, Family};
+use super::{SETUPS, VERSION, VERSION_PROPERTY, named};
+use crate::notation::record::draft::{Body, Cell, Draft, Family};
 use crate::notation::record::reader::Next;
 use crate::notation::record::{Fault, GameResult, Parsed, WinBy};
-use crate::notation::{GameNameError, parse_color, parse_game, parse_size, quoted};
-use crate::rules::{Rules, WinRule};
+use crate::notation::{parse_color, parse_size, quoted};
+use crate::rules::{Color, Rules};
 
 /// The most values on a main line.
 const MAX_VALUES: usize = 100_000;
 /// Each may be a range as large as the board, so their number bounds the work.
 const MAX_SETUP_VALUES: usize = 2000;
 
-const OPENING_RULES: [&str; 7] = [
-    "rif",
-    "sakata",
-    "yamaguchi",
-    "tarannikov",
-    "taraguchi",
-    "jonsson",
-    "soosyrv",
-];
+/// Enough stones of a line to show how long its turns are.
+const TELLING_STONES: usize = 6;
+
+/// Finds the colours of the first stones of a tree's longest line.
+#[derive(Default)]
+struct LongestLine {
+    line: Vec<Color>,
+    /// The length of `line` at each open bracket.
+    forks: Vec<usize>,
+    longest: Vec<Color>,
+}
+
+impl LongestLine {
+    fn follow(&mut self, token: &Token<'_>) {
+        match token {
+            _ if self.longest.len() >= TELLING_STONES => {}
+            Token::Open => self.forks.push(self.line.len()),
+            Token::Close => self.line.truncate(self.forks.pop().unwrap_or(0)),
+            Token::Property(property) => {
+                let entries = MoveReader::default().read(property).ok().flatten();
+                let stones = entries.into_iter().flatten();
+                let stones = stones.filter(|entry| entry.cell != Cell::Pass && entry.text != "tt");
+                self.line.extend(stones.filter_map(|entry| entry.color));
+                if self.line.len() > self.longest.len() {
+                    self.longest.clone_from(&self.line);
+                }
+            }
+            Token::Node => {}
+        }
+    }
+}
 
 /// Reads the tree at the start of `text`.
 pub(in crate::notation::record) fn read(text: &str) -> Next<'_> {
     // The main line takes the first variation at each fork, so it is all before the first `)`.
     let (mut tokens, mut properties, mut on_main_line) = (Tokens::new(text), Vec::new(), true);
+    let mut lines = LongestLine::default();
     while let Some(token) = tokens.next()? {
+        lines.follow(&token);
         match token {
             Token::Property(excess) if on_main_line && properties.len() == MAX_VALUES => {
                 let cause = format!("a main line may have at most {MAX_VALUES} values");
@@ -39,7 +64,11 @@ pub(in crate::notation::record) fn read(text: &str) -> Next<'_> {
             _ => {}
         }
     }
-    Ok((draft(text, &properties), tokens.rest))
+    let mut draft = draft(text, &properties);
+    if let Ok(draft) = &mut draft {
+        draft.longest_line = lines.longest;
+    }
+    Ok((draft, tokens.rest))
 }
 
 fn draft<'a>(text: &'a str, properties: &[Property<'a>]) -> Parsed<'a, Draft<'a>> {
@@ -100,6 +129,7 @@ fn read_game<'a>(properties: &[Property<'a>], draft: &mut Draft<'a>) -> Parsed<'
         );
         return Err(Fault::new(version, cause));
     }
+    draft.is_ours = get(VERSION_PROPERTY).is_some();
     if let Some(size) = get("SZ") {
         let parsed = parse_size(&size.replace(' ', "").replace(':', "x"));
         let not_a_size = |_| {
@@ -128,54 +158,9 @@ fn read_game<'a>(properties: &[Property<'a>], draft: &mut Draft<'a>) -> Parsed<'
     }
 }
 
-/// The word of a text that names one of Renju's opening rules, as `Soosyrv-8` does.
-pub(in crate::notation::record) fn opening_rule(text: &str) -> Option<&str> {
-    let is_rule = |word: &&str| {
-        let name = word.trim_end_matches(|c: char| !c.is_alphabetic());
-        OPENING_RULES
-            .iter()
-            .any(|rule| rule.eq_ignore_ascii_case(name))
-    };
-    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-')
-        .find(is_rule)
-}
-
-/// Reads `RU`. Rules of other games, such as the `Japanese` that Go editors add, say nothing.
 fn read_rules<'a>(value: &'a str, draft: &mut Draft<'a>) -> Parsed<'a, ()> {
-    let text = unescape(value).to_ascii_lowercase();
-    let mut words = text.split_whitespace();
-    let name = words.next().unwrap_or_default();
-    let mut rules = match (name, parse_game(name)) {
-        (_, Ok(rules)) => rules,
-        (_, Err(GameNameError::Rules(error))) => return Err(Fault::new(value, error)),
-        // The numbers are Gomocup's rule codes.
-        ("0" | "freestyle", _) => Rules::GOMOKU,
-        ("1" | "standard", _) => Rules::GOMOKU_STANDARD,
-        ("4", _) => Rules::RENJU,
-        _ if opening_rule(&text).is_some() || name.starts_with("renju") => Rules::RENJU,
-        ("8", _) => Rules::CARO_OVERLINE,
-        ("9", _) => Rules::CARO,
-        _ => return Ok(()),
-    };
-    let mut board = name
-        .contains(':')
-        .then_some((rules.width(), rules.height()));
-    for word in words {
-        match word {
-            EXACT => {
-                rules = rules
-                    .with_win_rule(WinRule::Exact)
-                    .map_err(|error| Fault::new(value, error))?
-            }
-            FREE_ORDER => draft.free_order = true,
-            _ => {
-                board = parse_size(word)
-                    .ok()
-                    .filter(|_| word.contains('x'))
-                    .or(board)
-            }
-        }
-    }
+    let found = Ruleset::parse(&unescape(value)).map_err(|error| Fault::new(value, error))?;
+    let board = found.board;
     if let Some((width, height)) = board {
         let side = width.max(height);
         match draft.size {
@@ -188,6 +173,6 @@ fn read_rules<'a>(value: &'a str, draft: &mut Draft<'a>) -> Parsed<'a, ()> {
         }
         draft.size = board;
     }
-    draft.named = Some(rules);
+    (draft.named, draft.free_order) = (found.rules.or(draft.named), found.free_order);
     Ok(())
 }

@@ -5,12 +5,13 @@
 
 mod build;
 mod meaning;
+mod ruleset;
 mod syntax;
 mod values;
 mod write;
 
 pub(super) use build::build;
-pub(super) use meaning::{opening_rule, read};
+pub(super) use meaning::read;
 pub(super) use syntax::{declared_charset, escape, find, find_bare, is_all};
 pub(super) use write::write;
 
@@ -21,9 +22,8 @@ use crate::rules::Color;
 const VERSION_PROPERTY: &str = "INAROW";
 const VERSION: u32 = 1;
 
-/// Words that may follow the game's name in `RU`.
-const EXACT: &str = "exact";
-const FREE_ORDER: &str = "free-order";
+/// The private property that keeps an `RU` with unknown words, where ours takes its place.
+const FOREIGN_RULES: &str = "FILERU";
 
 const MARKS: [(&str, Shape); 4] = [
     ("CR", Shape::Circle),

@@ -4,15 +4,14 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8};
 use nom::branch::alt;
-use nom::bytes::complete::{is_not, take_while};
-use nom::character::complete::{alpha1, alphanumeric1, anychar, char, one_of};
+use nom::bytes::complete::{take_while, take_while_m_n};
+use nom::character::complete::{alpha1, alphanumeric1, char, multispace1, one_of};
 use nom::combinator::{eof, peek, recognize};
-use nom::multi::many0_count;
-use nom::sequence::{delimited, terminated};
+use nom::sequence::terminated;
 use nom::{IResult, Offset, Parser};
 
 use crate::notation::record::{Fault, Parsed};
-use crate::notation::{printable, quoted};
+use crate::notation::{Charset, printable, quoted};
 
 /// One value of a property. A property with several values gives one of these for each.
 #[derive(Clone)]
@@ -30,21 +29,53 @@ pub(super) enum Token<'a> {
 }
 
 /// The character set that `CA` names.
-pub(in crate::notation::record) fn declared_charset(bytes: &[u8]) -> Option<&'static Encoding> {
+pub(in crate::notation::record) fn declared_charset(bytes: &[u8]) -> Charset {
     let start = bytes.windows(3).position(|window| window == b"CA[")? + 3;
     let label = bytes[start..].split(|&byte| byte == b']').next()?;
-    // A label that can be read as ASCII is not in UTF-16, and valid UTF-8 needs none.
-    Encoding::for_label_no_replacement(label)
-        .filter(|&encoding| encoding.is_ascii_compatible() && encoding != UTF_8)
+    // A label that can be read as ASCII is not in UTF-16.
+    let named = Encoding::for_label_no_replacement(label).filter(|e| e.is_ascii_compatible())?;
+    // Editors leave the label as it is when they convert a file.
+    Some(str::from_utf8(bytes).map_or(named, |_| UTF_8))
 }
 
 fn blank(input: &str) -> IResult<&str, &str, ()> {
     take_while(char::is_whitespace).parse(input)
 }
 
-fn value(input: &str) -> IResult<&str, &str, ()> {
-    let piece = alt((is_not("\\]"), recognize((char('\\'), anychar))));
-    delimited((blank, char('[')), recognize(many0_count(piece)), char(']')).parse(input)
+/// The text after the value that `input` starts with, and the value. People leave the `]` of a
+/// pair of brackets in a text unescaped, so that one ends the value only where SGF goes on.
+fn value(input: &str) -> Option<(&str, &str)> {
+    let (inside, mut open) = (input.strip_prefix('[')?, 0_usize);
+    let mut bytes = inside.bytes().enumerate();
+    loop {
+        match bytes.next()? {
+            (_, b'\\') => drop(bytes.next()),
+            (_, b'[') => open += 1,
+            (end, b']') if open == 0 || goes_on(&inside[end + 1..]) => {
+                return Some((&inside[end + 1..], &inside[..end]));
+            }
+            (_, b']') => open -= 1,
+            _ => {}
+        }
+    }
+}
+
+/// Whether a text is what may follow a value.
+fn goes_on(text: &str) -> bool {
+    let text = text.trim_start_matches(|c: char| c.is_whitespace() || c == ';' || c == '(');
+    let after_name = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
+    let is_property = after_name.starts_with('[') && !text.starts_with(char::is_lowercase);
+    is_property || text.is_empty() || text.starts_with(')') || lone_name(text).is_ok()
+}
+
+/// A name with no value, as in `GN;`, which says nothing.
+fn lone_name(input: &str) -> IResult<&str, &str, ()> {
+    let capitals = take_while_m_n(1, 2, |c: char| c.is_ascii_uppercase());
+    let next = alt((
+        (blank, one_of(";()")).map(drop),
+        (multispace1, name).map(drop),
+    ));
+    terminated(capitals, peek(next)).parse(input)
 }
 
 /// Renju programs write `5A`, so a name may have digits.
@@ -75,6 +106,7 @@ pub(in crate::notation::record) fn find(text: &str) -> Option<usize> {
         let property = (name, blank, char('[')).map(drop);
         let next = alt((
             property,
+            (lone_name, blank, alt((name, recognize(one_of(";("))))).map(drop),
             one_of(";(").map(drop),
             (alt((alpha1, blank)), eof).map(drop),
         ));
@@ -140,6 +172,9 @@ impl<'a> Tokens<'a> {
             return Ok(None);
         }
         self.rest = self.rest.trim_start();
+        while let Ok((after, _)) = lone_name(self.rest) {
+            (self.rest, self.name) = (after.trim_start(), None);
+        }
         let token = match self.rest.bytes().next() {
             Some(b';') => Token::Node,
             Some(b'(') => {
@@ -171,8 +206,8 @@ impl<'a> Tokens<'a> {
             let cause = format!("expected a property such as B[hh], found {found}");
             return Err(Fault::new(self.rest, cause));
         };
-        let unclosed = |_| Fault::new(written, format!("the file ends inside the value of {name}"));
-        let (after, value) = value(self.rest).map_err(unclosed)?;
+        let unclosed = || Fault::new(written, format!("the file ends inside the value of {name}"));
+        let (after, value) = value(self.rest).ok_or_else(unclosed)?;
         self.rest = after;
         Ok(Property { name, value })
     }

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use super::syntax::{escape, mend};
-use super::{FREE_ORDER, MARKS, SETUPS, VERSION, VERSION_PROPERTY, opening_rule};
-use crate::notation::{GameTree, NodeId, Note, game_name};
-use crate::rules::{Color, Point, Rules};
+use super::{FOREIGN_RULES, MARKS, SETUPS, VERSION, VERSION_PROPERTY, ruleset};
+use crate::notation::{GameTree, NodeId, Note};
+use crate::rules::{Color, Point};
 
 const NODES_A_LINE: usize = 12;
 
@@ -14,7 +14,8 @@ impl GameTree {
     /// The tree as SGF, with no final newline and no blank line, so that it fits a GTP reply.
     ///
     /// A rectangle is padded to a square, at the top or the right, since GoGui opens no
-    /// other board; `RU` holds its true size.
+    /// other board; `RU` holds its true size. A game that is only [a guess](GameTree::choices) is
+    /// not written.
     pub fn to_sgf(&self) -> String {
         let mut bytes = Vec::new();
         write(self, &mut bytes).expect("memory takes any write");
@@ -24,13 +25,7 @@ impl GameTree {
 
 /// Writes [`GameTree::to_sgf`].
 pub(in crate::notation::record) fn write(tree: &GameTree, out: &mut impl Write) -> io::Result<()> {
-    write!(
-        out,
-        "(;FF[4]GM[1]CA[UTF-8]AP[inarow:{}]{VERSION_PROPERTY}[{VERSION}]SZ[{}]RU[{}]",
-        env!("CARGO_PKG_VERSION"),
-        side(tree.rules()),
-        rules_text(tree),
-    )?;
+    write_heading(tree, out)?;
     let root = NodeId::ROOT;
     for line in [info(tree) + &notes(tree, root), setup(tree, root)] {
         if !line.is_empty() {
@@ -67,6 +62,30 @@ pub(in crate::notation::record) fn write(tree: &GameTree, out: &mut impl Write) 
     out.write_all(b")")
 }
 
+/// States the game and the board, as far as they are more than a guess.
+fn write_heading(tree: &GameTree, out: &mut impl Write) -> io::Result<()> {
+    let (width, height) = (tree.rules().width(), tree.rules().height());
+    let has_board = tree.choices().iter().all(|rules| rules.width() == width);
+    let (go, version) = (
+        if has_board { "GM[1]" } else { "" },
+        env!("CARGO_PKG_VERSION"),
+    );
+    write!(
+        out,
+        "(;FF[4]{go}CA[UTF-8]AP[inarow:{version}]{VERSION_PROPERTY}[{VERSION}]"
+    )?;
+    if tree.choices().is_empty() {
+        return write!(out, "SZ[{}]RU[{}]", rows(tree), ruleset::text_of(tree));
+    }
+    match has_board {
+        true if width == height => write!(out, "SZ[{width}]")?,
+        true => write!(out, "SZ[{width}:{height}]")?,
+        false => {}
+    }
+    let stated = tree.stated_rules().map(mend);
+    stated.map_or(Ok(()), |text| write!(out, "RU[{text}]"))
+}
+
 fn write_node(tree: &GameTree, node: NodeId, out: &mut impl Write) -> io::Result<()> {
     let is_plain = tree.notes(node).next().is_none() && !tree.is_bookmarked(node);
     out.write_all(b";")?;
@@ -76,7 +95,7 @@ fn write_node(tree: &GameTree, node: NodeId, out: &mut impl Write) -> io::Result
     if let Some(played) = tree.played(node) {
         out.write_all(&[initial(played.color) as u8, b'['])?;
         if let Some(point) = played.point {
-            out.write_all(&letters(tree.rules(), point))?;
+            out.write_all(&letters(tree, point))?;
         }
         out.write_all(b"]")?;
     }
@@ -86,39 +105,25 @@ fn write_node(tree: &GameTree, node: NodeId, out: &mut impl Write) -> io::Result
     Ok(())
 }
 
-fn side(rules: &Rules) -> usize {
-    rules.width().max(rules.height())
+/// The rows of the board in the file. Without our `RU` a rectangle cannot be padded.
+fn rows(tree: &GameTree) -> usize {
+    let rules = tree.rules();
+    match tree.choices() {
+        [] => rules.width().max(rules.height()),
+        _ => rules.height(),
+    }
 }
 
-fn letters(rules: &Rules, point: Point) -> [u8; 2] {
-    [point.x(), side(rules) - 1 - point.y()].map(|index| b'a' + index as u8)
+fn letters(tree: &GameTree, point: Point) -> [u8; 2] {
+    [point.x(), rows(tree) - 1 - point.y()].map(|index| b'a' + index as u8)
 }
 
-fn point_text(rules: &Rules, point: Point) -> String {
-    letters(rules, point).map(char::from).iter().collect()
+fn point_text(tree: &GameTree, point: Point) -> String {
+    letters(tree, point).map(char::from).iter().collect()
 }
 
 fn initial(color: Color) -> char {
     ['B', 'W'][color]
-}
-
-/// The game's name, then whatever the name and `SZ` leave unsaid.
-fn rules_text(tree: &GameTree) -> String {
-    let rules = tree.rules();
-    let mut words = vec![game_name(rules)];
-    let carries_size = words[0].contains(':');
-    if rules.width() != rules.height() && !carries_size {
-        words.push(format!("{}x{}", rules.width(), rules.height()));
-    }
-    if tree.free_order {
-        words.push(FREE_ORDER.to_owned());
-    }
-    // An opening rule that the record named. After the game's name, older readers skip it.
-    words.extend(tree.notes(NodeId::ROOT).find_map(|note| match note {
-        Note::Other("RU", text) => opening_rule(text).map(str::to_owned),
-        _ => None,
-    }));
-    words.join(" ")
 }
 
 /// Properties from escaped values. Those of one name go together, where the first stood.
@@ -155,14 +160,14 @@ fn setup(tree: &GameTree, node: NodeId) -> String {
     let (setup, mut values) = (tree.setup(node), Vec::new());
     for (name, color) in SETUPS {
         let changes = setup.changes.iter().filter(|change| change.1 == color);
-        values.extend(changes.map(|&(point, _)| (name, point_text(tree.rules(), point))));
+        values.extend(changes.map(|&(point, _)| (name, point_text(tree, point))));
     }
     values.extend(setup.to_play.map(|color| ("PL", initial(color).into())));
     properties(values)
 }
 
 fn notes(tree: &GameTree, node: NodeId) -> String {
-    let point = |point| point_text(tree.rules(), point);
+    let point = |point| point_text(tree, point);
     let comment = Some(escape(&tree.comment(node))).filter(|text| !text.is_empty());
     let mut values = Vec::from_iter(comment.map(|text| ("C", text)));
     values.extend(tree.is_bookmarked(node).then(|| ("HO", "1".to_owned())));
@@ -176,7 +181,11 @@ fn notes(tree: &GameTree, node: NodeId) -> String {
             let (name, _) = MARKS.iter().find(|(_, known)| *known == shape)?;
             Some((*name, point(at)))
         }
-        Note::Other("RU" | "", _) => None,
+        Note::Other("RU", text) => {
+            let is_written = is_root && !(tree.choices().is_empty() && ruleset::is_foreign(text));
+            (!is_written).then(|| (FOREIGN_RULES, mend(text)))
+        }
+        Note::Other("", _) => None,
         Note::Other("RE", _) if is_root && tree.info.result.is_some() => None,
         Note::Other(name, value) => Some((name, mend(value))),
         Note::Comment(_) | Note::Setup(..) | Note::ToPlay(_) => None,

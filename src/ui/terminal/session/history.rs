@@ -9,6 +9,7 @@ impl Session {
     /// For a game that has just replaced another.
     pub(super) fn forget_history(&mut self) {
         (self.saved, self.conceded) = (None, None);
+        self.provenance = Default::default();
         self.undone.clear();
     }
 

@@ -15,6 +15,7 @@ use super::entry::{self, Entry, yes_or_no};
 use super::view::{self, View};
 use super::{First, Preferences};
 use crate::engine::{Engine, MAX_LEVEL, Options, Setting, StrategyKind};
+use crate::notation::Provenance;
 use crate::rules::{Color, Foul, Game, MoveError, Player, Point};
 
 const THINKING: &str = "Thinking...";
@@ -42,6 +43,8 @@ struct Session {
     /// The game before each undo, the latest last.
     undone: Vec<Game>,
     conceded: Option<Concession>,
+    /// What a loaded record said of its rules.
+    provenance: Provenance,
 }
 
 /// A loss that the board does not show.
@@ -68,6 +71,7 @@ pub(crate) fn play(options: Options, preferences: Preferences, console: Console)
         saved: None,
         undone: Vec::new(),
         conceded: None,
+        provenance: Provenance::default(),
     };
     session
         .console

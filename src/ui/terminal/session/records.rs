@@ -30,9 +30,18 @@ impl Session {
         }
     }
 
+    fn tree(&self) -> GameTree {
+        let mut tree = GameTree::from_game(self.engine.game(), &self.info());
+        tree.inherit(&self.provenance);
+        if let Some(Concession::Foul(point, _)) = self.conceded {
+            tree.end_in_foul(point);
+        }
+        tree
+    }
+
     /// Uses an engine of its own, as a hint does.
     pub(super) fn review(&mut self) -> io::Result<Next> {
-        let tree = GameTree::from_game(self.engine.game(), &self.info());
+        let tree = self.tree();
         let mut judge = Engine::new(self.engine.options().clone());
         let effort = Query {
             time: None,
@@ -75,8 +84,7 @@ impl Session {
             }
         }
         let guard = Guard::new(is_forced || must_ask);
-        let tree = GameTree::from_game(self.engine.game(), &self.info());
-        match tree.save(&Destination::new(&path), guard) {
+        match self.tree().save(&Destination::new(&path), guard) {
             Ok(()) => {
                 self.saved = Some(path);
                 self.tell(format!("Saved {shown}."))
@@ -87,10 +95,17 @@ impl Session {
 
     pub(super) fn load(&mut self, path: &Path, number: Option<usize>) -> io::Result<Next> {
         let before = *self.engine.game().rules();
-        let record = match Collection::open(path).and_then(|file| file.record(number, &before)) {
+        let options = self.engine.options();
+        let file = Collection::open_in(path, options.charset());
+        let record = match file.and_then(|file| file.record_under(number, options.preset())) {
             Ok(record) => record,
             Err(error) => return self.tell(format!("Not loaded: {error}")),
         };
+        if let Some(question) = record.provenance.question() {
+            return self.tell(format!(
+                "Not loaded: {question}. Name one, as in: inarow play renju"
+            ));
+        }
         self.console
             .say(format!("Loaded {}.", printable(&path.to_string_lossy())))?;
         if number.is_none() && record.games > 1 {
@@ -108,6 +123,7 @@ impl Session {
         }
         self.engine.load(record.game);
         self.forget_history();
+        self.provenance = record.provenance;
         self.conceded = record
             .foul
             .map(|(point, foul)| Concession::Foul(point, foul));

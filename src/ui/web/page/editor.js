@@ -16,6 +16,15 @@ import { encodeText } from "./base64.js";
 
 const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
 
+/**
+ * A long comment goes in parts, each of which fits a GTP line whatever its characters.
+ * @param {string} text
+ */
+function commentCommands(text) {
+  const [first = "", ...rest] = text.match(/.{1,11000}/gsu) ?? [];
+  return [`tree_comment ${encodeText(first)}`, ...rest.map((part) => `tree_comment_append ${encodeText(part)}`)];
+}
+
 export class Editor {
   /** @type {Tool} What a click on the board does, unless there is a draft. */
   tool = "stone";
@@ -99,7 +108,7 @@ export class Editor {
     this.#table.request(async () => {
       if (this.#unsent === comment) this.#unsent = undefined;
       if (game.shown?.tree.current.id !== node) await game.visit(node);
-      await game.edit([`tree_comment ${encodeText(comment.text)}`]);
+      await game.edit(commentCommands(comment.text));
     });
   }
 

@@ -180,5 +180,5 @@ export class Game {
 function lostByFoul(position, { line, at }) {
   const vertex = line.slice(0, at + 1).findLast((node) => node.move && node.move !== "pass")?.move ?? "";
   const stones = new Map(position.stones).set(vertex, "black");
-  return { ...position, key: `${position.key} foul`, stones, lastTurn: [vertex], toMove: undefined, winner: "white", mayPass: false };
+  return { ...position, key: `${position.key} foul`, stones, lastTurn: [vertex] };
 }

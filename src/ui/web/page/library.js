@@ -19,6 +19,7 @@ const MAX_FILE_MIB = 128;
  * @property {string} event
  * @property {string} date
  * @property {number} moves
+ * @property {boolean} [cut]
  * @property {string} [error]
  */
 
@@ -76,8 +77,10 @@ export class Library {
       const buffer = await file.arrayBuffer().catch(() => Promise.reject(new Refusal("the file cannot be read")));
       const source = new Uint8Array(buffer);
       await table.game.upload(source);
+      /** @type {Listed[]} */
       const games = JSON.parse(await table.gtp.ask("tree_games"));
-      if (games.length === 1) return this.#load(source);
+      if (games.every((game) => game.error)) throw new Refusal(games[0].error);
+      if (games.length === 1) return this.#offer(name, games[0], source);
       this.collection = { name, source, games };
       table.listener.listed();
     };
@@ -86,8 +89,8 @@ export class Library {
 
   /** @param {number} number of a game of the collection, from 1 */
   pick(number) {
-    const { collection } = this;
-    if (collection) this.#opening(`game ${number}`, () => this.#load(collection.source, number));
+    const [{ collection }, name] = [this, `game ${number}`];
+    if (collection) this.#opening(name, () => this.#offer(name, collection.games[number - 1], collection.source, number));
   }
 
   /** @param {string} id of an earlier game */
@@ -161,12 +164,52 @@ export class Library {
   }
 
   /**
+   * Loads a game. One that may be cut short replaces the board only if the person says so.
+   * @param {string} name
+   * @param {Listed} listed
    * @param {Copy["source"]} source
    * @param {number} [number]
    */
-  async #load(source, number) {
+  async #offer(name, { cut, moves }, source, number) {
+    const load = () => this.#load(name, source, number);
+    if (!cut) return load();
+    const answer = { text: "Open what there is", act: () => this.#opening(name, load) };
+    this.#table.listener.ask("It may be cut short", `The end of ${name} is missing, after ${counted(moves, "move")} of its main line.`, [answer]);
+  }
+
+  /**
+   * Asks which game a record is of, if that is in doubt. The engine then takes later ones for the same.
+   * @param {string} name
+   * @param {Copy["source"]} source
+   * @param {number} [number]
+   * @returns {Promise<boolean>} whether it has asked
+   */
+  async #askGame(name, source, number) {
+    const { gtp, listener } = this.#table;
+    const choices = (await gtp.ask(`tree_choices ${number ?? 1}`)).split("\n").filter(Boolean);
+    const answers = choices.map((line) => {
+      const [game, ...title] = line.split(" ");
+      const load = () => gtp.ask(`game ${game}`).then(() => this.#load(name, source, number));
+      return { text: title.join(" "), act: () => this.#opening(name, load) };
+    });
+    if (answers.length > 0) listener.ask("Which game is it?", `The rules are not named in ${name}.`, answers);
+    return answers.length > 0;
+  }
+
+  /**
+   * @param {string} name
+   * @param {Copy["source"]} source
+   * @param {number} [number]
+   */
+  async #load(name, source, number) {
     const { game } = this.#table;
-    const warnings = await game.open(source, number);
+    let warnings;
+    try {
+      warnings = await game.open(source, number);
+    } catch (error) {
+      if (error instanceof Refusal && (await this.#askGame(name, source, number))) return;
+      throw error;
+    }
     const isStudy = game.shown?.tree.view.nodes.some((node) => node.children > 1);
     // A record is opened to be looked at, so the engine must not play on at once.
     await this.begin({ paused: true, pane: isStudy ? "study" : "play" });

@@ -11,6 +11,7 @@ import { MoveList } from "./move-list.js";
 import { showNotice } from "./notice.js";
 import { OpeningCard } from "./opening-card.js";
 import { renderPlay } from "./play-card.js";
+import { askQuestion } from "./question.js";
 import { Result } from "./result.js";
 import { connectReview, renderReview } from "./review-pane.js";
 import { connectShortcuts } from "./shortcuts.js";
@@ -26,6 +27,7 @@ const table = new Table({
   changed,
   moved,
   listed: () => games.showFile(),
+  ask: askQuestion,
   started: () => followLink(table),
   warn: showNotice,
   traffic: (direction, line) => traffic.add(direction, line),

@@ -25,7 +25,7 @@ export class OpeningCard {
     byId("opening").hidden = !opening.isUnderWay || !play.isOpen || editor.draft !== undefined;
     if (JSON.stringify(choices) !== this.#made) this.#make(choices);
     byId("opening-choices").querySelectorAll("button").forEach((button, index) => {
-      const { points } = choices[index];
+      const points = opening.lacks(choices[index]);
       button.ariaDisabled = `${points > 0 && points !== opening.points.length}`;
     });
     setText("opening-help", help(choices, opening.points));

@@ -2,6 +2,7 @@
 
 /** @import { Color } from "./position.js" */
 /** @import { Table } from "./table.js" */
+import { ROOT } from "./tree.js";
 
 /**
  * @typedef {object} Choice
@@ -18,6 +19,7 @@
  * @property {string} black "first" or "second"
  * @property {string | null} actor none once the opening is done
  * @property {Choice[]} choices
+ * @property {string[]} placed the stones of the next action that the line has already
  * @property {string[]} offers
  * @property {{ player: string, action: string, node: number }[]} actions
  */
@@ -43,6 +45,19 @@ export class Opening {
   /** The points chosen so far for the next action. They belong to one node. */
   get points() {
     return this.#draft.key === this.#key ? this.#draft.points : [];
+  }
+
+  /**
+   * How many points a person must still choose for an action.
+   * @param {Choice} choice
+   */
+  lacks({ points }) {
+    return points - (this.view?.placed.length ?? 0);
+  }
+
+  /** Takes the engine to where the next action starts, if the node shown is among its stones. */
+  async rewind() {
+    if (this.view?.placed.length) await this.#table.gtp.ask(`tree_goto ${this.view.actions.at(-1)?.node ?? ROOT}`);
   }
 
   get #key() {
@@ -72,8 +87,8 @@ export class Opening {
    */
   choose(vertex) {
     const choices = this.view?.choices.filter((choice) => choice.points > 0) ?? [];
-    if (choices.length === 1 && choices[0].points === 1 && !choices[0].declare) return this.#table.play.act(`${choices[0].kind} ${vertex}`);
-    const most = Math.max(...choices.map((choice) => choice.points));
+    if (choices.length === 1 && this.lacks(choices[0]) === 1 && !choices[0].declare) return this.#act(choices[0], [vertex]);
+    const most = Math.max(...choices.map((choice) => this.lacks(choice)));
     const others = this.points.filter((point) => point !== vertex);
     const points = others.length < this.points.length ? others : [...others.slice(0, most - 1), vertex];
     this.#draft = { key: this.#key, points };
@@ -84,7 +99,15 @@ export class Opening {
    * @param {Choice} choice
    * @param {string} declared the number of fifth moves, if the choice takes one
    */
-  confirm({ kind, points, declare }, declared) {
-    this.#table.play.act([kind, ...this.points.slice(0, points), ...(declare ? ["declare", declared] : [])].join(" "));
+  confirm(choice, declared) {
+    this.#act(choice, [...this.points.slice(0, this.lacks(choice)), ...(choice.declare ? ["declare", declared] : [])]);
+  }
+
+  /**
+   * @param {Choice} choice
+   * @param {string[]} words
+   */
+  #act({ kind }, words) {
+    this.#table.play.act([kind, ...(this.view?.placed ?? []), ...words].join(" "));
   }
 }

@@ -122,6 +122,7 @@ export class Play {
     this.#table.request(async () => {
       if (!this.isOpen) return;
       this.#leads &&= this.isLive;
+      await this.#table.opening.rewind();
       await this.#table.gtp.ask(`opening_play ${action}`);
       await this.#record("tree_adopt");
     });
@@ -218,6 +219,7 @@ export class Play {
 
   /** Leaves the action on the engine's board, and not in the tree. */
   async #chooseAction() {
+    await this.#table.opening.rewind();
     const action = await this.#table.queue.think("opening_genmove");
     return { action, reason: `${action}. ${await this.#table.gtp.ask("explain plain")}` };
   }

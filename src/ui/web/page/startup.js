@@ -25,7 +25,9 @@ export async function start(table, store) {
   if (isKept && (await attempt(table, () => table.library.restore(saved.id, saved.path)))) {
     table.play.setLive(saved.isLive);
   } else {
-    await table.game.capture([`game ${game}`, `set size ${size}`, `set opening-rule ${rule}`, "tree_new"]);
+    // Naming the default game would pass for a choice, which then settles records that name none.
+    const isAsStarted = (await table.gtp.askAll(["get game", "get size"])).join() === [game, size].join();
+    await table.game.capture([...(isAsStarted ? [] : [`game ${game}`, `set size ${size}`]), `set opening-rule ${rule}`, "tree_new"]);
     await table.library.begin({ paused: false, pane: "play" });
   }
   return flags;

@@ -1,5 +1,6 @@
 // Joins the engine, the open game and the things that can be done with them.
 
+/** @import { Answer } from "./question.js" */
 /** @import { Settings } from "./store.js" */
 import { Analysis } from "./analysis.js";
 import { Drill } from "./drill.js";
@@ -19,6 +20,7 @@ import { DEFAULTS, Store } from "./store.js";
  * @property {() => void} changed anything that is shown may have changed
  * @property {() => void} moved a move was played, as opposed to stepped through or loaded
  * @property {() => void} listed a file of several games waits for a choice
+ * @property {(title: string, detail: string, answers: Answer[]) => void} ask
  * @property {() => void} started the first game is there
  * @property {(message: string) => void} warn
  * @property {(direction: "sent" | "received", line: string) => void} traffic
