@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Lints and type-checks the GPU pipeline, and runs its tests on the CPU against $INAROW.
+# Lints and type-checks the teacher's code, and runs its tests against $INAROW.
 set -euo pipefail
 cd "$(dirname "$0")/../training"
 

@@ -1,6 +1,7 @@
-"""What the two commands share."""
+"""The commands' arguments, progress reports and errors."""
 
 import argparse
+import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -22,6 +23,12 @@ def positive(text: str) -> int:
 def output(text: str) -> Path:
     if Path(text).is_dir() or not Path(text).parent.is_dir():
         raise argparse.ArgumentTypeError("must be a file in a folder that exists")
+    return Path(text)
+
+
+def new_output(text: str) -> Path:
+    if output(text).exists():
+        raise argparse.ArgumentTypeError(f"{text} already exists; name a new file, or delete it")
     return Path(text)
 
 
@@ -57,7 +64,11 @@ class Meter:
 
 
 def run(main: Callable[[], None]) -> None:
+    # Left to its default, this signal could end the process in the middle of a write.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         main()
+    except KeyboardInterrupt:
+        sys.exit("interrupted")
     except (OSError, ValueError, SafetensorError) as error:
         sys.exit(f"error: {error}")

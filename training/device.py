@@ -3,7 +3,9 @@
 import ctypes
 import subprocess
 import tempfile
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -23,22 +25,25 @@ def source(files: list[str], constants: dict[str, int]) -> str:
     return "".join(defines + [(FOLDER / f"{name}.cuh").read_text() for name in files])
 
 
+@cache
+def compiled(code: str) -> Any:
+    if DEVICE == "cuda":
+        import cupy
+
+        cupy.cuda.runtime.deviceSetLimit(cupy.cuda.runtime.cudaLimitStackSize, STACK_BYTES)
+        return cupy.RawModule(code=code, options=("-std=c++17",))
+    with tempfile.TemporaryDirectory() as folder:
+        library = f"{folder}/kernels.so"
+        command = ["g++", "-O1", "-shared", "-fPIC", "-xc++", "-", "-o", library]
+        subprocess.run(command, input=code.encode(), check=True)
+        return ctypes.CDLL(library)
+
+
 class Kernels:
     def __init__(self, files: list[str], constants: dict[str, int]) -> None:
-        code = source(files, constants)
-        if DEVICE == "cuda":
-            import cupy
+        self.module = compiled(source(files, constants))
 
-            cupy.cuda.runtime.deviceSetLimit(cupy.cuda.runtime.cudaLimitStackSize, STACK_BYTES)
-            self.module = cupy.RawModule(code=code, options=("-std=c++17",))
-        else:
-            with tempfile.TemporaryDirectory() as folder:
-                library = f"{folder}/kernels.so"
-                command = ["g++", "-O1", "-shared", "-fPIC", "-xc++", "-", "-o", library]
-                subprocess.run(command, input=code.encode(), check=True)
-                self.module = ctypes.CDLL(library)
-
-    def launch(self, name: str, count: int, *arguments: Tensor | float, threads: int = 256) -> None:
+    def launch(self, name: str, count: int, *arguments: Tensor | float | None, threads: int = 256) -> None:
         """Runs `count` threads. Those that branch apart are fastest in blocks of a few `threads`."""
         values = [scalar(argument) for argument in (count, *arguments)]
         if DEVICE == "cuda":
@@ -53,8 +58,10 @@ class Kernels:
         return int(out)
 
 
-def scalar(argument: Tensor | float) -> np.generic:
+def scalar(argument: Tensor | float | None) -> np.generic:
+    if argument is None:
+        return np.uint64(0)
     if isinstance(argument, Tensor):
-        assert argument.is_contiguous()
+        assert argument.is_contiguous() and argument.device.type == DEVICE
         return np.uint64(argument.data_ptr())
     return np.float32(argument) if isinstance(argument, float) else np.int32(argument)

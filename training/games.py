@@ -13,7 +13,12 @@ STONE, NEAR, ALLOWED, FORBIDDEN, ATTACK = 3, 4, 8, 16, 32
 STONES, RULE, STATUS = -3, -2, -1
 OPEN, WIN, LOSS, DRAW = range(4)
 WIN_RULES = ("overline", "exact", "renju")
-OPENING_STONES = 10
+# Black has at most four of these, too few for a foul in Renju.
+OPENING_STONES = 8
+# The fewest openings to choose among, so that some are undecided.
+CANDIDATES = 64
+# The logit of a point that is not allowed. It is finite, since a decided position allows no point.
+RULED_OUT = -1e4
 # A game this long is called a draw.
 LONGEST = 170
 
@@ -52,8 +57,7 @@ def marked(positions: Tensor, mark: int) -> Tensor:
 
 
 def allowed_only(logits: Tensor, positions: Tensor) -> Tensor:
-    """The rest stay finite, since a decided position allows no point."""
-    return logits.masked_fill(~marked(positions, ALLOWED), -1e4)
+    return logits.masked_fill(~marked(positions, ALLOWED), RULED_OUT)
 
 
 def gumbel(like: Tensor) -> Tensor:
@@ -82,36 +86,44 @@ class Board:
     def black_sign(self, positions: Tensor) -> Tensor:
         return 1 - 2 * self.mover(positions[:, STONES])
 
-    def play(self, positions: Tensor, points: Tensor) -> Tensor:
-        """The positions after these points, of which -1 is none, and after any stones that are then forced."""
+    def winner(self, positions: Tensor) -> Tensor:
+        """1 where Black has won, -1 where White has, else 0."""
+        status = positions[:, STATUS]
+        return ((status == WIN).long() - (status == LOSS).long()) * self.black_sign(positions)
+
+    def play(self, positions: Tensor, points: Tensor, lines: Tensor | None = None) -> Tensor:
+        """The positions after these points, of which -1 is none, and after any stones that are then forced.
+        `lines`, the cells of each game in the order played, gains those stones. Its rows are as long as the board."""
         positions = positions.clone()
-        self.kernels.launch("advance_all", len(positions), positions, points, threads=2)
+        self.kernels.launch("advance_all", len(positions), positions, points, lines, threads=2)
         return positions
 
-    def set_up(self, order: Tensor, stones: Tensor, rules: Tensor) -> Tensor:
+    def set_up(self, order: Tensor, stones: Tensor, rules: Tensor, lines: Tensor | None = None) -> Tensor:
         """The positions after `stones` stones, given the number of the stone that each cell gets, from 0."""
         cells = (1 + self.mover(order)) * (order < stones[:, None])
         columns = [cells, stones[:, None], rules[:, None], torch.zeros_like(stones)[:, None]]
         positions = torch.cat([column.to(torch.uint8) for column in columns], 1)
-        return self.play(positions, torch.full_like(stones, -1, dtype=torch.int64))
+        return self.play(positions, torch.full_like(stones, -1, dtype=torch.int64), lines)
 
     def turned(self, positions: Tensor, policy: Tensor) -> tuple[Tensor, Tensor]:
         """Each position and its policy under a random symmetry."""
         cells = self.symmetries[torch.randint(8, (len(positions),), device=DEVICE)]
         return torch.cat([positions.gather(1, cells), positions[:, STONES:]], 1), policy.gather(1, cells)
 
-    def even_openings(self, evaluate: Evaluate, count: int) -> Tensor:
-        """Openings of random stones around a random spot, drawn so that `evaluate` finds most of them even."""
-        cell = torch.arange(self.cells, device=DEVICE)
-        spread = pick(torch.tensor([[0.3], [1.5], [3.0], [5.0]], device=DEVICE), count)
-        spot = (self.side // 2 + spread * torch.randn(count, 2, device=DEVICE)).clamp(0, self.side - 1)
-        radius = 0.8 + 3.2 * torch.rand(count, 1, device=DEVICE) ** 2
+    def even_openings(self, evaluate: Evaluate, count: int) -> tuple[Tensor, Tensor]:
+        """Openings of random stones around a random spot, drawn so that `evaluate` finds most of them even, and
+        their lines, as in `play`."""
+        cell, tries = torch.arange(self.cells, device=DEVICE), max(count, CANDIDATES)
+        spread = pick(torch.tensor([[0.3], [1.5], [3.0], [5.0]], device=DEVICE), tries)
+        spot = (self.side // 2 + spread * torch.randn(tries, 2, device=DEVICE)).clamp(0, self.side - 1)
+        radius = 0.8 + 3.2 * torch.rand(tries, 1, device=DEVICE) ** 2
         squared = (cell % self.side - spot[:, :1]) ** 2 + (cell // self.side - spot[:, 1:]) ** 2
-        order = (squared / (2 * radius**2) - gumbel(squared)).argsort(1).argsort(1)
-        stones = torch.randint(1, OPENING_STONES + 1, (count,), device=DEVICE)
-        openings = self.set_up(order, stones, pick(self.rules, count))
+        lines = (squared / (2 * radius**2) - gumbel(squared)).argsort(1)
+        stones = torch.randint(1, OPENING_STONES + 1, (tries,), device=DEVICE)
+        openings = self.set_up(lines.argsort(1), stones, pick(self.rules, tries), lines)
         weights = ((1 - evaluate(openings).advantage.tanh() ** 2) ** 3 + 0.005) * (openings[:, STATUS] == OPEN)
-        return openings[torch.multinomial(weights, count, replacement=True)]
+        drawn = torch.multinomial(weights, count, replacement=True)
+        return openings[drawn], lines[drawn]
 
 
 def pick(rows: Tensor, count: int) -> Tensor:

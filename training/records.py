@@ -12,6 +12,7 @@ from device import DEVICE
 from games import ALLOWED, GAMES, OPEN, STATUS, STONES, WIN_RULES, Board, marked
 from learning import Lesson
 from selfplay import LAMBDAS
+from shard import FORMAT, ONE, ROW
 
 # The best points of a policy that are kept.
 BEST = 8
@@ -25,7 +26,7 @@ def read_shard(path: Path, side: int, k: int) -> tuple[NDArray[np.uint8], NDArra
     head, *lines = path.read_text(encoding="utf-8-sig").split("\n")
     header = json.loads(head)
     game = GAMES.get(header.get("game", ""))
-    if (header.get("format"), header.get("version")) != ("inarow-selfplay", 1) or not game or game.k != k:
+    if {key: header.get(key) for key in FORMAT} != FORMAT or not game or game.k != k:
         raise ValueError("it is not self-play data of version 1 for these games")
     orders: list[NDArray[np.uint8]] = []
     rows: list[list[float]] = []
@@ -36,16 +37,16 @@ def read_shard(path: Path, side: int, k: int) -> tuple[NDArray[np.uint8], NDArra
         if episode["size"] != [side, side]:
             continue
         steps, first = episode["steps"], len(episode["opening"])
-        cells = [code // 32 * side + code % 32 for code in episode["opening"] + [step[0] for step in steps]]
+        cells = [code // ROW * side + code % ROW for code in episode["opening"] + [step[0] for step in steps]]
         orders.append(np.full(side * side, NEVER, np.uint8))
         orders[-1][cells] = range(len(cells))
         value, draw = episode["result"], float(episode["result"] == 0)
         draws = episode.get("draws")
         for i, (_, searched, policy) in reversed(list(enumerate(steps))):
             sign = 1 - (first + i + game.p - 1) // game.p % 2 * 2
-            value += (1 - LAMBDAS[0]) * (sign * searched / 1000 - value)
-            draw += (1 - LAMBDAS[1]) * (draws[i] / 1000 - draw) if draws else 0
-            best = [x for code, weight in policy[:BEST] for x in (code // 32 * side + code % 32, weight)]
+            value += (1 - LAMBDAS[0]) * (sign * searched / ONE - value)
+            draw += (1 - LAMBDAS[1]) * (draws[i] / ONE - draw) if draws else 0
+            best = [x for code, weight in policy[:BEST] for x in (code // ROW * side + code % ROW, weight)]
             facts = [len(orders) - 1, first + i, WIN_RULES.index(game.win_rule), value, draw]
             rows.append(facts + best + [0] * (2 * BEST - len(best)))
     return np.array(orders, np.uint8).reshape(-1, side * side), np.array(rows, np.float32).reshape(-1, 5 + 2 * BEST)

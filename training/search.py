@@ -3,7 +3,6 @@
 import torch
 from torch import Tensor
 
-from device import DEVICE
 from games import Board, Evaluate, allowed_only, gumbel
 from learning import Lesson
 
@@ -13,27 +12,29 @@ WEIGHT, KEEP = 10.0, 0.85
 
 
 class Search:
-    def __init__(self, board: Board, games: int, playouts: int) -> None:
+    def __init__(self, board: Board, playouts: int) -> None:
         self.kernels, self.playouts = board.compile("search", EDGES=EDGES), playouts
-        self.trees = torch.zeros(games, playouts + 1, self.kernels.size("node_size"), dtype=torch.uint8, device=DEVICE)
-
-    def launch(self, name: str, *arguments: Tensor | float) -> None:
-        self.kernels.launch(name, len(self.trees), self.trees, self.playouts + 1, *arguments, threads=2)
+        self.node_size = self.kernels.size("node_size")
 
     def run(self, evaluate: Evaluate, positions: Tensor) -> tuple[Tensor, Lesson]:
         """The points to play, and what the search has found. The positions must be open."""
+        trees = positions.new_zeros(len(positions), self.playouts + 1, self.node_size)
+
+        def launch(name: str, *arguments: Tensor | float) -> None:
+            self.kernels.launch(name, len(trees), trees, self.playouts + 1, *arguments, threads=2)
+
         root = evaluate(positions)
         scores, points = (root.logits + gumbel(root.logits)).topk(EDGES)
-        self.launch("plant", positions, points, scores, root.value())
+        launch("plant", positions, points, scores, root.value())
         leaves = positions.clone()
         for playout in range(self.playouts):
-            self.launch("descend", playout, WEIGHT, leaves)
+            launch("descend", playout, WEIGHT, leaves)
             leaf = evaluate(leaves)
             priors, points = leaf.logits.log_softmax(1).topk(EDGES)
-            self.launch("ascend", playout, points, priors.exp(), leaf.value())
+            launch("ascend", playout, points, priors.exp(), leaf.value())
         worths = torch.full_like(root.logits, torch.nan)
-        chosen = torch.zeros(len(positions), dtype=torch.int64, device=DEVICE)
-        self.launch("harvest", WEIGHT, worths, chosen)
+        chosen = points.new_zeros(len(positions))
+        launch("harvest", WEIGHT, worths, chosen)
         unseen, worths = worths.isnan(), worths.nan_to_num(0)
 
         def mean(logits: Tensor) -> Tensor:

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from device import DEVICE
-from games import LOSS, OPEN, STATUS, WIN, Board, Evaluate, is_over
+from games import OPEN, STATUS, Board, Evaluate, is_over
 from learning import Lesson
 from search import Search
 
@@ -17,7 +17,7 @@ LAMBDAS, HORIZON = (0.85, 0.95), 40
 class SelfPlay:
     def __init__(self, board: Board, positions: Tensor, playouts: int) -> None:
         self.board, self.positions, self.openings = board, positions, positions
-        self.search = Search(board, len(positions), playouts)
+        self.search = Search(board, playouts)
         self.steps = 0
         # Games that have ended, and those of them that nobody won.
         self.tally = torch.zeros(2, device=DEVICE)
@@ -31,15 +31,14 @@ class SelfPlay:
         """Plays a stone in each game."""
         board, now = self.board, self.steps % MEMORY
         if self.steps % 4 == 0:
-            self.openings = board.even_openings(evaluate, len(self.positions))
+            self.openings, _ = board.even_openings(evaluate, len(self.positions))
         points, lesson = self.search.run(evaluate, self.positions)
         self.past[now], self.policies[now] = self.positions, lesson.policy
         self.found[now] = torch.stack([lesson.value * board.black_sign(self.positions), lesson.draw], 1)
         after = board.play(self.positions, points)
-        status, over = after[:, STATUS], is_over(after, lesson.draw)
-        winner = ((status == WIN).float() - (status == LOSS).float()) * board.black_sign(after)
+        over, winner = is_over(after, lesson.draw), board.winner(after).float()
         # A game that was cut short keeps part of its last value.
-        value = torch.where(status == OPEN, self.found[now, :, 0] / 2, winner)
+        value = torch.where(after[:, STATUS] == OPEN, self.found[now, :, 0] / 2, winner)
         self.results[now] = torch.stack([value, 1 - value.abs()], 1).masked_fill(~over[:, None], torch.nan)
         self.tally += torch.stack([over.sum(), (over & (winner == 0)).sum()])
         self.positions = torch.where(over[:, None], self.openings.roll(self.steps % 4, 0), after)

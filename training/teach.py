@@ -56,7 +56,7 @@ def main() -> None:
         # Games that all began with openings would teach nothing of the middle game for a while.
         first = pick(records.positions, args.concurrency)
     else:
-        first = board.even_openings(teacher.frozen(board), args.concurrency)
+        first, _ = board.even_openings(teacher.frozen(board), args.concurrency)
 
     games = SelfPlay(board, first, args.playouts)
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import torch
+from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
@@ -77,9 +78,14 @@ class Teacher(nn.Module):
 
     @staticmethod
     def load(path: Path, board: Board) -> "Teacher":
-        tensors = load_file(path)
+        try:
+            tensors = load_file(path)
+        except (OSError, SafetensorError) as error:
+            raise ValueError(f"cannot read the teacher {path}: {error}") from error
         if not torch.equal(tensors.pop("kind", torch.zeros(0, dtype=torch.int64)), kind(board)):
             raise ValueError(f"{path} is not a teacher of version {VERSION} for this game")
+        if not all(values.isfinite().all() for values in tensors.values()):
+            raise ValueError(f"{path} has weights that are not finite: its training diverged")
         try:
             teacher = Teacher(sum(name.startswith("convs") for name in tensors) // 4, len(tensors["convs.0.bias"]))
             teacher.load_state_dict(tensors)

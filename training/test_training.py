@@ -1,21 +1,24 @@
-"""Compares the kernels and the student with the engine that $INAROW names, and runs both commands on the CPU."""
+"""Compares the kernels and the labels with the engine that $INAROW names, and runs both commands."""
 
+import errno
+import hashlib
+import io
+import json
 import os
 import re
-import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
 
-import distil
+import label
 import teach
-import weights
+from device import DEVICE
 from games import (
-    ALLOWED,
     ATTACK,
     FORBIDDEN,
     GAMES,
@@ -31,16 +34,11 @@ from games import (
 )
 from records import read_shard
 from search import Search
-from student import Features, Student
+from shard import Episode, Shard
 from teacher import Teacher
 
-HERE = Path(__file__).parent
 INAROW = os.environ["INAROW"]
 COLUMNS = "ABCDEFGHJKLMNOPQRST"
-
-
-def shipped(name):
-    return HERE.parent / "src/eval/networks" / f"{name}.nn"
 
 
 def ask(name, commands, *options):
@@ -59,31 +57,55 @@ def cell_of(board, text):
     return COLUMNS.index(text[0]) + (int(text[1:]) - 1) * board.side
 
 
+def movers(board, stones):
+    return board.mover(torch.arange(stones, device=DEVICE)).tolist()
+
+
+def playing(board, cells):
+    stones = (f"{'bw'[colour]} {vertex(board, cell)}" for colour, cell in zip(movers(board, len(cells)), cells))
+    return ["clear_board", f"gogui-play_sequence {' '.join(stones)}"]
+
+
 def setting_up(board, position):
     cells = [(position[: board.cells] & STONE == 1 + colour).nonzero()[:, 0].tolist() for colour in (0, 1)]
-    movers = board.mover(torch.arange(int(position[STONES]))).tolist()
-    stones = " ".join(f"{'bw'[colour]} {vertex(board, cells[colour].pop())}" for colour in movers)
-    return ["clear_board", f"gogui-play_sequence {stones}"]
-
-
-def colour(board, position):
-    return "bw"[board.mover(position[STONES])]
+    return playing(board, [cells[colour].pop() for colour in movers(board, int(position[STONES]))])
 
 
 def crowded(board, count, side, most):
     """Random stones in a square at a corner."""
     torch.manual_seed(1)
-    cell = torch.arange(board.cells)
+    cell = torch.arange(board.cells, device=DEVICE)
     outside = (cell % board.side >= side) | (cell // board.side >= side)
-    order = (torch.rand(count, board.cells) + outside).argsort(1).argsort(1)
-    return board.set_up(order, torch.randint(4, most, (count,)), board.rules.expand(count))
+    order = (torch.rand(count, board.cells, device=DEVICE) + outside).argsort(1).argsort(1)
+    return board.set_up(order, torch.randint(4, most, (count,), device=DEVICE), board.rules.expand(count))
 
 
 def playable(name, board, positions):
     """Those whose stones the engine takes in the order of `setting_up`, which in Renju may pass through a foul."""
     script = "".join(f"{line}\n" for position in positions for line in setting_up(board, position))
     replies = subprocess.run([INAROW, "--game", name], input=script, text=True, capture_output=True, check=False).stdout
-    return positions[torch.tensor([reply[0] == "=" for reply in replies.split("\n\n")[1:-1:2]])]
+    return positions[torch.tensor([reply[0] == "=" for reply in replies.split("\n\n")[1:-1:2]], device=DEVICE)]
+
+
+def untrained(folder, name, advantage=0):
+    """The file of a small teacher that adds this much to the mover's advantage."""
+    torch.manual_seed(1)
+    teacher = Teacher(1, 8)
+    teacher.outputs.bias.data[:2] += torch.tensor([advantage, -advantage], device=DEVICE)
+    teacher.save(folder / "teacher", Board([GAMES[name]]))
+    return folder / "teacher"
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch):
+    """Runs a command in `tmp_path`."""
+
+    def run(module, line):
+        monkeypatch.setattr(sys, "argv", ["", *line.split()])
+        module.main()
+
+    monkeypatch.chdir(tmp_path)
+    return run
 
 
 @pytest.fixture(scope="module", params=GAMES)
@@ -95,7 +117,7 @@ def game(request):
 def test_the_engine_confirms_each_win(game):
     name, board, positions = game
     won = positions[(positions[:, STATUS] == WIN) | marked(positions, ATTACK).any(1)]
-    won = won[torch.linspace(0, len(won) - 1, 60).long()]
+    won = won[torch.linspace(0, len(won) - 1, 60, device=DEVICE).long()]
     commands = [line for position in won for line in [*setting_up(board, position), "final_status", "solve"]]
     replies = ask(name, commands, "--nodes", "50000")
     verdicts = [verdict.split()[0] for state, verdict in zip(replies[2::4], replies[3::4]) if "progress" in state]
@@ -112,58 +134,19 @@ def test_fouls_are_those_of_the_engine():
     assert [row.nonzero()[:, 0].tolist() for row in marked(positions, FORBIDDEN)] == expected
 
 
-def test_the_student_gives_the_priors_of_the_engine(game, tmp_path):
-    name, board, positions = game
-    positions = positions[(positions[:, STATUS] == OPEN) & (marked(positions, ALLOWED).sum(1) > 20)][:20]
-    student = Student(GAMES[name], 3, weights.read(shipped(name)))
-    with torch.no_grad():
-        for values in student.learned.values():
-            values += 0.02 * torch.randn_like(values)
-        weights.write(tmp_path / "net.nn", GAMES[name], student.tensors())
-        student = Student(GAMES[name], 3, weights.read(tmp_path / "net.nn"))
-        logits = student(Features(board).of(positions)).logits
-    commands = [
-        line for p in positions for line in [*setting_up(board, p), f"kata-genmove_analyze {colour(board, p)} 100"]
-    ]
-    options = ["--weights", tmp_path / "net.nn", "--nodes", "300", "--params", "root_temperature=4,prior_floor=0"]
-    errors = []
-    for reply, row in zip(ask(name, commands, *options)[2::3], logits):
-        found = re.findall(r"move (\w+) visits \d+ winrate \S+ prior (\S+)", reply)
-        gaps = torch.tensor([4 * torch.tensor(float(prior)).log() - row[cell_of(board, text)] for text, prior in found])
-        errors += (gaps - gaps.median()).abs().tolist() if found else []
-    assert len(errors) > 30 and max(errors) < 0.15
-
-
-def test_the_gradient_predicts_a_change_of_the_tables():
-    board = Board([GAMES["renju"]])
-    positions = crowded(board, 40, 12, 20)
-    points = Features(board).of(positions[positions[:, STATUS] == OPEN])
-    student = Student(GAMES["renju"], 2, weights.read(shipped("renju")))
-    student(points).advantage.sum().backward()
-    with torch.no_grad():
-        for name in ("tables.0.embedding", "tables.1.gates.0", "tables.0.gates.1"):
-            values = student.learned[name]
-            step = 0.01 * values.grad / values.grad.square().sum()
-            sums = []
-            for sign in (1, -2):
-                values += sign * step
-                sums.append(float(student(points).advantage.sum()))
-            values += step
-            assert sums[0] - sums[1] == pytest.approx(0.02, rel=0.1)
-
-
 def test_the_search_stops_an_open_three():
     board = Board([GAMES["gomoku"]])
-    order = torch.full((1, board.cells), 99)
-    order[0, [cell_of(board, text) for text in ("G8", "A1", "H8", "A15", "J8")]] = torch.arange(5)
-    wanted = torch.full((board.cells,), -50.0)
+    order = torch.full((1, board.cells), 99, device=DEVICE)
+    order[0, [cell_of(board, text) for text in ("G8", "A1", "H8", "A15", "J8")]] = torch.arange(5, device=DEVICE)
+    wanted = torch.full((board.cells,), -50.0, device=DEVICE)
     wanted[[cell_of(board, text) for text in ("G9", "H9", "J9", "G7", "H7", "J7", "F8")]] = 0
 
     def evaluate(positions):
-        nothing = torch.zeros(len(positions))
+        nothing = torch.zeros(len(positions), device=DEVICE)
         return Opinion(allowed_only(wanted, positions), nothing, nothing)
 
-    points, lesson = Search(board, 1, 30).run(evaluate, board.set_up(order, torch.tensor([5]), board.rules))
+    position = board.set_up(order, torch.tensor([5], device=DEVICE), board.rules)
+    points, lesson = Search(board, 30).run(evaluate, position)
     assert vertex(board, int(points)) == "F8" and lesson.policy[0, points] > 0.99
 
 
@@ -178,31 +161,97 @@ def test_only_an_unfinished_game_is_left_out_of_the_data(tmp_path, cut, games):
 
 @pytest.mark.parametrize("missing", ["convs.0.bias", "outputs.weight"])
 def test_a_teacher_that_lacks_a_tensor_is_refused(tmp_path, missing):
-    path, board = tmp_path / "teacher", Board([GAMES["gomoku"]])
-    Teacher(1, 8).save(path, board)
+    path, board = untrained(tmp_path, "gomoku"), Board([GAMES["gomoku"]])
     save_file({name: values.clone() for name, values in load_file(path).items() if name != missing}, path)
     with pytest.raises(ValueError, match=missing):
         Teacher.load(path, board)
 
 
-def test_a_teacher_and_a_student_are_trained(tmp_path, monkeypatch, capsys):
-    def run(command, line):
-        monkeypatch.setattr(sys, "argv", ["", *line.split()])
-        command.main()
+def test_a_teacher_that_diverged_is_refused(tmp_path):
+    with pytest.raises(ValueError, match="not finite"):
+        Teacher.load(untrained(tmp_path, "gomoku", torch.nan), Board([GAMES["gomoku"]]))
 
-    monkeypatch.chdir(tmp_path)
-    shutil.copy(shipped("gomoku"), "old.nn")
+
+def test_a_trained_teacher_labels_games_of_its_kind(tmp_path, command, capsys):
     options = ["--game", "renju", "--games", "4", "--playouts", "8", "--out", "data"]
     subprocess.run([INAROW, "train", "selfplay", *options], check=True)
     small = "--blocks 1 --width 8 --study 1 --seconds 2 --concurrency 8 --playouts 3 --batch 16"
-    run(teach, f"renju gomoku --data data --out teacher {small}")
+    command(teach, f"renju gomoku --data data --out teacher {small}")
     assert re.search(r"policy \d\S+ value \d.*\n.*played [1-9]", capsys.readouterr().out)
 
-    small = "--teacher teacher --from old.nn --out new.nn --seconds 1 --batch 16"
+    small = "--teacher teacher --out games.jsonl --games 1 --playouts 1"
     with pytest.raises(ValueError, match="not a teacher"):
-        run(distil, f"connect6 {small}")
-    run(distil, f"renju {small}")
-    before, after = (weights.read(Path(path))["heads.0.trunk.weight"] for path in ("old.nn", "new.nn"))
-    assert not torch.equal(before, after)
-    replies = ask("renju", ["play b H8", "genmove w", "final_status"], "--weights", "new.nn", "--nodes", "50")
-    assert replies[2] == "in_progress black 1"
+        command(label, f"connect6 {small}")
+    command(label, f"renju {small}")
+    assert len(read_shard(tmp_path / "games.jsonl", 15, 5)[0]) == 1
+
+
+@pytest.mark.parametrize(("name", "side"), [("connect6", 19), ("gomoku", 9), ("gomoku-standard", 15), ("renju", 15)])
+def test_the_engine_fits_labelled_games_and_confirms_their_proofs(tmp_path, command, name, side):
+    # This teacher is always sure that the mover wins, which must not pass for a proof.
+    teacher = untrained(tmp_path, name, 50)
+    small = f"--side {side} --games 6 --concurrency 4 --playouts 2 --seed 1"
+    command(label, f"{name} --teacher {teacher} --out games.jsonl {small}")
+    subprocess.run([INAROW, "train", "fit", "games.jsonl", "--epochs", "1", "--out", "net.nn"], check=True)
+
+    header, *episodes = map(json.loads, Path("games.jsonl").read_text().splitlines())
+    assert header["weights"] == f"teacher-{hashlib.sha256(teacher.read_bytes()).hexdigest()[:16]}"
+    assert [episode["number"] for episode in episodes] == list(range(6))
+    board, labelled, ends = Board([GAMES[name]._replace(side=side)]), [], []
+    for episode in episodes:
+        first, steps = len(episode["opening"]), episode["steps"]
+        line = episode["opening"] + [step[0] for step in steps]
+        assert len(episode["draws"]) == len(steps)
+        labelled += [(line[: first + at], value, policy) for at, (_, value, policy) in enumerate(steps)]
+        for branch in episode["branches"]:
+            assert branch["path"][0] != steps[branch["at"]][0]
+            labelled.append((line[: first + branch["at"]] + branch["path"], branch["value"], branch["policy"]))
+        if episode["result"]:
+            ends.append((line, episode["result"] * (1 - 2 * movers(board, len(line) + 1)[-1])))
+    assert ends and any(episode["branches"] for episode in episodes)
+    assert all(policy and set(line).isdisjoint(point for point, _ in policy) for line, _, policy in labelled)
+    assert any(abs(value) == 999 for _, value, _ in labelled)
+
+    proofs = [(line, value) for line, value, _ in labelled if abs(value) == 1000]
+    # In five in a row, a game nearly always ends at its first VCF.
+    assert proofs or name != "connect6"
+    proofs += ends
+    scripts = [playing(board, [point // 32 * side + point % 32 for point in line]) for line, _ in proofs]
+    commands = [f"boardsize {side}", *(line for script in scripts for line in [*script, "solve"])]
+    verdicts = [reply.split()[0] for reply in ask(name, commands, "--nodes", "50000")[3::3]]
+    assert verdicts == ["win" if value > 0 else "loss" for _, value in proofs]
+
+
+def test_labels_never_replace_a_file(tmp_path, command, capsys):
+    Path("games.jsonl").write_text("precious")
+    with pytest.raises(SystemExit):
+        command(label, f"gomoku --teacher {untrained(tmp_path, 'gomoku')} --out games.jsonl --games 1")
+    assert "games.jsonl already exists" in capsys.readouterr().err
+    assert Path("games.jsonl").read_text() == "precious"
+
+
+def test_a_killed_run_leaves_whole_lines(tmp_path):
+    out = tmp_path / "games.jsonl"
+    options = ["--teacher", untrained(tmp_path, "gomoku"), "--out", out, "--concurrency", "4", "--playouts", "1"]
+    with subprocess.Popen([sys.executable, label.__file__, "gomoku", *options]) as process:
+        try:
+            while process.poll() is None and not (out.exists() and out.read_text().count("\n") > 2):
+                time.sleep(0.05)
+        finally:
+            process.terminate()
+    text = out.read_text()
+    assert text.endswith("\n") and len([json.loads(line) for line in text.splitlines()]) > 2
+
+
+def test_a_full_disk_leaves_whole_lines(tmp_path):
+    class Small(io.FileIO):
+        def write(self, data):
+            if self.tell() == 150:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            return super().write(data[: 150 - self.tell()])
+
+    with Small(tmp_path / "games.jsonl", "x") as file:
+        shard = Shard(file, "gomoku", 15, 0, 1, "teacher")
+        with pytest.raises(OSError, match="games.jsonl: No space"):
+            shard.add(Episode([112], [], [], 0))
+    assert json.loads((tmp_path / "games.jsonl").read_text())["game"] == "gomoku"

@@ -1,4 +1,4 @@
-// A position as it is kept in a tensor, with what the networks are told about it. games.py has the same layout.
+// A position as it is kept in a tensor, with what the teacher is told about it. games.py has the same layout.
 enum Mark { STONE = 3, EDGE = 3, NEAR = 4, ALLOWED = 8, FORBIDDEN = 16, ATTACK = 32, THREAT = 64 };
 struct Position {
   // Each is 0 for empty or 1 + the stone's colour, plus marks. ATTACK begins a VCF for the mover, and THREAT one
@@ -28,7 +28,8 @@ DEVICE u32 near_bits(const Board &board, int y) {
 
 // Plays `point`, unless it is NO_POINT, and then any stones that are forced. Writes the status and the marks.
 // Returns the status as a search takes it, for which any VCF is a win.
-RECURSIVE Status advance(Position &position, int point) {
+// Notes the point of each stone in `line`, if there is one, at the number of stones before it.
+RECURSIVE Status advance(Position &position, int point, i64 *line) {
   Board board = {};
   board.stones = position.stones, board.rule = position.rule;
   for (int c = 0; c < CELLS; c++)
@@ -37,6 +38,7 @@ RECURSIVE Status advance(Position &position, int point) {
   Blocks blocks;
   Status status;
   do {
+    if (point != NO_POINT && line) line[board.stones] = point;
     if (point != NO_POINT) position.cells[point] = 1 + mover(board.stones), place(board, point);
     status = board.stones < MOST_STONES ? judge(board, blocks) : DRAW;
     point = blocks.points[0];
@@ -62,8 +64,8 @@ RECURSIVE Status advance(Position &position, int point) {
   return OPEN;
 }
 
-KERNEL advance_all(int count, Position *positions, const i64 *points) {
-  EACH(i) advance(positions[i], points[i]);
+KERNEL advance_all(int count, Position *positions, const i64 *points, i64 *lines) {
+  EACH(i) advance(positions[i], points[i], lines ? lines + (u64)i * CELLS : nullptr);
 }
 
 // The point that lies `distance` steps from `point` in a direction, or NO_POINT.

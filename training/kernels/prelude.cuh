@@ -22,7 +22,6 @@ DEVICE int leading_zeros(u32 bits) { return __clz(bits); }
 DEVICE int ones(u32 bits) { return __builtin_popcount(bits); }
 DEVICE int lowest(u32 bits) { return __builtin_ctz(bits); }
 DEVICE int leading_zeros(u32 bits) { return __builtin_clz(bits); }
-DEVICE void atomicAdd(float *sum, float x) { *sum += x; }
 #endif
 
 #define EACH_BIT(bit, bits) for (u32 rest = (bits), bit; rest && (bit = lowest(rest), true); rest &= rest - 1)

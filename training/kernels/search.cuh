@@ -97,7 +97,7 @@ KERNEL descend(int count, Node *trees, int nodes, int playout, float weight, Pos
       while (tree[index].edges[e].child) index = tree[index].edges[e].child, e = choose(tree[index]);
       Position position = tree[index].position;
       leaf.parent = index, leaf.edge = e;
-      leaf.status = advance(position, tree[index].edges[e].point);
+      leaf.status = advance(position, tree[index].edges[e].point, nullptr);
       leaves[i] = leaf.position = position;
       if (leaf.status != OPEN) back_up(tree, &leaf, 0);
     }
