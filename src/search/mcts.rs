@@ -35,19 +35,6 @@ fn defence(thread: &Thread, probe_at: u32) -> Effort {
     })
 }
 
-/// The VCT playouts that each visit to `node` earns.
-///
-/// The wins that this search overlooks are those that the network thinks hopeless. So a
-/// refutation of the root's turn, which would cost the game, is sought whatever the value.
-fn vct_share(thread: &Thread, node: &Summary) -> f32 {
-    let params = thread.params;
-    let shares = [
-        (node.estimate.value > params.vct_value).then_some(params.vct_share),
-        thread.is_at_reply().then_some(params.refutation_share),
-    ];
-    shares.into_iter().flatten().fold(0.0, f32::max)
-}
-
 impl Expansion for Mcts {
     #[inline]
     fn key(self, board: &Board) -> u64 {
@@ -113,8 +100,9 @@ impl Expansion for Mcts {
                 node.narrow(&options, params);
             }
         }
-        if due > 0 && due % interval == 0 && thread.skill.deep_proofs {
-            let playouts = (vct_share(thread, node) * interval as f32) as u32;
+        let is_hopeful = node.estimate.value > params.vct_value;
+        if due > 0 && due % interval == 0 && is_hopeful && thread.skill.deep_proofs {
+            let playouts = (params.vct_share * interval as f32) as u32;
             if playouts > 0 {
                 thread.search(Vct::of(&thread.board), playouts);
             }

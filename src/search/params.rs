@@ -87,8 +87,6 @@ params! {
     vct_share: [0.05, 0.03] in 0.0..=2.0 by 0.03;
     /// A side whose value is below this gets no vct_share
     vct_value: [-0.5, -0.3] in -1.0..=1.0 by 0.25;
-    /// The least VCT playouts for each visit just after the root's turn, whatever the value there
-    refutation_share: [0.25, 0.0] in 0.0..=2.0 by 0.1;
     /// cpuct for the attacker in a VCT search
     vct_cpuct: [1.4, 0.8] in 0.05..=4.0 by 0.2;
     /// cpuct for the defender, whose other stones can wait until the best is refuted
@@ -119,8 +117,6 @@ params! {
     time_disputed: [2.2, 2.2] in 0.5..=6.0 by 0.4;
     /// Stretches the log-odds of a value into a win rate. It does not change play
     calibration: [1.2, 1.2] in 0.1..=4.0 by 0.0;
-    /// Taken off Black's value in a Renju win rate, since the search overrates Black. It does not change play
-    renju_bias: [0.22, 0.0] in 0.0..=1.0 by 0.0;
 }
 
 /// The turns of a full VCF search below the root.

@@ -86,8 +86,6 @@ pub(super) struct Thread<'a> {
     pub(super) skill: Skill,
     pub(super) worker: &'a mut Worker,
     pub(super) board: Board,
-    /// The empty points that the root's turn leaves.
-    empty_after_root: usize,
     shared: &'a Shared<'a>,
     /// The board's nodes that `shared` knows of, and the playouts that it does not.
     reported_nodes: u64,
@@ -103,18 +101,12 @@ impl<'a> Thread<'a> {
             params: &shared.params,
             skill: shared.skill,
             worker,
-            empty_after_root: board.empty().len().saturating_sub(board.left()),
             board,
             shared,
             reported_nodes: 0,
             playouts: 0,
             is_stopped: false,
         }
-    }
-
-    /// Whether the root's turn has just ended, so that the opponent is about to reply.
-    pub(super) fn is_at_reply(&self) -> bool {
-        self.board.empty().len() == self.empty_after_root
     }
 
     /// Adds its work to the search's counts, and returns their nodes and playouts.

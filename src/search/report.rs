@@ -4,7 +4,7 @@ use super::estimate::Status;
 use super::node::{Edge, Node};
 use super::playout::Thread;
 use super::{Candidate, Params};
-use crate::rules::{Color, Point, WinRule};
+use crate::rules::{Color, Point};
 use crate::threat::{Board, Turn};
 
 /// The candidates reported, unless more are asked for.
@@ -14,15 +14,11 @@ const LINE_STONES: usize = 16;
 /// Only a proof is certain.
 const SUREST: f32 = 0.98;
 
-fn win_rate(edge: Edge, board: &Board, params: &Params) -> f32 {
+fn win_rate(edge: Edge, params: &Params) -> f32 {
     let decisive = 1.0 - edge.draw;
     let value = if edge.status == Status::Open && decisive > 0.0 {
         let log_odds = libm::atanhf((edge.value / decisive).clamp(-1.0, 1.0));
-        let bias = match board.rules().win_rule() {
-            WinRule::Renju => [params.renju_bias, -params.renju_bias][board.to_move()],
-            _ => 0.0,
-        };
-        (decisive * libm::tanhf(params.calibration * (log_odds - bias))).clamp(-SUREST, SUREST)
+        (decisive * libm::tanhf(params.calibration * log_odds)).clamp(-SUREST, SUREST)
     } else {
         edge.value
     };
@@ -37,7 +33,7 @@ pub(super) fn candidates(thread: &Thread, root: &Node, asked: usize) -> Vec<Cand
     let candidate = |edge: Edge| Candidate {
         point: edge.point,
         visits: edge.visits.into(),
-        win_rate: win_rate(edge, &thread.board, thread.params),
+        win_rate: win_rate(edge, thread.params),
         draw_rate: edge.draw,
         prior: edge.prior / priors,
         verdict: edge.status.verdict(),

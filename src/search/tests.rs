@@ -3,7 +3,7 @@ use std::collections::{HashMap, HashSet};
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 
-use super::playout::{Expansion, Thread};
+use super::playout::Thread;
 use super::root::Root;
 use super::skill::Skill;
 use super::threads::Shared;
@@ -303,24 +303,6 @@ fn a_win_by_threes_is_proved_and_its_line_ends_in_five() {
             position.place(point).unwrap();
         }
         assert_eq!(position.outcome().unwrap().winner(), Some(White));
-    }
-}
-
-#[test]
-fn a_refutation_of_the_turn_is_sought_however_hopeless_it_looks() {
-    let position = arranged(Rules::GOMOKU, "H8 H9 K7", "J8 G9 H10", Black);
-    for (params, is_sought) in [
-        ("vct_value=1", true),
-        ("vct_value=1,refutation_share=0", false),
-    ] {
-        let mut searcher = Searcher::new(&Settings {
-            overrides: params.parse().unwrap(),
-            ..settings(1)
-        });
-        let found = search_with(&mut searcher, &position, 10_000, 0);
-        let board = Board::new(&after(&position, &found));
-        let refutation = searcher.tt.get(Vct::of(&board).key(&board));
-        assert_eq!(refutation.is_some(), is_sought, "{params}");
     }
 }
 
