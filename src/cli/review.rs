@@ -17,7 +17,7 @@ use crate::study::{Page, Report, Review, ReviewError, Reviewer};
 #[derive(clap::Args)]
 #[group(id = "review")]
 #[command(after_help = "\
---nodes or --move-time is the effort for each position [default: 50000 nodes].
+--nodes or --move-time is the effort for each position [default: 25000 nodes].
 --game is for a record that neither names nor shows its own.")]
 pub(super) struct Args {
     /// Records in any format that `inarow convert` reads, or - for stdin

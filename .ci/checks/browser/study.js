@@ -203,6 +203,7 @@ scenario("a review can be cancelled, and a server that dies in one costs no game
   await tab.marked("stone", 8);
   await tab.click("#review");
   await tab.sees("#review", "Review again");
+  await tab.sees("#review-status", /^Only moves? .*9 ha\w+ been judged, of 9/);
 
   await tab.click("#review");
   await tab.shows("#progress");

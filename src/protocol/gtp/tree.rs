@@ -197,7 +197,7 @@ impl Session<'_, '_> {
         };
         let stop = self.link.before_search(StopOn::UrgentLine);
         if reviewer.step(&mut self.engine, &stop)?.is_some() {
-            reviewer.annotate_latest(cursor.tree_mut());
+            cursor.annotate(|tree| reviewer.annotate_latest(tree));
         }
         Ok(reviewer.remaining().to_string())
     }

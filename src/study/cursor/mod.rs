@@ -59,9 +59,23 @@ impl Cursor {
         &self.tree
     }
 
-    /// For a review, which only adds notes and variations.
-    pub(crate) fn tree_mut(&mut self) -> &mut GameTree {
-        &mut self.tree
+    /// Lets a review write into the tree. A variation that it takes out stays if it is the
+    /// current line, or if a deleted branch may be restored to it.
+    pub(crate) fn annotate(&mut self, write: impl FnOnce(&mut GameTree)) {
+        let parents = self
+            .deleted
+            .iter()
+            .filter_map(|&(node, _)| self.tree.parent(node));
+        let held = parents
+            .chain([self.tip])
+            .filter(|&node| self.is_attached(node));
+        let held: Vec<NodeId> = held.flat_map(|node| self.tree.path(node)).collect();
+        write(&mut self.tree);
+        for node in held {
+            if !self.is_attached(node) {
+                self.tree.attach(node, usize::MAX);
+            }
+        }
     }
 
     /// The game at the current node, from its last set-up on.

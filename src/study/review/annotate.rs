@@ -2,12 +2,10 @@
 
 use std::iter;
 
-use super::{Mark, Review, TurnReview, for_black};
+use super::{Mark, Review, TurnReview, comment, for_black, variation};
 use crate::notation::{GameTree, NodeId, Note, move_words, parse_move};
 use crate::rules::Move;
 
-/// Starts each line that a review adds to a comment, so that the next one can replace it.
-const SIGNATURE: &str = "inarow: ";
 /// Black's win rate in percent, from which Sabaki draws its graph.
 const WIN_RATE: &str = "SBKV";
 /// A private property with two values: the mark's name, and the better turn.
@@ -15,17 +13,9 @@ const OWN_MARK: &str = "IRM";
 /// SGF's judgements of a move, of which a node may have one.
 const JUDGEMENTS: [&str; 4] = ["BM", "DO", "IT", "TE"];
 
-fn say(tree: &mut GameTree, node: NodeId, remark: &str) {
-    let old = tree.comment(node);
-    let own = format!("{SIGNATURE}{remark}");
-    let others = old.lines().filter(|line| !line.starts_with(SIGNATURE));
-    let lines: Vec<&str> = others.chain([&own[..]]).collect();
-    tree.set_comment(node, &lines.join("\n"));
-}
-
 impl Review {
     /// Adds to the tree that was reviewed: a comment on each turn and, for a marked one,
-    /// the better line as a variation. What the tree held stays.
+    /// the better line as a variation. These replace an earlier review's. All else stays.
     pub fn annotate(&self, tree: &mut GameTree) {
         let last_even = self.last_even().map(|turn| turn.at);
         for turn in &self.turns {
@@ -39,11 +29,9 @@ impl TurnReview {
         let Some(&node) = self.nodes.last() else {
             return;
         };
-        let mut remark = self.remark();
-        if is_last_even {
-            remark += " The game was last even before this turn.";
-        }
-        say(tree, node, &remark);
+        let text = comment::with_remark(&tree.comment(node), self, is_last_even);
+        tree.set_comment(node, &text);
+        variation::replace(tree, self);
         // What an earlier review wrote gives way. A person's judgement stays.
         let earlier = values(tree, node, OWN_MARK).next().and_then(named);
         tree.retain_notes(node, |note| {
@@ -61,7 +49,6 @@ impl TurnReview {
         if !tree.notes(node).any(is_judgement) {
             tree.add_note(node, judgement(mark));
         }
-        add_line(tree, self);
     }
 }
 
@@ -72,7 +59,7 @@ pub(in crate::study) struct Annotation {
     pub(in crate::study) mark: Option<Mark>,
     /// The last node of the better turn.
     pub(in crate::study) better: Option<NodeId>,
-    /// Whether the comment has a line that no review wrote.
+    /// Whether the comment has text that no review wrote.
     pub(in crate::study) has_own_comment: bool,
 }
 
@@ -86,15 +73,16 @@ impl Annotation {
                 .map(|p| p / 100.0),
             mark: own.next().and_then(named),
             better: own.next().and_then(|turn| find_turn(tree, node, turn)),
-            has_own_comment: tree
-                .comment(node)
-                .lines()
-                .any(|line| !line.starts_with(SIGNATURE)),
+            has_own_comment: comment::has_own_text(&tree.comment(node)),
         }
     }
 }
 
-fn values<'a>(tree: &'a GameTree, node: NodeId, name: &'a str) -> impl Iterator<Item = &'a str> {
+pub(super) fn values<'a>(
+    tree: &'a GameTree,
+    node: NodeId,
+    name: &'a str,
+) -> impl Iterator<Item = &'a str> {
     tree.notes(node).filter_map(move |note| match note {
         Note::Other(found, value) if found == name => Some(value),
         _ => None,
@@ -125,26 +113,4 @@ fn find_turn(tree: &GameTree, node: NodeId, turn: &str) -> Option<NodeId> {
     // Each stone of a turn may have a filler pass before it.
     let mut starts = ancestors.take(2 * tree.rules().p().max(tree.rules().q()));
     starts.find_map(|start| turn.split(' ').try_fold(start, follow))
-}
-
-fn add_line(tree: &mut GameTree, turn: &TurnReview) {
-    let first = turn.nodes[0];
-    let mut node = tree.parent(first).unwrap_or(NodeId::ROOT);
-    // A set-up in the turn's own node belongs to the variation too.
-    let setup = tree.notes(first).filter_map(|note| match note {
-        Note::Setup(point, color) => Some(Note::Setup(point, color)),
-        Note::ToPlay(color) => Some(Note::ToPlay(color)),
-        _ => None,
-    });
-    let setup: Vec<Note<'static>> = setup.collect();
-    if !setup.is_empty() {
-        node = tree.add_child(node, None);
-        setup.into_iter().for_each(|note| tree.add_note(node, note));
-    }
-    for &played in &turn.line {
-        match tree.play(node, played) {
-            Ok(child) => node = child,
-            Err(_) => break,
-        }
-    }
 }

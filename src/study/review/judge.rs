@@ -1,6 +1,6 @@
 //! Valuing one turn against the engine's choice.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Mark;
 use crate::engine::{Engine, EngineError, Query, Verdict, Watch};
@@ -8,8 +8,8 @@ use crate::rules::{Move, Outcome, Point, Position};
 
 /// How many of the engine's choices are tried in place of one turn.
 const TRIES: usize = 3;
-/// The multiple of the effort that goes into a win, before it is said to have been missed.
-const SECOND_LOOK: u32 = 4;
+/// A deep search has spent most of itself on its choice, so checking that takes only this part.
+const CHECK_DIVISOR: u32 = 4;
 /// Only a proof is certain.
 const DOUBT: f32 = 0.01;
 /// The most moves of a line that is not proved.
@@ -29,7 +29,7 @@ pub(super) struct Valued {
 }
 
 impl Valued {
-    fn proved(turn: &[Move], verdict: Verdict) -> Valued {
+    pub(super) fn proved(turn: &[Move], verdict: Verdict) -> Valued {
         Valued {
             turn: turn.to_vec(),
             line: turn.to_vec(),
@@ -54,15 +54,99 @@ impl Valued {
     }
 }
 
+/// The best turn, with the position's verdict, and the played one.
+#[derive(Clone, Debug)]
+pub(super) struct Comparison {
+    pub(super) best: Valued,
+    pub(super) played: Valued,
+}
+
+impl Comparison {
+    /// For a played turn that is the best.
+    pub(super) fn of_best(best: Valued) -> Comparison {
+        let played = best.clone();
+        Comparison { best, played }
+    }
+
+    /// The expected score that the played turn gave up.
+    pub(super) fn drop(&self) -> f32 {
+        self.best.score - self.played.score
+    }
+
+    /// Takes in that an unproved played turn is worth at least `score`, as it is when the reply
+    /// that seemed to punish it has not held up.
+    pub(super) fn raise_played(&mut self, score: f32) {
+        if self.played.verdict.is_none() && score > self.played.score {
+            self.played.score = score;
+            self.played = self.played.clone().unproved();
+            match self.best.verdict {
+                None if self.drop() < 0.0 => self.best = self.played.clone(),
+                _ => self.played.score = self.played.score.min(self.best.score),
+            }
+        }
+    }
+
+    pub(super) fn mark(&self) -> Option<Mark> {
+        let mark = Mark::for_drop(self.drop())?;
+        Some(if self.best.is_win() {
+            Mark::MissedWin
+        } else {
+            mark
+        })
+    }
+}
+
+/// A search that has been made, and need not be made again.
+#[derive(Clone, Debug)]
+pub(super) struct Searched {
+    pub(super) position: Position,
+    avoid: Vec<Point>,
+    times: u32,
+    found: Valued,
+}
+
+impl Searched {
+    pub(super) fn is_proved(&self) -> bool {
+        self.found.verdict.is_some()
+    }
+}
+
 pub(super) struct Judge<'a> {
     pub(super) engine: &'a mut Engine,
     pub(super) effort: &'a Query,
     pub(super) stop: &'a AtomicBool,
+    /// The latest last.
+    pub(super) searched: &'a mut Vec<Searched>,
 }
 
 impl Judge<'_> {
-    /// The engine's choice, with `times` the effort. Its verdict is the position's.
+    /// The engine's choice, with at least `times` the effort. Its verdict is the position's.
     fn search(
+        &mut self,
+        position: &Position,
+        avoid: Vec<Point>,
+        times: u32,
+    ) -> Result<Valued, EngineError> {
+        let serves = |old: &&Searched| {
+            let is_enough = old.times >= times || old.is_proved();
+            is_enough && old.position == *position && old.avoid == avoid
+        };
+        if let Some(old) = self.searched.iter().rfind(serves) {
+            return Ok(old.found.clone());
+        }
+        let found = self.search_afresh(position, avoid.clone(), times)?;
+        if !self.stop.load(Ordering::Relaxed) {
+            self.searched.push(Searched {
+                position: position.clone(),
+                avoid,
+                times,
+                found: found.clone(),
+            });
+        }
+        Ok(found)
+    }
+
+    fn search_afresh(
         &mut self,
         position: &Position,
         avoid: Vec<Point>,
@@ -142,38 +226,35 @@ impl Judge<'_> {
         })
     }
 
-    /// The best turn, with the position's verdict, and the played one with its final value.
+    /// The played turn against the best that `times` the effort finds.
     pub(super) fn compare(
         &mut self,
         position: &Position,
         mut played: Valued,
-    ) -> Result<(Valued, Valued), EngineError> {
+        times: u32,
+    ) -> Result<Comparison, EngineError> {
         if played.is_win() {
-            return Ok((played.clone(), played));
+            return Ok(Comparison::of_best(played));
         }
-        let best = self.best(position, &played)?;
+        let best = self.best(position, &played, times)?;
         if best.is_win() && played.is_within(&best) {
-            (played.score, played.verdict) = (best.score, best.verdict);
-        } else if best.is_win() && played.verdict.is_none() {
-            // Short of a win the first value stays, which agrees with the next turn's.
-            let closer = self.value_of(position, &played.turn, None, SECOND_LOOK)?;
-            played = if closer.is_win() { closer } else { played };
-        }
-        if played.is_win() {
-            let shown = if played.is_within(&best) {
-                best
-            } else {
-                played.clone()
-            };
-            return Ok((shown, played));
+            return Ok(Comparison::of_best(best));
         }
         // In a position that is proved lost or drawn, no turn is worth more.
+        if let Some(Verdict::Loss(_)) = best.verdict {
+            played.verdict = played.verdict.or(best.verdict);
+        }
         played.score = played.score.min(best.score);
-        Ok((best, played))
+        Ok(Comparison { best, played })
     }
 
     /// The best turn found, which is `played` unless another is worth more.
-    fn best(&mut self, position: &Position, played: &Valued) -> Result<Valued, EngineError> {
+    fn best(
+        &mut self,
+        position: &Position,
+        played: &Valued,
+        times: u32,
+    ) -> Result<Valued, EngineError> {
         let (mut best, mut avoid) = (played.clone().unproved(), Vec::new());
         let is_foul = played.verdict == Some(FOUL);
         if is_foul {
@@ -181,7 +262,7 @@ impl Judge<'_> {
             best.score = f32::MIN;
         }
         for _ in 0..TRIES {
-            let choice = match self.search(position, avoid.clone(), 1) {
+            let choice = match self.search(position, avoid.clone(), times) {
                 Err(EngineError::NothingAllowed) => break,
                 choice => choice?,
             };
@@ -205,10 +286,12 @@ impl Judge<'_> {
                 let is_better = !is_played && choice.score > best.score;
                 return Ok(if is_better { choice } else { best });
             }
-            // A mark needs like against like: the choice gets the search that the played turn got.
+            // A mark needs like against like: the choice is searched from after it, as the played turn was.
             let checked = match is_played {
                 true => played.clone(),
-                false => self.value_of(position, &choice.turn, None, 1)?,
+                false => {
+                    self.value_of(position, &choice.turn, None, times.div_ceil(CHECK_DIVISOR))?
+                }
             };
             if checked.is_win() {
                 return Ok(checked);

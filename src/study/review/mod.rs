@@ -1,11 +1,14 @@
 //! A review: each turn of a game against the best that the engine finds.
 
 mod annotate;
+mod comment;
+mod deepening;
 mod html;
 mod judge;
 mod report;
 mod reviewer;
 mod svg;
+mod variation;
 
 use crate::engine::Verdict;
 use crate::notation::{NodeId, move_word, move_words};
@@ -30,7 +33,7 @@ pub enum Mark {
     Mistake,
     /// It gave up 0.3 or more.
     Blunder,
-    /// The mover had a forced win, and none was found after it.
+    /// It gave up 0.1 or more where the mover had a forced win.
     MissedWin,
 }
 
@@ -111,24 +114,6 @@ impl TurnReview {
             self.color(),
             move_words(&self.played)
         )
-    }
-
-    /// What happened, in sentences.
-    fn remark(&self) -> String {
-        let (color, best) = (self.color(), move_words(&self.best));
-        let (before, after) = (percent(self.before), percent(self.after));
-        let Some(mark) = self.mark else {
-            return format!("{color}'s win rate is {after}.");
-        };
-        let better = match self.verdict {
-            Some(Verdict::Win(1)) => format!("{best} would have won at once"),
-            Some(Verdict::Win(turns)) => format!("{best} would have won within {turns} turns"),
-            Some(Verdict::Draw) => format!("{best} would have held a draw"),
-            _ => format!("{best} was better"),
-        };
-        let article = if mark == Mark::Inaccuracy { "An" } else { "A" };
-        let what = mark.words();
-        format!("{article} {what}: {color}'s win rate went from {before} to {after}. {better}.")
     }
 }
 

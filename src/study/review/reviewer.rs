@@ -1,15 +1,17 @@
 //! Going through a line's turns, from the last to the first.
 
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::judge::{Judge, Valued};
-use super::{Mark, Review, TurnReview};
-use crate::engine::{Engine, EngineError, Query};
+use super::deepening::settle;
+use super::judge::{Comparison, Judge, Searched};
+use super::{Review, TurnReview};
+use crate::engine::{Engine, EngineError, Query, Verdict};
 use crate::notation::{GameTree, LineError, NodeId, Ply, PlyKind};
 use crate::rules::{Move, Position};
 
 /// For each position, when no limit is given.
-const DEFAULT_NODES: u64 = 50_000;
+const DEFAULT_NODES: u64 = 25_000;
 
 /// Why a line cannot be reviewed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,7 +25,7 @@ pub enum ReviewError {
     Engine(#[from] EngineError),
 }
 
-/// A turn that is still to be judged.
+/// A turn of the line.
 #[derive(Clone, Debug)]
 struct Turn {
     at: usize,
@@ -36,16 +38,19 @@ struct Turn {
 #[derive(Clone, Debug)]
 pub struct Reviewer {
     effort: Query,
-    waiting: Vec<Turn>,
-    /// The last turn of the line first.
-    judged: Vec<TurnReview>,
+    turns: Vec<Turn>,
+    /// For the last of the turns, in the same order.
+    judged: VecDeque<(Comparison, TurnReview)>,
+    /// How many of the first of those the latest step has judged.
+    changed: usize,
+    searched: Vec<Searched>,
 }
 
 impl Reviewer {
     /// Starts on the line from the root to `end`. Each position gets the time and node limits
-    /// of `effort`, or 50,000 nodes if it has neither; a doubtful turn gets a few times that.
+    /// of `effort`, or 25,000 nodes if it has neither; a doubtful turn gets up to 20 times that.
     pub fn new(tree: &GameTree, end: NodeId, effort: &Query) -> Result<Reviewer, ReviewError> {
-        let mut waiting: Vec<Turn> = Vec::new();
+        let mut turns: Vec<Turn> = Vec::new();
         let line = tree.replay(end)?;
         // Those who place stones under an opening rule are not just trying to win with them.
         let opening = line.game.opening().stone_count();
@@ -63,9 +68,9 @@ impl Reviewer {
             let position = game
                 .position_for(ply.played.color)
                 .map_err(EngineError::from)?;
-            match waiting.last_mut() {
+            match turns.last_mut() {
                 Some(turn) if follows && position.is_mid_turn() => turn.plies.push(ply),
-                _ => waiting.push(Turn {
+                _ => turns.push(Turn {
                     at,
                     position,
                     plies: vec![ply],
@@ -80,89 +85,139 @@ impl Reviewer {
         };
         Ok(Reviewer {
             effort: limits,
-            waiting,
-            judged: Vec::new(),
+            turns,
+            judged: VecDeque::new(),
+            changed: 0,
+            searched: Vec::new(),
         })
     }
 
     /// How many turns are still to be judged.
     pub fn remaining(&self) -> usize {
-        self.waiting.len()
+        self.turns.len() - self.judged.len()
     }
 
-    /// Judges the latest turn that is left. It returns `None` if there is none, or once `stop`
-    /// is set; a later call then takes that turn up again. The engine's game is put back.
+    /// Judges the latest turn that is left, which may revise those after it. It returns `None`
+    /// if there is none, or once `stop` is set; a later call then takes that turn up again.
+    /// The engine's game is put back.
     pub fn step(
         &mut self,
         engine: &mut Engine,
         stop: &AtomicBool,
     ) -> Result<Option<&TurnReview>, ReviewError> {
-        let Some(turn) = self.waiting.last() else {
+        let Some(first) = self.remaining().checked_sub(1) else {
             return Ok(None);
         };
         let own_game = engine.game().clone();
+        let comparisons = self.judge_from(first, engine, stop);
+        engine.load(own_game);
+        let comparisons = comparisons?;
+        if stop.load(Ordering::Relaxed) {
+            return Ok(None);
+        }
+        self.changed = comparisons.len();
+        self.judged.drain(..self.changed - 1);
+        for (turn, comparison) in self.turns[first..].iter().zip(comparisons).rev() {
+            let review = turn.review(&comparison);
+            self.judged.push_front((comparison, review));
+        }
+        Ok(self.judged.front().map(|(_, review)| review))
+    }
+
+    /// Judges the turn at `first`, and each next one of whose position that has told more.
+    fn judge_from(
+        &mut self,
+        first: usize,
+        engine: &mut Engine,
+        stop: &AtomicBool,
+    ) -> Result<Vec<Comparison>, EngineError> {
         let mut judge = Judge {
             engine,
             effort: &self.effort,
             stop,
+            searched: &mut self.searched,
         };
-        let judged = review(&mut judge, turn, self.judged.last());
-        engine.load(own_game);
-        let judged = judged?;
-        if stop.load(Ordering::Relaxed) {
-            return Ok(None);
+        let (mut comparisons, mut verdict) = (Vec::new(), None);
+        let mut later = self.turns[first + 1..].iter().zip(&self.judged);
+        for turn in &self.turns[first..] {
+            let (next, searches) = (later.next(), judge.searched.len());
+            let reply = next.map(|(next, (judged, _))| (&next.position, judged.best.clone()));
+            let comparison = settle(&mut judge, &turn.position, &turn.moves(), verdict, reply)?;
+            let after = comparison.played.verdict;
+            comparisons.push(comparison);
+            let Some((next, (judged, _))) = next.filter(|(next, _)| turn.leads_to(next)) else {
+                break;
+            };
+            verdict = after.and_then(for_next_turn);
+            let is_of_next = |search: &Searched| search.position == next.position;
+            if judged.best.verdict.is_some() {
+                break;
+            } else if verdict.is_some() {
+                // The proof was not there to be found by these.
+                judge
+                    .searched
+                    .retain(|search| !is_of_next(search) || search.is_proved());
+            } else if !judge.searched[searches..].iter().any(is_of_next) {
+                break;
+            }
         }
-        self.waiting.pop();
-        self.judged.push(judged);
-        Ok(self.judged.last())
+        for i in (1..comparisons.len()).rev() {
+            let reply = comparisons[i].best.score;
+            comparisons[i - 1].raise_played(1.0 - reply);
+        }
+        Ok(comparisons)
     }
 
-    /// Writes the turn that was judged last into the tree, as [`Review::annotate`] would.
+    /// Writes what the latest step has judged into the tree, as [`Review::annotate`] would.
     pub(crate) fn annotate_latest(&self, tree: &mut GameTree) {
-        if let Some((latest, later)) = self.judged.split_last() {
-            let is_last_even = latest.was_even() && !later.iter().any(TurnReview::was_even);
-            latest.annotate(tree, is_last_even);
+        let turns = || self.judged.iter().map(|(_, turn)| turn).enumerate();
+        let last_even = turns().rfind(|(_, turn)| turn.was_even()).map(|(i, _)| i);
+        for (i, turn) in turns().take(self.changed) {
+            turn.annotate(tree, Some(i) == last_even);
         }
     }
 
     /// The turns judged so far.
-    pub fn finish(mut self) -> Review {
-        self.judged.reverse();
-        Review { turns: self.judged }
+    pub fn finish(self) -> Review {
+        let turns = self.judged.into_iter().map(|(_, turn)| turn).collect();
+        Review { turns }
     }
 }
 
-fn review(
-    judge: &mut Judge<'_>,
-    turn: &Turn,
-    next: Option<&TurnReview>,
-) -> Result<TurnReview, EngineError> {
-    let moves: Vec<Move> = turn.plies.iter().map(|ply| ply.played).collect();
-    let known = next.map(|next| {
-        let valued = Valued {
-            turn: next.best.clone(),
-            line: next.line.clone(),
-            score: next.before,
-            verdict: next.verdict,
-        };
-        (&next.position, valued)
-    });
-    let played = judge.value_of(&turn.position, &moves, known, 1)?;
-    let (best, played) = judge.compare(&turn.position, played)?;
-    let mark = match best.is_win() && !played.is_win() {
-        true => Some(Mark::MissedWin),
-        false => Mark::for_drop(best.score - played.score),
-    };
-    Ok(TurnReview {
-        at: turn.at,
-        nodes: turn.plies.iter().map(|ply| ply.node).collect(),
-        position: turn.position.clone(),
-        played: moves,
-        best: best.turn,
-        line: best.line,
-        before: best.score,
-        after: played.score,
-        verdict: best.verdict,
-        mark,
-    })
+/// The opponent's result after a turn that has this one.
+fn for_next_turn(verdict: Verdict) -> Option<Verdict> {
+    match verdict {
+        Verdict::Win(turns) => (turns > 1).then(|| Verdict::Loss(turns - 1)),
+        Verdict::Loss(turns) => (turns > 0).then_some(Verdict::Win(turns)),
+        Verdict::Draw => Some(Verdict::Draw),
+    }
+}
+
+impl Turn {
+    fn moves(&self) -> Vec<Move> {
+        self.plies.iter().map(|ply| ply.played).collect()
+    }
+
+    /// Whether `next` is the opponent's answer, with no set-up between them.
+    fn leads_to(&self, next: &Turn) -> bool {
+        let mut after = self.position.clone();
+        let is_legal = (self.plies.iter()).all(|ply| after.apply(ply.played.point).is_ok());
+        is_legal && after == next.position && after.to_move() != self.position.to_move()
+    }
+
+    fn review(&self, comparison: &Comparison) -> TurnReview {
+        let Comparison { best, played } = comparison;
+        TurnReview {
+            at: self.at,
+            nodes: self.plies.iter().map(|ply| ply.node).collect(),
+            position: self.position.clone(),
+            played: self.moves(),
+            best: best.turn.clone(),
+            line: best.line.clone(),
+            before: best.score,
+            after: played.score,
+            verdict: best.verdict,
+            mark: comparison.mark(),
+        }
+    }
 }

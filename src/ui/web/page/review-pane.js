@@ -46,8 +46,7 @@ export function renderReview({ editor, outage, review }, { tree }) {
   bar.hidden = !progress;
   if (progress) [bar.max, bar.value] = [progress.total, progress.total - progress.left];
   byId("findings").hidden = !isRated;
-  const hasMarks = line.some((node) => node.mark);
-  const outcome = isRated ? (hasMarks ? "" : "No mistake was found.") : "The engine judges each turn, and shows what was better.";
+  const outcome = isRated ? extent(line) : "The engine judges each turn, and shows what was better.";
   setText("review-status", progress ? `${progress.total - progress.left} of ${progress.total} turns judged, from the last one back.` : outcome);
   const x = (/** @type {number} */ index) => (WIDTH * index) / Math.max(1, line.length - 1);
   byId("graph-cursor", SVGPathElement).setAttribute("d", `M${x(at)} 0V${HEIGHT}`);
@@ -55,6 +54,22 @@ export function renderReview({ editor, outage, review }, { tree }) {
   if (content !== drawn) drawFindings(line, x);
   drawn = content;
   for (const button of byId("mistakes").querySelectorAll("button")) button.ariaCurrent = `${Number(button.value) === tree.current.id}`;
+}
+
+/**
+ * How much of the line has been judged, and whether that is free of mistakes.
+ * @param {TreeNode[]} line
+ */
+function extent(line) {
+  const moves = line.filter((node) => node.move);
+  const isRated = (/** @type {TreeNode} */ node) => node.winrate !== undefined;
+  const [rated, last] = [moves.findIndex(isRated), moves.findLastIndex(isRated) + 1];
+  // A turn's last stone holds its review.
+  const first = moves.findLastIndex((node, index) => index < rated && node.color !== moves[rated].color) + 2;
+  const hasMarks = line.some((node) => node.mark);
+  if (first === 1 && last === moves.length) return hasMarks ? "" : "No mistake was found.";
+  const part = first === last ? `move ${last} has` : `moves ${first} to ${last} have`;
+  return `Only ${part} been judged, of ${moves.length}${hasMarks ? "" : ", with no mark so far"}.`;
 }
 
 /**
