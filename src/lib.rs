@@ -27,6 +27,9 @@ pub mod notation;
 #[cfg(not(target_family = "wasm"))]
 mod journal;
 
+#[cfg(not(target_family = "wasm"))]
+mod usage;
+
 mod proof;
 
 mod threat;

@@ -1,15 +1,14 @@
-//! One thread's run of the network, from the accumulated first layer to value and logits.
+//! One thread's run of the network, from the features to value and logits.
 
 use std::sync::Arc;
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::accumulator::Accumulator;
-use super::features::{self, GRID, cell};
+use super::features::{self, Features, GRID, Inputs, cell};
 use super::kernels::{self, Message};
 use super::network::{
-    CHANNELS, GROUP, HIDDEN, Head, MAX_ACTIVATION, Network, ONE, POOL_DIVISOR, SUMMARY, Tables,
-    Vector, WEIGHT_ONE,
+    CHANNELS, Dense, GROUP, Gate, HIDDEN, Head, MAX_ACTIVATION, Network, ONE, POOL_DIVISOR, Row,
+    SUMMARY, Vector, WEIGHT_ONE,
 };
 use super::{Evaluation, Ranked};
 use crate::rules::{Point, PointSet};
@@ -18,17 +17,16 @@ use crate::threat::Board;
 pub(crate) struct Inference {
     network: Arc<Network>,
     level: Level,
-    /// By the colour to move.
-    accumulators: [Accumulator; 2],
+    features: Option<Features>,
     layer: Layer,
 }
 
 /// The points near a stone, with their activations as far as they have been computed.
 struct Layer {
-    points: Vec<Point>,
+    points: Vec<Inputs>,
     activations: Vec<Vector>,
     heard: Vec<Message>,
-    /// Zero but for the cells of `points`.
+    /// Zero between evaluations.
     messages: Box<[Message; GRID]>,
 }
 
@@ -37,11 +35,11 @@ impl Inference {
         Inference {
             network,
             level,
-            accumulators: [Accumulator::new(), Accumulator::new()],
+            features: None,
             layer: Layer {
                 points: Vec::new(),
-                activations: Vec::new(),
-                heard: Vec::new(),
+                activations: vec![Row::ZERO; Point::INDICES],
+                heard: vec![Message::default(); Point::INDICES],
                 messages: Box::new([Message::default(); GRID]),
             },
         }
@@ -57,14 +55,15 @@ impl Inference {
     ) -> Evaluation {
         let tables = &self.network.tables[features::table(board)];
         let head = &self.network.heads[features::head(board)];
-        let (accumulator, layer) = (&mut self.accumulators[board.to_move()], &mut self.layer);
+        self.features.take_if(|f| f.rules() != board.rules());
+        let features = (self.features).get_or_insert_with(|| Features::new(*board.rules()));
+        let layer = &mut self.layer;
         // One dispatch for each stage keeps the functions small enough to optimise well.
-        dispatch!(self.level, simd => {
-            accumulator.update(simd, &tables.embedding, board, near);
-            layer.start(accumulator, near);
-        });
-        for block in 0..head.mixes.len() {
-            dispatch!(self.level, simd => layer.mix(simd, accumulator, (tables, head), block));
+        dispatch!(self.level, _simd => features.gather(board, near, &mut layer.points));
+        dispatch!(self.level, simd => layer.embed(simd, &tables.embedding));
+        for block in 0..tables.gates.len() {
+            dispatch!(self.level, simd => layer.hear(simd, &tables.gates[block], block));
+            dispatch!(self.level, simd => layer.mix(simd, &head.mixes[block]));
         }
         dispatch!(self.level, simd => layer.conclude(simd, head, points, ranked))
     }
@@ -72,38 +71,29 @@ impl Inference {
 
 impl Layer {
     #[inline(always)]
-    fn start(&mut self, accumulator: &Accumulator, near: &PointSet) {
-        for point in self.points.drain(..) {
-            self.messages[cell(point, 0, 0)] = Message::default();
+    fn embed<S: Simd>(&mut self, simd: S, table: &[Vector]) {
+        let table = table.first_chunk().expect("a whole table");
+        for (inputs, sum) in self.points.iter().zip(&mut self.activations) {
+            kernels::embed(simd, table, inputs, sum);
         }
-        self.activations.clear();
-        for point in near.iter() {
-            self.points.push(point);
-            self.activations.push(*accumulator.sum(point));
-        }
-        self.heard.resize(self.points.len(), Message::default());
     }
 
     #[inline(always)]
-    fn mix<S: Simd>(
-        &mut self,
-        simd: S,
-        accumulator: &Accumulator,
-        (tables, head): (&Tables, &Head),
-        block: usize,
-    ) {
-        let gates = tables.gates[block].first_chunk().expect("a whole table");
-        for (&point, activations) in self.points.iter().zip(&self.activations) {
-            self.messages[cell(point, 0, 0)] = kernels::message(simd, activations, block);
+    fn hear<S: Simd>(&mut self, simd: S, gates: &[Gate], block: usize) {
+        let gates = gates.first_chunk().expect("a whole table");
+        let messages = &mut *self.messages;
+        for (inputs, activations) in self.points.iter().zip(&self.activations) {
+            messages[cell(inputs.point, 0, 0)] = kernels::message(simd, activations, block);
         }
-        for (&point, heard) in self.points.iter().zip(&mut self.heard) {
-            let inputs = accumulator.inputs(point);
-            *heard = kernels::hear(simd, &self.messages, gates, (point, inputs));
+        for (inputs, heard) in self.points.iter().zip(&mut self.heard) {
+            *heard = kernels::hear(simd, messages, gates, inputs);
         }
-        let layer = &head.mixes[block];
-        for (heard, activations) in self.heard.iter().zip(&mut self.activations) {
-            kernels::mix(simd, layer, heard, activations);
-        }
+    }
+
+    #[inline(always)]
+    fn mix<S: Simd>(&mut self, simd: S, layer: &Dense) {
+        let heard = &self.heard[..self.points.len()];
+        kernels::mix(simd, layer, heard, &mut self.activations);
     }
 
     #[inline(always)]
@@ -115,7 +105,7 @@ impl Layer {
         ranked: &mut Vec<Ranked>,
     ) -> Evaluation {
         let [trunk, value, output, policy] = &head.layers;
-        let (sum, maximum) = kernels::pool(simd, &mut self.activations);
+        let (sum, maximum) = kernels::pool(simd, &self.activations[..self.points.len()]);
         let mut pooled = [0; 2 * CHANNELS];
         pooled[..CHANNELS].copy_from_slice(&narrow::<CHANNELS>(&sum, POOL_DIVISOR, 0));
         pooled[CHANNELS..].copy_from_slice(&maximum.0);
@@ -124,7 +114,8 @@ impl Layer {
 
         let taste: [_; CHANNELS / GROUP] = kernels::dense(simd, policy, &summary);
         let taste = narrow::<CHANNELS>(taste.as_flattened(), WEIGHT_ONE, -MAX_ACTIVATION);
-        for (&point, activations) in self.points.iter().zip(&self.activations) {
+        for (&Inputs { point, .. }, activations) in self.points.iter().zip(&self.activations) {
+            self.messages[cell(point, 0, 0)] = Message::default();
             if wanted.contains(point) {
                 let logit = kernels::dot(simd, &taste, activations);
                 ranked.push((logit as f32 / (ONE * ONE) as f32, point));

@@ -6,12 +6,11 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, i16x16, i16x32, i32x16};
 
-use super::features::{GATE_ROWS, GRID, Inputs, cell};
+use super::features::{GATE_ROWS, GRID, Inputs, ROWS, cell};
 use super::network::{
     CHANNELS, Dense, GATE_ONE, GROUP, Gate, HEARD_ONE, MAX_MESSAGE, MAX_POINT, MESSAGE, ONE, Row,
     Vector, WEIGHT_ONE,
 };
-use crate::rules::Point;
 
 const LANES: usize = 32;
 const CHUNKS: usize = CHANNELS / LANES;
@@ -56,35 +55,16 @@ fn load<S: Simd>(simd: S, values: &[i16], chunk: usize) -> i16x32<S> {
 
 /// The sum of a point's rows.
 #[inline(always)]
-pub(super) fn embed<S: Simd>(simd: S, table: &[Vector], inputs: &Inputs, sum: &mut Vector) {
+pub(super) fn embed<S: Simd>(simd: S, table: &[Vector; ROWS], inputs: &Inputs, sum: &mut Vector) {
     let mut sums = [i16x32::splat(simd, 0); CHUNKS];
-    for &row in inputs.rows().as_flattened() {
-        let row = &table[usize::from(row)].0;
+    for row in inputs.rows() {
+        let row = &table[row].0;
         for (chunk, sum) in sums.iter_mut().enumerate() {
-            *sum += load(simd, row, chunk);
+            *sum = sum.saturating_add(load(simd, row, chunk));
         }
     }
     for (sum, out) in sums.into_iter().zip(sum.0.chunks_exact_mut(LANES)) {
         sum.store_slice(out);
-    }
-}
-
-/// Changes `sum` from holding the rows `old` to holding the rows `new`.
-#[inline(always)]
-pub(super) fn exchange<S: Simd>(
-    simd: S,
-    table: &[Vector],
-    (old, new): ([u16; 2], [u16; 2]),
-    sum: &mut Vector,
-) {
-    for (old, new) in old.into_iter().zip(new) {
-        if old != new {
-            let (old, new) = (&table[usize::from(old)].0, &table[usize::from(new)].0);
-            for (chunk, out) in sum.0.chunks_exact_mut(LANES).enumerate() {
-                let change = load(simd, new, chunk) - load(simd, old, chunk);
-                (load(simd, out, 0) + change).store_slice(out);
-            }
-        }
     }
 }
 
@@ -100,63 +80,84 @@ pub(super) fn hear<S: Simd>(
     simd: S,
     messages: &[Message; GRID],
     gates: &[Gate; GATE_ROWS],
-    (point, inputs): (Point, &Inputs),
+    inputs: &Inputs,
 ) -> Message {
-    let mut sums = [i16x16::splat(simd, HEARD_ROUNDING); 2];
+    let mut sum = i16x32::splat(simd, HEARD_ROUNDING);
     // Unrolled, every cell is a constant away from the point's.
     macro_rules! rays {
         ($($ray:literal)*) => {$(
+            let [a, b, c, d] = [1, 2, 3, 4].map(|distance| cell(inputs.point, $ray, distance));
+            let near = i16x16::from_slice(simd, &messages[a].0) + i16x16::from_slice(simd, &messages[b].0);
+            let far = i16x16::from_slice(simd, &messages[c].0) + i16x16::from_slice(simd, &messages[d].0);
             let [own, other] = inputs.gates($ray);
-            for (half, sum) in sums.iter_mut().enumerate() {
-                let first = 2 * half as isize + 1;
-                let said = i16x16::from_slice(simd, &messages[cell(point, $ray, first)].0)
-                    + i16x16::from_slice(simd, &messages[cell(point, $ray, first + 1)].0);
-                let gate = i16x16::from_slice(simd, &gates[own].0[half * MESSAGE..][..MESSAGE])
-                    + i16x16::from_slice(simd, &gates[other].0[half * MESSAGE..][..MESSAGE]);
-                *sum = sum.saturating_add(high_product(simd, said, gate));
-            }
+            let gate = load(simd, &gates[own].0, 0) + load(simd, &gates[other].0, 0);
+            sum = sum.saturating_add(high_product(simd, near.combine(far), gate));
         )*};
     }
     rays!(0 1 2 3 4 5 6 7);
-    Message(sums[0].saturating_add(sums[1]).to_array())
+    let (near, far) = sum.split();
+    Message(near.saturating_add(far).to_array())
 }
 
 /// The compiler knows this as one instruction.
 #[inline(always)]
-fn high_product<S: Simd>(simd: S, a: i16x16<S>, b: i16x16<S>) -> i16x16<S> {
+fn high_product<S: Simd>(simd: S, a: i16x32<S>, b: i16x32<S>) -> i16x32<S> {
     let (mut a, b) = (a.to_array(), b.to_array());
     for (a, b) in a.iter_mut().zip(b) {
         *a = ((i32::from(*a) * i32::from(b)) >> 16) as i16;
     }
-    i16x16::from_slice(simd, &a)
+    i16x32::from_slice(simd, &a)
 }
 
-/// Adds to `point` what `layer` makes of what it has heard.
+/// Adds to each of `points` what `layer` makes of what it has heard.
 #[inline(always)]
-pub(super) fn mix<S: Simd>(simd: S, layer: &Dense, heard: &Message, point: &mut Vector) {
-    let biases = &layer.biases[..CHANNELS];
-    let mut sums = [i32x16::splat(simd, 0); CHANNELS / GROUP];
-    for (sum, biases) in sums.iter_mut().zip(biases.chunks_exact(GROUP)) {
-        *sum = i32x16::from_slice(simd, biases) + (1 << (MIX_SHIFT - 1));
-    }
-    accumulate(simd, layer, &heard.0, &mut sums);
-    for (sums, out) in sums.chunks_exact(2).zip(point.0.chunks_exact_mut(LANES)) {
-        let change: i16x32<S> = (sums[0] >> MIX_SHIFT).saturating_narrow(sums[1] >> MIX_SHIFT);
-        load(simd, out, 0).saturating_add(change).store_slice(out);
+pub(super) fn mix<S: Simd>(simd: S, layer: &Dense, heard: &[Message], points: &mut [Vector]) {
+    const GROUPS: usize = CHANNELS / GROUP;
+    // The weights for one chunk of the channels fit in the registers of AVX-512.
+    for chunk in 0..CHUNKS {
+        let mut weights = [[i16x32::splat(simd, 0); 2]; MESSAGE / 2];
+        let mut biases = [i32x16::splat(simd, 1 << (MIX_SHIFT - 1)); 2];
+        for (half, bias) in biases.iter_mut().enumerate() {
+            let group = 2 * chunk + half;
+            *bias += i32x16::from_slice(simd, &layer.biases[group * GROUP..][..GROUP]);
+            for (pair, weights) in weights.iter_mut().enumerate() {
+                weights[half] = load(simd, &layer.weights[pair * GROUPS + group].0, 0);
+            }
+        }
+        for (heard, point) in heard.iter().zip(&mut *points) {
+            let mut sums = biases;
+            for (&pair, weights) in heard.0.as_chunks().0.iter().zip(&weights) {
+                for (sum, &weights) in sums.iter_mut().zip(weights) {
+                    *sum += repeated(simd, pair).pairwise_dot_product(weights);
+                }
+            }
+            let change: i16x32<S> = (sums[0] >> MIX_SHIFT).saturating_narrow(sums[1] >> MIX_SHIFT);
+            let out = &mut point.0[chunk * LANES..][..LANES];
+            load(simd, out, 0).saturating_add(change).store_slice(out);
+        }
     }
 }
 
-/// Clamps the points, and returns their sum and their maximum.
 #[inline(always)]
-pub(super) fn pool<S: Simd>(simd: S, points: &mut [Vector]) -> ([i32; CHANNELS], Vector) {
+fn repeated<S: Simd>(simd: S, pair: [i16; 2]) -> i16x32<S> {
+    i32x16::splat(simd, bytemuck::cast::<_, i32>(pair)).bitcast()
+}
+
+#[inline(always)]
+fn clamped<S: Simd>(simd: S, point: &Vector, chunk: usize) -> i16x32<S> {
+    load(simd, &point.0, chunk).max(0).min(MAX_POINT)
+}
+
+/// The sum and the maximum of the clamped points.
+#[inline(always)]
+pub(super) fn pool<S: Simd>(simd: S, points: &[Vector]) -> ([i32; CHANNELS], Vector) {
     let zeros = [i16x32::splat(simd, 0); CHUNKS];
     let (mut total, mut peaks) = ([0; CHANNELS], zeros);
-    for batch in points.chunks_mut((i16::MAX / MAX_POINT) as usize) {
+    for batch in points.chunks((i16::MAX / MAX_POINT) as usize) {
         let mut sums = zeros;
         for point in batch {
-            for (chunk, out) in point.0.chunks_exact_mut(LANES).enumerate() {
-                let clamped = load(simd, out, 0).max(0).min(MAX_POINT);
-                clamped.store_slice(out);
+            for chunk in 0..CHUNKS {
+                let clamped = clamped(simd, point, chunk);
                 sums[chunk] += clamped;
                 peaks[chunk] = peaks[chunk].max(clamped);
             }
@@ -175,22 +176,6 @@ pub(super) fn pool<S: Simd>(simd: S, points: &mut [Vector]) -> ([i32; CHANNELS],
     (total, maximum)
 }
 
-#[inline(always)]
-fn accumulate<S: Simd, const IN: usize, const GROUPS: usize>(
-    simd: S,
-    layer: &Dense,
-    inputs: &[i16; IN],
-    sums: &mut [i32x16<S>; GROUPS],
-) {
-    let weights = layer.weights[..IN / 2 * GROUPS].chunks_exact(GROUPS);
-    for (&pair, weights) in inputs.as_chunks::<2>().0.iter().zip(weights) {
-        let pair: i16x32<S> = i32x16::splat(simd, bytemuck::cast::<_, i32>(pair)).bitcast();
-        for (sum, weights) in sums.iter_mut().zip(weights) {
-            *sum += pair.pairwise_dot_product(load(simd, &weights.0, 0));
-        }
-    }
-}
-
 /// The layer's outputs, in units of `ONE * WEIGHT_ONE`, filled up to whole groups.
 #[inline(always)]
 pub(super) fn dense<S: Simd, const IN: usize, const GROUPS: usize>(
@@ -199,7 +184,12 @@ pub(super) fn dense<S: Simd, const IN: usize, const GROUPS: usize>(
     inputs: &[i16; IN],
 ) -> [[i32; GROUP]; GROUPS] {
     let mut sums = [i32x16::splat(simd, 0); GROUPS];
-    accumulate(simd, layer, inputs, &mut sums);
+    let weights = layer.weights[..IN / 2 * GROUPS].chunks_exact(GROUPS);
+    for (&pair, weights) in inputs.as_chunks().0.iter().zip(weights) {
+        for (sum, weights) in sums.iter_mut().zip(weights) {
+            *sum += repeated(simd, pair).pairwise_dot_product(load(simd, &weights.0, 0));
+        }
+    }
     let mut outputs = [[0; GROUP]; GROUPS];
     for (sum, out) in sums.into_iter().zip(&mut outputs) {
         sum.store_slice(out);
@@ -210,11 +200,12 @@ pub(super) fn dense<S: Simd, const IN: usize, const GROUPS: usize>(
     outputs
 }
 
+/// The product of `weights` and the clamped point.
 #[inline(always)]
-pub(super) fn dot<S: Simd>(simd: S, a: &[i16; CHANNELS], b: &Vector) -> i32 {
+pub(super) fn dot<S: Simd>(simd: S, weights: &[i16; CHANNELS], point: &Vector) -> i32 {
     let mut sum = i32x16::splat(simd, 0);
     for chunk in 0..CHUNKS {
-        sum += load(simd, a, chunk).pairwise_dot_product(load(simd, &b.0, chunk));
+        sum += load(simd, weights, chunk).pairwise_dot_product(clamped(simd, point, chunk));
     }
     sum.reduce_sum()
 }

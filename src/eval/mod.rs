@@ -3,7 +3,6 @@
 //! A game with trained weights uses the network; any other uses the classical,
 //! hand-written terms.
 
-mod accumulator;
 mod classical;
 pub(crate) mod features;
 mod file;

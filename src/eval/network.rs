@@ -1,7 +1,7 @@
 //! The network's shape and its integer weights.
 //!
 //! ```text
-//! x        = the sum of the point's ten embedding rows           CHANNELS wide
+//! x        = the sum of the point's 13 embedding rows            CHANNELS wide
 //! for each mixing block:
 //!   message = clamp(the block's own part of x)                   MESSAGE wide
 //!   heard   = sum over the eight rays of
@@ -15,8 +15,8 @@
 //! ```
 //!
 //! A gate depends on the stones along its ray, so a point can tell that the three it
-//! makes passes through a point where a four waits. With no blocks, no maximum and no
-//! draw, this is the network of version 1.
+//! makes passes through a point where a four waits. With no blocks, no maximum, no
+//! draw and nothing in the rows of threats and edges, this is the network of version 1.
 
 use super::features::{self, GATE_ROWS, ROWS};
 use crate::rules::Rules;
@@ -34,8 +34,8 @@ pub(crate) const WEIGHT_ONE: i32 = 1024;
 pub(crate) const GATE_ONE: i32 = 8192;
 pub(crate) const HEARD_ONE: i32 = 512;
 
-// Within these limits no 16-bit sum overflows. Those of 32 bits wrap, which trained
-// weights come nowhere near.
+// Within these limits no 16-bit sum wraps. Those of 32 bits can, though trained weights
+// come nowhere near.
 pub(crate) const MAX_EMBEDDING: i16 = 3000;
 pub(crate) const MAX_GATE: i16 = i16::MAX / 2;
 pub(crate) const MAX_MESSAGE: i16 = 1023;

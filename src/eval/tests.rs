@@ -144,6 +144,7 @@ fn each_embedded_network_loads_and_prefers_the_side_with_lines() {
         Rules::GOMOKU,
         Rules::GOMOKU_STANDARD,
         Rules::RENJU,
+        Rules::CARO,
     ] {
         let rules = game.with_size(15, 13).unwrap();
         let mut evaluator = Evaluator::new(Some(Weights::BUILTIN.network(&rules).unwrap()));
@@ -170,4 +171,27 @@ fn weights_serve_any_size_of_their_game_and_no_other_game() {
         weights.check(&Rules::GOMOKU).unwrap_err().to_string(),
         "the weights are for connect6, not gomoku"
     );
+}
+
+/// The set of threats that a black stone on `at` would make, highest first.
+fn threats(rules: Rules, black: &str, white: &str, at: &str) -> [u32; 4] {
+    let board = Board::new(&arranged(rules, black, white, Color::Black));
+    let mut inputs = Vec::new();
+    features::Features::new(rules).gather(&board, &[point(at)].into_iter().collect(), &mut inputs);
+    let set = inputs[0].rows()[10] - features::THREAT_ROWS;
+    features::threat_sets().nth(set).unwrap()
+}
+
+#[test]
+fn the_inputs_name_the_threats_of_a_stone_by_the_rules_of_the_game() {
+    let (open_three, four, open_four) = (5, 6, 7);
+    let fork = threats(Rules::GOMOKU, "F8 G8 H9 H10 H11", "H12", "H8");
+    assert_eq!(fork, [four, open_three, 1, 1]);
+    // With D8, the five to the left would be an overline.
+    for (rules, made) in [(Rules::GOMOKU, open_four), (Rules::RENJU, four)] {
+        assert_eq!(threats(rules, "D8 F8 G8 J8", "", "H8")[0], made);
+    }
+    // In Caro, five between two enemy stones is no line, but one that ends at the edge is.
+    assert_eq!(threats(Rules::CARO, "B8 C8 D8", "A8 G8", "E8")[0], 1);
+    assert_eq!(threats(Rules::CARO, "A8 B8 C8", "F8", "D8")[0], four);
 }

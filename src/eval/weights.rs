@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::features::{head_count, table_count};
 use super::file::{MAX_MIB, WeightsError, checksum};
 use super::network::Network;
 use crate::files;
@@ -70,12 +71,19 @@ impl Weights {
         }
     }
 
-    /// The game that a file was trained for.
-    pub(crate) fn game(&self) -> Option<Rules> {
-        match &self.0 {
-            Source::File(_, network, _) => Some(network.game),
-            Source::Builtin | Source::None => None,
-        }
+    /// A network for `game` to learn from: its own, or that of a file for any other game.
+    pub(crate) fn adapted(&self, game: &Rules) -> Option<Network> {
+        let network = match &self.0 {
+            Source::File(_, network, _) => network.clone(),
+            Source::Builtin | Source::None => self.network(game)?,
+        };
+        let tables = network.tables.iter().cycle().take(table_count(game));
+        let heads = network.heads.iter().cycle().take(head_count(game));
+        Some(Network {
+            game: *game,
+            tables: tables.cloned().collect(),
+            heads: heads.cloned().collect(),
+        })
     }
 
     /// A short text that tells the network for `rules` from others, if there is one.

@@ -165,18 +165,6 @@ impl PointSet {
         PointSet(std::array::from_fn(|y| rows[y + N / 2] >> (N / 2)))
     }
 
-    /// How many members lie under a 5 x 5 square of bits centred on `centre`.
-    #[inline(always)]
-    pub(crate) fn count_under(&self, centre: Point, rows: &[u32; 5]) -> usize {
-        let mut found = 0;
-        for (i, &mask) in rows.iter().enumerate() {
-            // Rows below the board wrap to the top of the array, which is always empty.
-            let row = self.0[(centre.y() + i).wrapping_sub(2) % STRIDE];
-            found = found << 5 | (row << 2 >> centre.x()) & mask;
-        }
-        found.count_ones() as usize
-    }
-
     #[inline]
     pub(crate) fn len(&self) -> usize {
         self.0.iter().map(|row| row.count_ones() as usize).sum()
@@ -189,10 +177,13 @@ impl PointSet {
 
     #[inline]
     pub(crate) fn iter(&self) -> Points<'_> {
+        let pairs = self.0.as_chunks::<2>().0;
+        let filled = |(i, pair): (usize, &[u32; 2])| u32::from(*pair != [0; 2]) << i;
         Points {
-            rows: &self.0,
-            y: 0,
-            row: self.0[0],
+            pairs,
+            waiting: pairs.iter().enumerate().map(filled).sum(),
+            first: 0,
+            bits: 0,
         }
     }
 
@@ -205,11 +196,15 @@ impl PointSet {
     }
 }
 
-/// The iterator of a [`PointSet`].
+/// The iterator of a [`PointSet`]. Taking two rows at once, and no empty ones, spares it
+/// branches that cannot be predicted.
 pub(crate) struct Points<'a> {
-    rows: &'a [u32; STRIDE],
-    y: usize,
-    row: u32,
+    pairs: &'a [[u32; 2]],
+    /// A bit for each later pair of rows that has a point.
+    waiting: u32,
+    /// The first index of the current pair, and its points that are left.
+    first: usize,
+    bits: u64,
 }
 
 impl Iterator for Points<'_> {
@@ -217,16 +212,18 @@ impl Iterator for Points<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Point> {
-        while self.row == 0 {
-            if self.y + 1 >= Point::MAX_SIDE {
-                return None;
-            }
-            self.y += 1;
-            self.row = self.rows[self.y];
+        if self.bits == 0 {
+            let pair = self.waiting.trailing_zeros() as usize;
+            let &[low, high] = self.pairs.get(pair)?;
+            self.waiting &= self.waiting - 1;
+            (self.first, self.bits) = (
+                2 * STRIDE * pair,
+                u64::from(high) << STRIDE | u64::from(low),
+            );
         }
-        let x = self.row.trailing_zeros() as usize;
-        self.row &= self.row - 1;
-        Some(Point::at(x, self.y))
+        let index = self.first + self.bits.trailing_zeros() as usize;
+        self.bits &= self.bits - 1;
+        Some(Point::from_index(index))
     }
 }
 

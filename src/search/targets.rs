@@ -11,6 +11,7 @@ use super::mcts::Mcts;
 use super::node::{Edge, Node};
 use super::playout::Thread;
 use super::root::Root;
+use super::root_prover::RootProver;
 use super::skill::Skill;
 use super::threads::Shared;
 use super::{MAX_LEVEL, Params, Scope, Searcher, Settings};
@@ -48,9 +49,9 @@ pub(crate) struct Explorer {
     seen: HashSet<u64>,
 }
 
-fn skill() -> Skill {
+fn skill(deep_proofs: bool) -> Skill {
     let mut skill = Skill::of_level(MAX_LEVEL);
-    skill.deep_proofs = false;
+    skill.deep_proofs = deep_proofs;
     skill
 }
 
@@ -71,7 +72,7 @@ impl Explorer {
         rng: &mut Xoshiro256PlusPlus,
     ) -> Target {
         let params = self.searcher.prepare(position.rules());
-        let shared = Shared::unlimited(&self.searcher.tt, params, skill());
+        let shared = Shared::unlimited(&self.searcher.tt, params, skill(false));
         let thread = &mut Thread::new(&shared, &mut self.searcher.main, position);
         let mut root = Root::new(thread, position, &Scope::default(), rng);
         if playouts >= BRANCH_VISITS {
@@ -85,11 +86,28 @@ impl Explorer {
                 spent => playouts -= spent,
             }
         }
-        let node = root.node().clone();
-        let mut target = target(&node, Vec::new(), &params);
-        target.best = target.best.filter(|_| !root.should_pass(&params));
-        self.root = Some((node, params));
-        target
+        self.root = Some((root.node().clone(), params));
+        conclude(thread, &root)
+    }
+
+    /// Searches `position` for `nodes`, with the provers that play uses. Going back from
+    /// the end of a game, each proof serves the next.
+    pub(crate) fn prove(
+        &mut self,
+        position: &Position,
+        nodes: u64,
+        expects_win: bool,
+        rng: &mut Xoshiro256PlusPlus,
+    ) -> Target {
+        let params = self.searcher.prepare(position.rules());
+        let shared = Shared::unlimited(&self.searcher.tt, params, skill(true));
+        let thread = &mut Thread::new(&shared, &mut self.searcher.main, position);
+        let root = Root::new(thread, position, &Scope::default(), rng);
+        let mut prover = RootProver::new(expects_win);
+        while root.search(thread, u32::MAX) > 0 && thread.board.nodes() < nodes {
+            prover.work(thread, &root);
+        }
+        conclude(thread, &root)
     }
 
     /// The targets below the latest root, which is `position`, but for those after
@@ -98,7 +116,7 @@ impl Explorer {
         let Some((root, params)) = self.root.take() else {
             return Vec::new();
         };
-        let shared = Shared::unlimited(&self.searcher.tt, params, skill());
+        let shared = Shared::unlimited(&self.searcher.tt, params, skill(false));
         let mut harvest = Harvest {
             thread: Thread::new(&shared, &mut self.searcher.main, position),
             seen: &mut self.seen,
@@ -109,6 +127,17 @@ impl Explorer {
         harvest.below(&root);
         harvest.targets
     }
+}
+
+/// The target of a searched root. A proved one goes into the table.
+fn conclude(thread: &Thread, root: &Root) -> Target {
+    let mut target = target(&root.node(), Vec::new(), thread.params);
+    target.best = target.best.filter(|_| !root.should_pass(thread.params));
+    let status = root.node().estimate.status;
+    if status.is_proved() {
+        (thread.tt).insert(Node::proved(thread.board.key(), status, target.best));
+    }
+    target
 }
 
 struct Harvest<'a> {

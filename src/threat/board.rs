@@ -376,9 +376,9 @@ impl Board {
     /// Those of the empty `points` that the side to move may play.
     pub(crate) fn allowed(&self, mut points: PointSet) -> PointSet {
         if self.rules.has_fouls(self.to_move) {
-            // Every foul lies in a window that holds two black stones.
             for lane in self.playable {
-                let windows = self.lanes[lane.index()].within[Color::Black][3];
+                let [threes, fours, fives] = self.foul_windows(lane);
+                let windows = threes & threes >> 1 | fours | fives;
                 for point in lane.points(self.gaps(lane, windows)) {
                     if points.contains(point) && !self.allows(point) {
                         points.remove(point);
@@ -399,13 +399,26 @@ impl Board {
         }
     }
 
-    /// A foul needs two lanes with a three in reach, or one with a four.
+    /// The windows of `lane` in which a black stone might make a three, a four, and a five
+    /// or an overline.
+    #[inline]
+    fn foul_windows(&self, lane: Lane) -> [u32; 3] {
+        let open = |gap| self.windows(Color::Black, lane, gap);
+        let fives = self.lanes[lane.index()].within[Color::Black][1];
+        [open(3), open(2), fives]
+    }
+
+    /// A foul needs an overline, two fours, or two lanes with a three. A three lies in
+    /// two neighbouring windows.
     fn might_be_foul(&self, point: Point) -> bool {
-        let weight = |(lane, bit): (Lane, u32)| {
-            let state = &self.lanes[lane.index()];
-            let within = |gap: usize| state.within[Color::Black][gap] & self.covering(bit) != 0;
-            u32::from(within(3)) + u32::from(within(2))
-        };
-        Lane::through(point).map(weight).iter().sum::<u32>() > 1
+        let (mut lanes_with_three, mut windows_with_four, mut overlines) = (0, 0, 0);
+        for (lane, bit) in Lane::through(point) {
+            let [threes, fours, fives] = self.foul_windows(lane).map(|w| w & self.covering(bit));
+            lanes_with_three += u32::from(threes & threes >> 1 != 0);
+            windows_with_four +=
+                u32::from(fours != 0) + u32::from(fours & fours.wrapping_sub(1) != 0);
+            overlines |= fives;
+        }
+        lanes_with_three > 1 || windows_with_four > 1 || overlines != 0
     }
 }

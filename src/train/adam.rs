@@ -14,8 +14,6 @@ pub(super) struct Update {
     pub(super) rate: f32,
     /// Turns a summed gradient into a mean.
     pub(super) scale: f32,
-    /// Steps so far, this one included.
-    pub(super) count: u32,
 }
 
 impl Update {
@@ -30,6 +28,7 @@ pub(super) struct Parameters {
     pub(super) gradient: Vec<f32>,
     mean: Vec<f32>,
     square: Vec<f32>,
+    steps: u32,
 }
 
 impl Parameters {
@@ -39,6 +38,7 @@ impl Parameters {
             gradient: vec![0.0; length],
             mean: vec![0.0; length],
             square: vec![0.0; length],
+            steps: 0,
         }
     }
 
@@ -52,7 +52,8 @@ impl Parameters {
     pub(super) fn step(&mut self, update: Update, decay: f32, limit: f32) {
         // Added to each moment so that it never becomes subnormal, which is very slow.
         const FLOOR: f32 = 1e-20;
-        let unbias = |beta: f32| 1.0 - libm::powf(beta, update.count as f32);
+        self.steps += 1;
+        let unbias = |beta: f32| 1.0 - libm::powf(beta, self.steps as f32);
         let rate = update.rate * unbias(BETA2).sqrt() / unbias(BETA1);
         let keep = 1.0 - update.rate * decay;
         let moments = self.mean.iter_mut().zip(&mut self.square);

@@ -1,6 +1,6 @@
 //! Self-play data on disk: one file a shard, a header line, then one line a game.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fs::File;
 use std::path::Path;
 
@@ -21,6 +21,9 @@ pub(super) struct Recipe {
     pub(super) playouts: u64,
     /// The network's checksum, or `None` for the hand-written evaluation.
     pub(super) weights: Option<String>,
+    /// In a match, the checksum of the other network.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) challenger: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -102,8 +105,9 @@ fn header(line: &str) -> Result<Recipe, String> {
 
 /// A shard's file, locked and open for more games.
 pub(crate) struct ShardFile {
-    pub(super) journal: Journal,
-    pub(super) done: HashSet<u64>,
+    journal: Journal,
+    /// By the game's number.
+    pub(crate) results: HashMap<u64, i8>,
     _lock: File,
 }
 
@@ -114,9 +118,9 @@ impl ShardFile {
         let lock = lock.map_err(|error| FileError::at(path, error))?;
         let lock =
             lock.ok_or_else(|| FileError::at(path, "another process is writing this shard"))?;
-        let mut done = HashSet::new();
+        let mut results = HashMap::new();
         let note = |_: &Recipe, episode: Episode| {
-            done.insert(episode.number);
+            results.insert(episode.number, episode.result);
             Ok(())
         };
         let (found, ending) = if path.exists() {
@@ -138,8 +142,14 @@ impl ShardFile {
         }
         Ok(ShardFile {
             journal,
-            done,
+            results,
             _lock: lock,
         })
+    }
+
+    pub(super) fn add(&mut self, episode: &Episode) -> Result<(), FileError> {
+        self.journal.append(episode)?;
+        self.results.insert(episode.number, episode.result);
+        Ok(())
     }
 }

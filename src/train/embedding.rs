@@ -1,22 +1,24 @@
 //! A look-up table in training, with sharing between similar patterns.
 //!
 //! Each row is learned as its own part plus the parts of a few groups that it
-//! belongs to, so a rare pattern starts from what its relatives have learned. The
-//! parts are summed before the weights are written.
+//! belongs to, so a rare pattern starts from what its relatives have learned. Games that are
+//! fitted together share the groups, and half of each row's own part. The parts are summed
+//! before the weights are written.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::adam::{Parameters, Update};
 use super::vector::{Aligned, add_scaled, clamped};
-use crate::eval::features::{PATTERN_ROWS, ROWS, Strip};
+use crate::eval::features::{EDGE_ROWS, PATTERN_ROWS, ROWS, Strip, THREAT_ROWS, threat_sets};
 use crate::eval::network::{CHANNELS, GATE_ONE, MAX_EMBEDDING, MAX_GATE, MESSAGE, ONE, Row};
 
 const DECAY: f32 = 0.02;
-/// A row's own part learns slower and fades faster than what it shares, against overfitting.
-const OWN_RATE: f32 = 0.5;
-const OWN_DECAY: f32 = 0.3;
+/// A row's own parts learn slower and fade faster than its groups', against overfitting.
+const ROW_RATE: f32 = 0.25;
+const ROW_DECAY: f32 = 0.3;
 /// Rows are rounded to this grid. Finer bits are noise, which would not compress.
 const STEPS_PER_UNIT: f32 = 128.0;
 
@@ -26,22 +28,30 @@ type Traits = [[u32; 5]; 3];
 pub(super) type Embedding = Table<CHANNELS>;
 pub(super) type Gates = Table<{ 2 * MESSAGE }>;
 
+/// A table of each network that is being fitted.
 pub(super) struct Table<const N: usize> {
     /// The integer that stands for 1, and the largest one allowed.
     one: f32,
     limit: i16,
     groups_of_row: Vec<[usize; 3]>,
+    /// What all variants add to each row, and to each group of rows.
+    pub(super) common: Parameters,
+    pub(super) groups: Parameters,
+    pub(super) variants: Vec<Variant<N>>,
+}
+
+/// The table of one game or, in Renju, of one colour.
+pub(super) struct Variant<const N: usize> {
     /// The fixed part, to which the learned parts are added.
     base: Vec<Aligned<N>>,
     pub(super) own: Parameters,
-    pub(super) shared: Parameters,
     /// The sum of the parts, and its gradient.
     pub(super) rows: Vec<Aligned<N>>,
     pub(super) gradient: Vec<Aligned<N>>,
 }
 
 impl Embedding {
-    pub(super) fn for_lines_of(k: u32, rng: &mut Xoshiro256PlusPlus) -> Embedding {
+    pub(super) fn for_lines_of(k: u32, variants: usize, rng: &mut Xoshiro256PlusPlus) -> Embedding {
         let traits = |block: u32, strip: Strip| {
             let (most, fullest, next) = fullest_windows(k, strip);
             let (below, above) = nearest_stones(strip);
@@ -53,13 +63,27 @@ impl Embedding {
             ]
         };
         let patterns = (0..4).flat_map(|block| Strip::of_patterns().map(move |s| traits(block, s)));
-        let knights = (1..=(ROWS - PATTERN_ROWS) as u32).map(|row| [[0, 0, 0, 0, row]; 3]);
-        Table::new(patterns.chain(knights), (ONE, MAX_EMBEDDING), 0.1, rng)
+        let alone = |row: usize| [[0, 0, 0, 0, row as u32]; 3];
+        let threats = (1..=2).flat_map(|side| {
+            let best = move |[a, b, c, _]: [u32; 4]| {
+                [
+                    [a / 2, b / 2, 0, 0, side],
+                    [a, b, 0, 0, side],
+                    [a, b, c, 0, side],
+                ]
+            };
+            threat_sets().map(best)
+        });
+        let rows = patterns
+            .chain((PATTERN_ROWS..THREAT_ROWS).map(alone))
+            .chain(threats)
+            .chain((EDGE_ROWS..ROWS).map(alone));
+        Table::new(rows, variants, (ONE, MAX_EMBEDDING), 0.1, rng)
     }
 }
 
 impl Gates {
-    pub(super) fn for_lines_of(k: u32, rng: &mut Xoshiro256PlusPlus) -> Gates {
+    pub(super) fn for_lines_of(k: u32, variants: usize, rng: &mut Xoshiro256PlusPlus) -> Gates {
         let traits = |color: u32, strip: Strip| {
             let (most, fullest, _) = fullest_windows(k, strip);
             let (length, stones) = (strip.length - strip.centre, strip.stones >> strip.centre);
@@ -71,13 +95,14 @@ impl Gates {
             ]
         };
         let rows = (0..2).flat_map(|color| Strip::of_gates().map(move |s| traits(color, s)));
-        Table::new(rows, (GATE_ONE, MAX_GATE), 0.15, rng)
+        Table::new(rows, variants, (GATE_ONE, MAX_GATE), 0.15, rng)
     }
 }
 
 impl<const N: usize> Table<N> {
     fn new(
         rows: impl Iterator<Item = Traits>,
+        variants: usize,
         (one, limit): (i32, i16),
         spread: f32,
         rng: &mut Xoshiro256PlusPlus,
@@ -90,78 +115,94 @@ impl<const N: usize> Table<N> {
         let groups_of_row: Vec<[usize; 3]> = rows
             .map(|traits| [0, 1, 2].map(|kind| number((kind, traits[kind]))))
             .collect();
-        let zeros = vec![Aligned::ZERO; groups_of_row.len()];
-        let mut table = Table {
+        let zeros = || vec![Aligned::ZERO; groups_of_row.len()];
+        let random = Parameters::uniform(numbers.len() * N, spread, rng).values;
+        let mut base = zeros();
+        for (row, groups) in base.iter_mut().zip(&groups_of_row) {
+            for &group in groups {
+                add_scaled(&mut row.0, 1.0, &random.as_chunks().0[group]);
+            }
+        }
+        let variant = |_| Variant {
+            base: base.clone(),
+            own: Parameters::new(base.len() * N, || 0.0),
+            rows: zeros(),
+            gradient: zeros(),
+        };
+        Table {
             one: one as f32,
             limit,
-            own: Parameters::new(zeros.len() * N, || 0.0),
-            shared: Parameters::uniform(numbers.len() * N, spread, rng),
+            common: Parameters::new(base.len() * N, || 0.0),
+            groups: Parameters::new(random.len(), || 0.0),
+            variants: (0..variants).map(variant).collect(),
             groups_of_row,
-            base: zeros.clone(),
-            rows: zeros.clone(),
-            gradient: zeros,
-        };
-        table.sum_parts();
-        table
+        }
     }
 
-    pub(super) fn start_from(&mut self, rows: &[Row<N>]) {
-        for (row, integers) in self.base.iter_mut().zip(rows) {
+    pub(super) fn start_from(&mut self, variant: usize, rows: &[Row<N>]) {
+        for (row, integers) in self.variants[variant].base.iter_mut().zip(rows) {
             row.0 = integers.0.map(|value| f32::from(value) / self.one);
         }
-        self.shared.values.fill(0.0);
-        self.sum_parts();
     }
 
-    pub(super) fn quantise(&self) -> Vec<Row<N>> {
+    pub(super) fn quantise(&self, variant: usize) -> Vec<Row<N>> {
         let step = self.one / STEPS_PER_UNIT;
         let most = (f32::from(self.limit) / step).floor();
         let integer =
             |value: f32| ((value * STEPS_PER_UNIT).round().clamp(-most, most) * step) as i16;
-        self.rows
-            .iter()
-            .map(|row| Row(row.0.map(integer)))
-            .collect()
+        let rows = self.variants[variant].rows.iter();
+        rows.map(|row| Row(row.0.map(integer))).collect()
     }
 
+    /// Brings the rows of these variants up to date.
     #[inline(always)]
-    pub(super) fn sum_parts(&mut self) {
+    pub(super) fn sum_parts(&mut self, variants: Range<usize>) {
         let limit = f32::from(self.limit) / self.one;
-        let (own, shared) = (
-            self.own.values.as_chunks().0,
-            self.shared.values.as_chunks().0,
+        let (common, shared) = (
+            self.common.values.as_chunks().0,
+            self.groups.values.as_chunks().0,
         );
-        let parts = self.base.iter().zip(own).zip(&self.groups_of_row);
-        for (row, ((&Aligned(mut sum), own), groups)) in self.rows.iter_mut().zip(parts) {
-            add_scaled(&mut sum, 1.0, own);
-            for &group in groups {
-                add_scaled(&mut sum, 1.0, &shared[group]);
-            }
-            row.0 = clamped(sum, -limit, limit);
-        }
-    }
-
-    /// Moves the rows' gradient to the parts that they were summed from.
-    #[inline(always)]
-    pub(super) fn share_gradient(&mut self) {
-        let own = self.own.gradient.as_chunks_mut().0;
-        let shared = self.shared.gradient.as_chunks_mut().0;
-        for ((row, own), groups) in self.gradient.iter_mut().zip(own).zip(&self.groups_of_row) {
-            *own = std::mem::replace(&mut row.0, [0.0; N]);
-            for &group in groups {
-                add_scaled(&mut shared[group], 1.0, own);
+        for variant in &mut self.variants[variants] {
+            let own = variant.own.values.as_chunks().0;
+            for (i, groups) in self.groups_of_row.iter().enumerate() {
+                let mut sum = variant.base[i].0;
+                add_scaled(&mut sum, 1.0, &own[i]);
+                add_scaled(&mut sum, 1.0, &common[i]);
+                for &group in groups {
+                    add_scaled(&mut sum, 1.0, &shared[group]);
+                }
+                variant.rows[i].0 = clamped(sum, -limit, limit);
             }
         }
     }
 
-    /// Applies the gradient gathered since the last step.
+    /// Moves the gradient of these variants' rows to the parts that they were summed from.
     #[inline(always)]
-    pub(super) fn step(&mut self, update: Update) {
+    pub(super) fn share_gradient(&mut self, variants: Range<usize>) {
+        let common = self.common.gradient.as_chunks_mut().0;
+        let shared = self.groups.gradient.as_chunks_mut().0;
+        for variant in &mut self.variants[variants] {
+            let own = variant.own.gradient.as_chunks_mut().0;
+            for (i, groups) in self.groups_of_row.iter().enumerate() {
+                own[i] = std::mem::replace(&mut variant.gradient[i].0, [0.0; N]);
+                add_scaled(&mut common[i], 1.0, &own[i]);
+                for &group in groups {
+                    add_scaled(&mut shared[group], 1.0, &own[i]);
+                }
+            }
+        }
+    }
+
+    /// Applies the gradient that these variants have gathered since the last step.
+    #[inline(always)]
+    pub(super) fn step(&mut self, variants: Range<usize>, update: Update) {
         let limit = f32::from(self.limit) / self.one;
-        self.share_gradient();
-        self.own.step(update.slowed(OWN_RATE), OWN_DECAY, limit);
-        self.shared.step(update, DECAY, limit);
-        self.sum_parts();
+        self.share_gradient(variants.clone());
+        for variant in &mut self.variants[variants] {
+            variant.own.step(update.slowed(ROW_RATE), ROW_DECAY, limit);
+        }
+        self.common.step(update.slowed(ROW_RATE), ROW_DECAY, limit);
+        self.groups.step(update, DECAY, limit);
     }
 }
 
@@ -177,15 +218,8 @@ fn nearest_stones(strip: Strip) -> (u32, u32) {
 /// Over the windows of a strip that cover its centre: the most stones in one,
 /// how many have that many, and how many have one fewer.
 fn fullest_windows(k: u32, strip: Strip) -> (u32, u32, u32) {
-    let Strip {
-        length,
-        stones,
-        centre,
-    } = strip;
-    let starts = (centre.saturating_sub(k - 1)..=centre).filter(|start| start + k <= length);
-    let counts: Vec<u32> = starts
-        .map(|s| (stones >> s & ((1 << k) - 1)).count_ones())
-        .collect();
+    let held = |window: u32| (strip.stones & window).count_ones();
+    let counts: Vec<u32> = strip.windows(k).map(held).collect();
     let most = counts.iter().copied().max().unwrap_or(0);
     let holding = |fewer: u32| {
         counts

@@ -1,6 +1,7 @@
-//! The training loop.
+//! Fitting networks to samples, batch by batch.
 
 use std::fmt;
+use std::ops::AddAssign;
 
 use fearless_simd::{Level, dispatch};
 use rand::SeedableRng;
@@ -9,12 +10,13 @@ use rand::seq::SliceRandom;
 
 use super::adam::Update;
 use super::model::Model;
-use super::samples::{Example, Sample, Samples};
-use crate::eval::Weights;
+use super::samples::{Example, Place, Samples};
+use crate::eval::network::Network;
 
 const BATCH: usize = 512;
-/// The share of the steps over which the rate rises to its peak; it then falls to zero.
+/// The share of the positions over which the rate rises to its peak; it then falls to zero.
 const WARM_UP: f32 = 0.02;
+const BLOCKS: usize = 2;
 
 /// What to train, how long and how fast.
 #[derive(Clone, Copy)]
@@ -24,105 +26,119 @@ pub(crate) struct Schedule {
     pub(crate) positions: usize,
     pub(crate) peak_rate: f32,
     pub(crate) seed: u64,
-    /// The network's mixing blocks.
-    pub(crate) blocks: usize,
+    /// The mixing blocks. By default none of the start's is lost.
+    pub(crate) blocks: Option<usize>,
 }
 
-/// Mean divergences from the targets, in nats.
+/// Divergences from the targets, in nats, summed over some positions. It prints their means.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct MeanLoss {
-    pub(crate) value: f64,
-    pub(crate) policy: f64,
+pub(crate) struct Loss {
+    pub(super) value: f64,
+    pub(super) policy: f64,
+    positions: f64,
 }
 
-impl fmt::Display for MeanLoss {
+impl fmt::Display for Loss {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "value {:.4} policy {:.4}", self.value, self.policy)
+        let [value, policy] = [self.value, self.policy].map(|sum| sum / self.positions);
+        write!(f, "value {value:.4} policy {policy:.4}")
     }
 }
 
-impl MeanLoss {
-    fn add(&mut self, other: MeanLoss, weight: f64) {
-        self.value += weight * other.value;
-        self.policy += weight * other.policy;
+impl AddAssign for Loss {
+    fn add_assign(&mut self, other: Loss) {
+        self.value += other.value;
+        self.policy += other.policy;
+        self.positions += other.positions;
     }
 }
 
-/// A network being trained.
+/// The networks of the samples' games, being trained.
 pub(crate) struct Fit {
     samples: Samples,
     schedule: Schedule,
     model: Model,
     rng: Xoshiro256PlusPlus,
-    steps: u32,
+    learned: usize,
 }
 
 impl Fit {
-    pub(crate) fn new(samples: Samples, schedule: Schedule) -> Fit {
+    /// `starts` has each game's first weights, or `None` for random ones.
+    pub(crate) fn new(samples: Samples, schedule: Schedule, starts: &[Option<Network>]) -> Fit {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(schedule.seed);
+        let most = starts
+            .iter()
+            .flatten()
+            .map(Network::blocks)
+            .fold(BLOCKS, usize::max);
+        let mut model = Model::new(samples.members(), schedule.blocks.unwrap_or(most), &mut rng);
+        for (member, start) in starts.iter().enumerate() {
+            start
+                .iter()
+                .for_each(|start| model.start_from(member, start));
+        }
         Fit {
-            model: Model::new(samples.game(), schedule.blocks, &mut rng),
             samples,
             schedule,
+            model,
             rng,
-            steps: 0,
+            learned: 0,
         }
     }
 
-    /// Replaces the random first weights by those of a file, which may be of another game,
-    /// or by this game's embedded ones. Returns false if `weights` has neither.
-    pub(crate) fn start_from(&mut self, weights: &Weights) -> bool {
-        let game = weights.game().unwrap_or(self.samples.game());
-        let network = weights.network(&game);
-        network.inspect(|n| self.model.start_from(n)).is_some()
-    }
-
-    /// One pass over the training positions. `on_batch` is told how many more are done.
-    pub(crate) fn epoch(&mut self, mut on_batch: impl FnMut(usize)) -> MeanLoss {
+    /// The positions of one epoch. Each batch is of one game.
+    pub(crate) fn batches(&mut self) -> Vec<Vec<Place>> {
         let mut order = self.samples.training.clone();
         order.shuffle(&mut self.rng);
         order.truncate(self.schedule.positions);
-        let all_steps = order.len().div_ceil(BATCH) as f32 * self.schedule.epochs as f32;
-        let mut mean = MeanLoss::default();
-        for batch in order.chunks(BATCH) {
-            let progress = (self.steps as f32 + 0.5) / all_steps;
-            self.steps += 1;
-            let update = Update {
-                rate: self.schedule.peak_rate * (progress / WARM_UP).min(1.0 - progress),
-                scale: 1.0 / BATCH as f32,
-                count: self.steps,
+        order.sort_by_cached_key(|&place| self.samples.member(place));
+        let games = order.chunk_by(|&a, &b| self.samples.member(a) == self.samples.member(b));
+        let mut batches: Vec<_> = games.flat_map(|g| g.chunks(BATCH)).map(Vec::from).collect();
+        batches.shuffle(&mut self.rng);
+        batches
+    }
+
+    /// Takes one step, and returns the loss before it.
+    pub(crate) fn learn(&mut self, batch: &[Place]) -> Loss {
+        let each = self.schedule.positions.min(self.samples.training.len());
+        let done = self.learned + batch.len() / 2;
+        let progress = (done as f32 + 0.5) / (each as f32 * self.schedule.epochs as f32);
+        self.learned += batch.len();
+        let update = Update {
+            rate: self.schedule.peak_rate * (progress / WARM_UP).min(1.0 - progress).max(0.0),
+            scale: 1.0 / BATCH as f32,
+        };
+        let (member, loss) = (self.samples.member(batch[0]), self.pass(batch, true));
+        dispatch!(Level::new(), _simd => self.model.step(member, update));
+        loss
+    }
+
+    /// The loss on the first network's games that training never sees, if there are any.
+    pub(crate) fn held_out_loss(&mut self) -> Option<Loss> {
+        let mut places = self.samples.held_out.clone();
+        places.retain(|&place| self.samples.member(place) == 0);
+        (!places.is_empty()).then(|| self.pass(&places, false))
+    }
+
+    /// The loss on some positions of one game. With `learn`, its gradient is gathered too.
+    fn pass(&mut self, places: &[Place], learn: bool) -> Loss {
+        let (mut sum, mut example) = (Loss::default(), Example::default());
+        let member = self.samples.member(places[0]);
+        self.model.prepare(member);
+        for &place in places {
+            self.samples.describe(place, &mut example);
+            let losses = self.model.run(member, &example, learn);
+            sum += Loss {
+                value: losses.value.into(),
+                policy: losses.policy.into(),
+                positions: 1.0,
             };
-            mean.add(self.pass(batch, Some(update)), 1.0 / order.len() as f64);
-            on_batch(batch.len());
-        }
-        mean
-    }
-
-    /// The loss on the games that training never sees, if there are any.
-    pub(crate) fn held_out_loss(&mut self) -> Option<MeanLoss> {
-        let samples = self.samples.held_out.clone();
-        let mut mean = MeanLoss::default();
-        mean.add(self.pass(&samples, None), 1.0 / samples.len() as f64);
-        (!samples.is_empty()).then_some(mean)
-    }
-
-    /// The summed losses of `samples`, learning from them if there is an `update`.
-    fn pass(&mut self, samples: &[Sample], update: Option<Update>) -> MeanLoss {
-        let (mut sum, mut example) = (MeanLoss::default(), Example::default());
-        for &sample in samples {
-            dispatch!(Level::new(), _simd => self.samples.describe(sample, &mut example));
-            let losses = self.model.run(&example, update.is_some());
-            sum.value += f64::from(losses.value);
-            sum.policy += f64::from(losses.policy);
-        }
-        if let Some(update) = update {
-            dispatch!(Level::new(), _simd => self.model.step(update));
         }
         sum
     }
 
-    /// The weights file of the network as it stands.
-    pub(crate) fn weights_file(&self) -> Vec<u8> {
-        self.model.quantise().to_bytes()
+    /// The weights file of one game's network as it stands.
+    pub(crate) fn weights_file(&mut self, member: usize) -> Vec<u8> {
+        self.model.quantise(member).to_bytes()
     }
 }

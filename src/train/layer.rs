@@ -28,6 +28,15 @@ impl Layer {
         }
     }
 
+    /// A layer whose outputs are all zero.
+    pub(super) fn zeroed((inputs, outputs): (usize, usize), input_one: i32) -> Layer {
+        Layer {
+            weights: Parameters::new(inputs * outputs, || 0.0),
+            biases: Parameters::new(outputs, || 0.0),
+            bias_one: (input_one * WEIGHT_ONE) as f32,
+        }
+    }
+
     #[inline(always)]
     pub(super) fn forward<const IN: usize, const OUT: usize>(
         &self,

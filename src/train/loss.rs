@@ -20,6 +20,8 @@ pub(super) struct Losses {
     pub(super) policy: f32,
     /// The policy's weight in the gradient.
     pub(super) policy_weight: f32,
+    /// The weighted sum over the heads that only training has.
+    pub(super) spares: f32,
 }
 
 fn divergence(target: f32, predicted: f32) -> f32 {

@@ -3,7 +3,7 @@
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 
-use super::embedding::Gates;
+use super::embedding::Variant;
 use super::layer::Layer;
 use super::vector::{Aligned, add_scaled, clamped, gated};
 use crate::eval::features::{GATE_ROWS, GRID, Inputs, cell};
@@ -70,24 +70,24 @@ impl Mixing {
     pub(super) fn forward<S: Simd>(
         &mut self,
         simd: S,
-        (gates, layer): (&Gates, &Layer),
-        points: &[(Point, Inputs)],
+        (gates, layer): (&Variant<{ 2 * MESSAGE }>, &Layer),
+        points: &[Inputs],
         sums: &mut [Aligned<CHANNELS>],
     ) {
         for point in self.speakers.drain(..) {
             self.messages[cell(point, 0, 0)] = Aligned::ZERO;
         }
-        for (&(point, _), sum) in points.iter().zip(&*sums) {
+        for (&Inputs { point, .. }, sum) in points.iter().zip(&*sums) {
             let part = sum.0.as_chunks().0[self.block];
             self.messages[cell(point, 0, 0)].0 = clamped(part, 0.0, CEILING);
             self.speakers.push(point);
         }
         let gates = &gates.rows[..GATE_ROWS];
         self.heard.clear();
-        for (point, inputs) in points {
+        for inputs in points {
             let mut heard = [f32x16::splat(simd, 0.0); 2];
             for_each_half_ray!(|ray, half| {
-                let ([own, other], [a, b]) = (inputs.gates(ray), cells(*point, ray, half));
+                let ([own, other], [a, b]) = (inputs.gates(ray), cells(inputs.point, ray, half));
                 let said = load(simd, &self.messages[a].0, 0) + load(simd, &self.messages[b].0, 0);
                 let gate = load(simd, &gates[own].0, half) + load(simd, &gates[other].0, half);
                 heard[half] = said.mul_add(gate, heard[half]);
@@ -118,8 +118,8 @@ impl Mixing {
     pub(super) fn backward<S: Simd>(
         &mut self,
         simd: S,
-        (gates, layer): (&mut Gates, &mut Layer),
-        points: &[(Point, Inputs)],
+        (gates, layer): (&mut Variant<{ 2 * MESSAGE }>, &mut Layer),
+        points: &[Inputs],
         slopes: &mut [Aligned<CHANNELS>],
     ) {
         self.gather_layer_gradient(simd, layer, slopes);
@@ -132,7 +132,7 @@ impl Mixing {
         for (row, values) in weights.iter_mut().zip(layer.weights.values.as_chunks().0) {
             row.0 = *values;
         }
-        for ((point, inputs), slopes) in points.iter().zip(&*slopes) {
+        for (inputs, slopes) in points.iter().zip(&*slopes) {
             let mut parts = [f32x16::splat(simd, 0.0); 4];
             for (slopes, weights) in slopes.0.chunks_exact(4).zip(weights.chunks_exact(4)) {
                 for (i, part) in parts.iter_mut().enumerate() {
@@ -141,7 +141,7 @@ impl Mixing {
             }
             let d_heard = (parts[0] + parts[1]) + (parts[2] + parts[3]);
             for_each_half_ray!(|ray, half| {
-                let ([own, other], [a, b]) = (inputs.gates(ray), cells(*point, ray, half));
+                let ([own, other], [a, b]) = (inputs.gates(ray), cells(inputs.point, ray, half));
                 let said = load(simd, &self.messages[a].0, 0) + load(simd, &self.messages[b].0, 0);
                 let gate = load(simd, &rows[own].0, half) + load(simd, &rows[other].0, half);
                 add(simd, &mut d_rows[own].0, half, d_heard * said);

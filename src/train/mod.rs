@@ -8,16 +8,22 @@ mod adam;
 mod data;
 mod embedding;
 mod fit;
+mod game;
+mod generations;
+mod head;
 mod layer;
 mod loss;
 mod mixing;
 mod model;
+mod openings;
 mod samples;
 mod selfplay;
+mod shard;
 #[cfg(test)]
 mod tests;
 mod vector;
 
-pub(crate) use fit::{Fit, Schedule};
+pub(crate) use fit::{Fit, Loss, Schedule};
+pub(crate) use generations::{Event, Generation, Plan, Run, files_in};
 pub(crate) use samples::Samples;
 pub(crate) use selfplay::SelfPlay;

@@ -4,6 +4,8 @@ use std::path::Path;
 use rand::RngExt;
 
 use super::adam::Parameters;
+use super::data::Episode;
+use super::embedding::Table;
 use super::loss::VALUE_WEIGHT;
 use super::model::Model;
 use super::samples::Example;
@@ -19,12 +21,16 @@ fn self_play(rules: Rules) -> SelfPlay {
         seed: 1,
         playouts: 8,
         weights: Weights::NONE,
+        challenger: None,
     }
 }
 
 /// Plays up to game `last` into `path` and returns how many games were missing.
 fn play_into(run: &SelfPlay, path: &Path, last: u64) -> usize {
-    let (mut shard, missing) = run.resume(path, 1..=last).unwrap();
+    let mut shard = run.open(path).unwrap();
+    let missing: Vec<_> = (1..=last)
+        .filter(|n| !shard.results.contains_key(n))
+        .collect();
     let count = missing.len();
     run.run(&mut shard, missing, 1, || {}).unwrap();
     count
@@ -36,13 +42,17 @@ fn samples(rules: Rules, games: u64) -> Samples {
     Samples::load(&[folder.path().to_owned()]).unwrap()
 }
 
-/// A model with two blocks that have an effect, as new ones do not.
+/// A model with two blocks and spare heads that have an effect, as new ones do not.
 fn mixing_model(rules: Rules, seed: u64) -> Model {
     let mut rng = rng(seed);
-    let mut model = Model::new(rules, 2, &mut rng);
-    for mix in model.heads.iter_mut().flat_map(|head| &mut head.mixes) {
-        (mix.weights.values).fill_with(|| rng.random_range(-0.2..0.2));
+    let mut model = Model::new(&[rules], 2, &mut rng);
+    for head in &mut model.members[0].heads {
+        let spares = head.policies[1..].iter_mut().map(|spare| &mut spare.layer);
+        for layer in head.mixes.iter_mut().chain(spares) {
+            (layer.weights.values).fill_with(|| rng.random_range(-0.2..0.2));
+        }
     }
+    model.prepare(0);
     model
 }
 
@@ -62,7 +72,7 @@ fn an_interrupted_shard_resumes_to_the_same_games() {
     assert_eq!(play_into(&run, &cut, 4), 0);
 
     let other = SelfPlay { seed: 2, ..run };
-    let error = other.resume(&whole, 1..=4).err().unwrap();
+    let error = other.open(&whole).err().unwrap();
     assert!(error.to_string().contains("another game, size, seed"));
     assert_eq!(fs::read_to_string(&whole).unwrap(), text);
 }
@@ -113,31 +123,38 @@ fn bad_data_is_refused_with_its_line() {
 fn gradients_match_finite_differences() {
     let mut samples = samples(Rules::CONNECT6, 2);
     let mut example = Example::default();
-    let sample = samples.training[samples.training.len() - 1];
-    samples.describe(sample, &mut example);
+    let places = samples.training.clone();
+    let has_every_target = |&place: &_| {
+        samples.describe(place, &mut example);
+        example.spares.iter().all(|targets| !targets.is_empty())
+    };
+    places.into_iter().find(has_every_target).unwrap();
     let mut model = mixing_model(Rules::CONNECT6, 1);
-    let policy_weight = model.run(&example, true).policy_weight;
-    let tables = &mut model.tables[0];
-    tables.embedding.share_gradient();
-    tables
-        .gates
-        .iter_mut()
-        .for_each(|gates| gates.share_gradient());
+    let policy_weight = model.run(0, &example, true).policy_weight;
+    model.embedding.share_gradient(0..1);
+    (model.gates.iter_mut()).for_each(|gates| gates.share_gradient(0..1));
 
+    fn parts<const N: usize>(table: &mut Table<N>) -> [&mut Parameters; 3] {
+        [
+            &mut table.variants[0].own,
+            &mut table.common,
+            &mut table.groups,
+        ]
+    }
     fn block(model: &mut Model, head: usize, index: usize) -> &mut Parameters {
-        let (tables, head) = (&mut model.tables[0], &mut model.heads[head]);
-        let mut blocks = vec![&mut tables.embedding.own, &mut tables.embedding.shared];
-        blocks.extend(
-            tables
-                .gates
-                .iter_mut()
-                .flat_map(|g| [&mut g.own, &mut g.shared]),
-        );
-        let layers = head.mixes.iter_mut().chain(&mut head.layers);
+        let head = &mut model.members[0].heads[head];
+        let mut blocks = Vec::from(parts(&mut model.embedding));
+        blocks.extend(model.gates.iter_mut().flat_map(parts));
+        let policies = head.policies.iter_mut().map(|policy| &mut policy.layer);
+        let layers = head
+            .mixes
+            .iter_mut()
+            .chain(&mut head.layers)
+            .chain(policies);
         blocks.extend(layers.flat_map(|layer| [&mut layer.weights, &mut layer.biases]));
         blocks.swap_remove(index)
     }
-    for index in 0..18 {
+    for index in 0..29 {
         let gradient = &block(&mut model, example.head, index).gradient;
         let steepest = gradient
             .iter()
@@ -146,11 +163,9 @@ fn gradients_match_finite_differences() {
         let (at, &slope) = steepest.unwrap();
         let mut loss_after = |change: f32| {
             block(&mut model, example.head, index).values[at] += change;
-            let tables = &mut model.tables[0];
-            tables.embedding.sum_parts();
-            tables.gates.iter_mut().for_each(|gates| gates.sum_parts());
-            let losses = model.run(&example, false);
-            VALUE_WEIGHT * losses.value + policy_weight * losses.policy
+            model.prepare(0);
+            let losses = model.run(0, &example, false);
+            VALUE_WEIGHT * losses.value + policy_weight * losses.policy + losses.spares
         };
         let measured = (loss_after(1e-3) - loss_after(-2e-3)) / 2e-3;
         loss_after(1e-3);
@@ -169,71 +184,122 @@ fn the_policy_learns_most_where_the_position_is_better_than_it_looked() {
     let mut model = mixing_model(Rules::GOMOKU, 1);
     let [lost, won] = [-1.0, 1.0].map(|value| {
         example.target = Evaluation { value, draw: 0.0 };
-        model.run(&example, false).policy_weight
+        model.run(0, &example, false).policy_weight
     });
     assert_eq!(lost, 0.25);
     assert!(won > 4.0, "{won}");
 }
 
-#[test]
-fn an_epoch_stops_at_the_positions_asked_for() {
-    let schedule = Schedule {
-        epochs: 1,
-        positions: 7,
+fn schedule(epochs: u32, positions: usize, blocks: Option<usize>) -> Schedule {
+    Schedule {
+        epochs,
+        positions,
         peak_rate: 0.01,
         seed: 0,
-        blocks: 0,
-    };
-    let mut done = 0;
-    Fit::new(samples(Rules::GOMOKU, 3), schedule).epoch(|more| done += more);
-    assert_eq!(done, 7);
+        blocks,
+    }
+}
+
+#[test]
+fn an_epoch_stops_at_the_positions_asked_for() {
+    let mut fit = Fit::new(samples(Rules::GOMOKU, 3), schedule(1, 7, Some(0)), &[None]);
+    assert_eq!(fit.batches().concat().len(), 7);
 }
 
 #[test]
 fn training_lowers_the_held_out_loss_for_other_games_too() {
-    let schedule = Schedule {
-        epochs: 4,
-        positions: usize::MAX,
-        peak_rate: 0.01,
-        seed: 0,
-        blocks: 1,
-    };
-    let mut fit = Fit::new(samples(Rules::RENJU, 26), schedule);
+    let schedule = schedule(4, usize::MAX, Some(1));
+    let mut fit = Fit::new(samples(Rules::RENJU, 26), schedule, &[None]);
     let before = fit.held_out_loss().unwrap();
-    (0..4).for_each(|_| _ = fit.epoch(|_| {}));
+    for _ in 0..4 {
+        fit.batches().iter().for_each(|batch| _ = fit.learn(batch));
+    }
     assert!(fit.held_out_loss().unwrap().policy < 0.9 * before.policy);
-    let network = Network::from_bytes(&fit.weights_file()).unwrap();
+    let network = Network::from_bytes(&fit.weights_file(0)).unwrap();
     assert!(network.game.same_game(&Rules::RENJU));
 }
 
 #[test]
-fn a_model_started_from_a_network_is_that_network() {
-    let network = mixing_model(Rules::GOMOKU, 3).quantise();
-    let mut model = Model::new(Rules::RENJU, 2, &mut rng(4));
-    model.start_from(&network);
-    let copy = model.quantise();
-    assert!(copy.tables == [&network.tables[..], &network.tables].concat());
-    for (copy, head) in copy.heads.iter().zip(network.heads.iter().cycle()) {
-        assert!(copy.mixes == head.mixes && copy.layers == head.layers);
+fn a_fit_starts_as_the_network_that_it_is_given_with_all_its_blocks() {
+    let mut model = Model::new(&[Rules::GOMOKU], 4, &mut rng(3));
+    model.members[0].heads[0].mixes[3].weights.values.fill(0.5);
+    let network = model.quantise(0);
+    let copy = |blocks| {
+        let samples = Samples::of(&[Rules::GOMOKU]);
+        let mut fit = Fit::new(samples, schedule(1, 0, blocks), &[Some(network.clone())]);
+        Network::from_bytes(&fit.weights_file(0)).unwrap()
+    };
+    assert!(copy(None) == network);
+    assert_eq!(copy(Some(1)).blocks(), 1);
+}
+
+#[test]
+fn what_one_game_teaches_reaches_the_tables_of_another() {
+    let mut joint = Samples::of(&[Rules::GOMOKU, Rules::CARO]);
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.jsonl");
+    play_into(&self_play(Rules::GOMOKU), &path, 2);
+    joint
+        .add(shard::Shard::read(&path).unwrap().into())
+        .unwrap();
+    let mut fit = Fit::new(joint, schedule(1, usize::MAX, Some(0)), &[None, None]);
+    let before = Network::from_bytes(&fit.weights_file(1)).unwrap();
+    fit.batches().iter().for_each(|batch| _ = fit.learn(batch));
+    let after = Network::from_bytes(&fit.weights_file(1)).unwrap();
+    assert!(after.tables != before.tables && after.heads == before.heads);
+}
+
+#[test]
+fn a_game_that_was_played_twice_is_learned_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let [first, longer] = ["first", "longer"].map(|name| folder.path().join(name));
+    play_into(&self_play(Rules::GOMOKU), &first, 2);
+    play_into(&self_play(Rules::GOMOKU), &longer, 3);
+    let counts = |paths: &[_]| Samples::load(paths).unwrap().counts();
+    assert_eq!(counts(&[first, longer.clone()]), counts(&[longer]));
+}
+
+#[test]
+fn a_won_game_is_proved_backwards_and_a_pair_shares_its_opening() {
+    let run = SelfPlay {
+        playouts: 32,
+        challenger: Some(Weights::NONE),
+        ..self_play(Rules::GOMOKU)
+    };
+    let games: Vec<Episode> = (1..=8).map(|number| run.play(number)).collect();
+    assert!(
+        games
+            .chunks(2)
+            .all(|pair| pair[0].opening == pair[1].opening)
+    );
+    let mut longest = 0;
+    for game in games.iter().filter(|game| game.result != 0) {
+        let steps = game.steps.iter().enumerate().rev();
+        let proved: Vec<_> = steps.take_while(|(_, step)| step.1.abs() == 1000).collect();
+        for (i, step) in &proved {
+            let for_black = [1, -1][(game.opening.len() + i) % 2] * step.1.signum();
+            assert_eq!(for_black, i16::from(game.result));
+        }
+        longest = longest.max(proved.len());
     }
+    assert!(longest >= 3, "{longest}");
 }
 
 #[test]
 fn the_integer_network_computes_what_the_model_does() {
     let mut samples = samples(Rules::CONNECT6, 1);
     let mut model = mixing_model(Rules::CONNECT6, 2);
-    let mut evaluator = Evaluator::new(Some(model.quantise().into()));
+    let mut evaluator = Evaluator::new(Some(model.quantise(0).into()));
     let mut example = Example::default();
     for sample in samples.training.clone() {
-        samples.describe(sample, &mut example);
-        let (board, mut ranked) = (samples.set_up(sample), Vec::new());
-        let points = example.points.iter().map(|&(point, _)| point).collect();
+        let (board, mut ranked) = (samples.describe(sample, &mut example), Vec::new());
+        let points = example.points.iter().map(|inputs| inputs.point).collect();
         example.target = evaluator.evaluate(board, &points, &mut ranked);
         let total: f32 = ranked.iter().map(|(logit, _)| logit.exp()).sum();
         let shares = ranked.iter().map(|(logit, _)| logit.exp() / total);
         example.policy = shares.enumerate().collect();
         // The model's losses against the engine's outputs are their divergences: 2e-4 for a gap of 0.02.
-        let losses = model.run(&example, false);
+        let losses = model.run(0, &example, false);
         assert!(losses.value < 2e-4 && losses.policy < 2e-3);
     }
     assert!(samples.training.len() > 5);

@@ -1,5 +1,6 @@
 //! A file of every kind that release 0.1.0 wrote, as it wrote it, in `tests/released`.
-//! Its browser storage is in `.ci/checks/browser/storage.js`.
+//! Its browser storage is in `.ci/checks/browser/storage.js`. The weights of version 2 are
+//! from release 0.2.0.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -7,9 +8,9 @@ use std::{fs, io};
 
 use inarow::notation::{read_record_file, rules_name};
 use inarow::rules::Rules;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::run::inarow;
+use crate::run::{inarow, piped};
 
 fn released(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -26,6 +27,27 @@ fn copies(names: &[&str]) -> tempfile::TempDir {
         fs::copy(released(name), path).unwrap();
     }
     folder
+}
+
+fn unpack(name: &str, to: &Path) {
+    let mut packed = flate2::read::GzDecoder::new(fs::File::open(released(name)).unwrap());
+    io::copy(&mut packed, &mut fs::File::create(to).unwrap()).unwrap();
+}
+
+#[test]
+fn weights_of_version_2_give_the_values_that_they_gave() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    unpack("tictactoe-2.nn.gz", file.path());
+    let args = format!(
+        "analyze --game tictactoe --nodes 2 --weights {}",
+        file.path().display()
+    );
+    let answer: Value = piped(&args, br#"{"moves":["A1"]}"#).1.parse().unwrap();
+    let best = &answer["candidates"][0];
+    assert_eq!(
+        (&best["winrate"], &best["prior"]),
+        (&json!(0.50102633), &json!(0.3923379))
+    );
 }
 
 #[test]
@@ -73,13 +95,7 @@ fn a_match_is_reported_and_resumed() {
 #[test]
 fn self_play_goes_on_and_trains_further_from_old_weights() {
     let folder = copies(&["data/shard-1-of-1.jsonl"]);
-    let mut packed =
-        flate2::read::GzDecoder::new(fs::File::open(released("tictactoe.nn.gz")).unwrap());
-    io::copy(
-        &mut packed,
-        &mut fs::File::create(folder.path().join("old.nn")).unwrap(),
-    )
-    .unwrap();
+    unpack("tictactoe.nn.gz", &folder.path().join("old.nn"));
     let run = |args| inarow(folder.path(), args).unwrap();
     let added = run("train selfplay --game tictactoe --games 32 --playouts 8 --seed 1 --out data");
     assert!(added.starts_with("2 new games"), "{added}");

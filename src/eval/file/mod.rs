@@ -1,14 +1,14 @@
 //! Weights files. `docs/training.md` gives their layouts.
 
+mod tensors;
 mod version1;
-mod version2;
 
 use std::io;
 
 use super::network::Network;
 use crate::rules::{Rules, zobrist};
 
-const VERSION: u8 = 2;
+const VERSION: u8 = 3;
 /// No file comes near this size.
 pub(super) const MAX_MIB: usize = 4;
 
@@ -81,7 +81,7 @@ fn read<T: Into<i64> + Copy, const N: usize>(
 impl Network {
     /// A file of the latest version.
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        version2::write(self)
+        tensors::write(self)
     }
 
     /// Reads a file of any version.
@@ -89,7 +89,7 @@ impl Network {
         if bytes.starts_with(version1::MAGIC) {
             version1::read_network(bytes)
         } else {
-            version2::read_network(bytes)
+            tensors::read_network(bytes)
         }
     }
 }

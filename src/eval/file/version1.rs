@@ -2,6 +2,7 @@
 //! present one in which all that it lacks is zero, and so gives the same values.
 
 use super::{WeightsError, checksum, game, read};
+use crate::eval::features::THREAT_ROWS;
 use crate::eval::network::{CHANNELS, MAX_BIAS, MAX_EMBEDDING, MAX_WEIGHT, Network};
 
 pub(super) const MAGIC: &[u8; 8] = b"INAROWNN";
@@ -35,7 +36,7 @@ pub(super) fn read_network(bytes: &[u8]) -> Result<Network, WeightsError> {
         _ => return Err(WeightsError::Damaged("its checksum is wrong")),
     };
     let (first, others) = network.tables.split_at_mut(1);
-    for row in &mut first[0].embedding {
+    for row in &mut first[0].embedding[..THREAT_ROWS] {
         read(&mut rest, &mut row.0, i16::from_le_bytes, MAX_EMBEDDING)?;
     }
     others

@@ -24,6 +24,7 @@ use super::{Failure, LINE_TOO_LONG};
 use crate::engine::{Engine, OptionSpec, whole};
 use crate::notation::{Provenance, Record};
 use crate::rules::Point;
+use crate::usage;
 use command::Command;
 use commands::{Entry, TABLE};
 pub(super) use framing::urgency;
@@ -224,16 +225,7 @@ fn lines(items: impl IntoIterator<Item = impl Display>) -> String {
     items.join("\n")
 }
 
-#[cfg(unix)]
 fn cpu_time() -> Reply {
-    use nix::sys::resource::{UsageWho, getrusage};
-    use nix::sys::time::TimeValLike;
-    let usage = getrusage(UsageWho::RUSAGE_SELF)?;
-    let time = usage.user_time() + usage.system_time();
-    Ok(format!("{:.3}", time.num_microseconds() as f64 / 1e6))
-}
-
-#[cfg(not(unix))]
-fn cpu_time() -> Reply {
-    Err("CPU time is not available on this system".into())
+    let time = usage::cpu_time().ok_or("CPU time is not available on this system")?;
+    Ok(format!("{:.3}", time.as_secs_f64()))
 }

@@ -1,4 +1,5 @@
-//! Version 2: a safetensors file, which any training framework can read and write.
+//! Versions 2 and 3: a safetensors file, which any training framework can read and write.
+//! Version 2 has no rows for threats and edges.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -7,6 +8,7 @@ use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
 
 use super::{VERSION, WeightsError, checksum, game, read};
+use crate::eval::features::{ROWS, THREAT_ROWS};
 use crate::eval::network::{
     Dense, MAX_BIAS, MAX_BLOCKS, MAX_EMBEDDING, MAX_GATE, MAX_WEIGHT, Network, Row,
 };
@@ -59,13 +61,14 @@ enum Part<'a> {
     Layer(&'a mut Dense),
 }
 
-fn parts(network: &mut Network) -> Vec<(String, Part<'_>)> {
+fn parts(network: &mut Network, version: u8) -> Vec<(String, Part<'_>)> {
     fn table<const N: usize>(rows: &mut [Row<N>], limit: i16) -> Part<'_> {
         Part::Table(rows.iter_mut().map(|row| &mut row.0[..]).collect(), limit)
     }
     let mut parts = Vec::new();
     for (t, tables) in network.tables.iter_mut().enumerate() {
-        let embedding = table(&mut tables.embedding, MAX_EMBEDDING);
+        let rows = if version == 2 { THREAT_ROWS } else { ROWS };
+        let embedding = table(&mut tables.embedding[..rows], MAX_EMBEDDING);
         parts.push((format!("tables.{t}.embedding"), embedding));
         for (b, gates) in tables.gates.iter_mut().enumerate() {
             parts.push((format!("tables.{t}.gates.{b}"), table(gates, MAX_GATE)));
@@ -84,7 +87,7 @@ fn parts(network: &mut Network) -> Vec<(String, Part<'_>)> {
 
 pub(super) fn write(network: &Network) -> Vec<u8> {
     let mut tensors: BTreeMap<String, (Dtype, Vec<usize>, Vec<u8>)> = BTreeMap::new();
-    for (name, part) in parts(&mut network.clone()) {
+    for (name, part) in parts(&mut network.clone(), VERSION) {
         match part {
             Part::Table(rows, _) => {
                 let values = rows.iter().flat_map(|row| row.iter());
@@ -135,7 +138,7 @@ fn read_header(bytes: &[u8]) -> Result<Header, WeightsError> {
     let text = text.ok_or(WeightsError::Foreign)?;
     let invalid = |_| WeightsError::Damaged("its header is invalid");
     let Format { version } = serde_json::from_str(text).map_err(invalid)?;
-    if version != VERSION {
+    if !(2..=VERSION).contains(&version) {
         return Err(WeightsError::Version(version));
     }
     let header: Header = serde_json::from_str(text).map_err(invalid)?;
@@ -161,7 +164,7 @@ pub(super) fn read_network(bytes: &[u8]) -> Result<Network, WeightsError> {
         tensor.map(|tensor| tensor.data()).ok_or(unfit)
     };
     let mut network = Network::zeroed(rules, header.blocks);
-    for (name, part) in parts(&mut network) {
+    for (name, part) in parts(&mut network, header.format.version) {
         match part {
             Part::Table(rows, limit) => {
                 let mut bytes = take(&name, Dtype::I16, &[rows.len(), rows[0].len()])?;

@@ -1,5 +1,7 @@
 //! `inarow train`: self-play data, and weights from it.
 
+mod generations;
+
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -14,7 +16,7 @@ use crate::files::{self, Destination, Kind};
 use crate::notation::{game_forms, parse_game, parse_size};
 use crate::referee::shard::Shard;
 use crate::rules::Rules;
-use crate::train::{Fit, Samples, Schedule, SelfPlay};
+use crate::train::{Fit, Loss, Samples, Schedule, SelfPlay};
 
 const WEIGHTS: Kind = Kind {
     name: "a weights file",
@@ -37,6 +39,8 @@ pub(super) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Stage {
+    /// Play, fit and test by turns until a limit; the same command resumes
+    Loop(generations::Args),
     /// Play games against itself and keep them as training data; the same command resumes
     Selfplay(SelfPlayArgs),
     /// Train a network on self-play data and write its weights
@@ -90,10 +94,11 @@ struct FitArgs {
     /// The weights to start from: builtin, or a file of any game [default: random ones]
     #[arg(long, value_name = "FILE")]
     from: Option<Weights>,
-    /// Blocks that mix nearby points: more see further and run slower
-    #[arg(long, value_name = "N", default_value_t = 2)]
+    /// Blocks that mix nearby points: more see further and run slower [default: 2, or more if
+    /// --from has more]
+    #[arg(long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u8).range(..=MAX_BLOCKS as i64))]
-    blocks: u8,
+    blocks: Option<u8>,
     /// Passes over the data
     #[arg(long, value_name = "N", default_value_t = 3)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1000))]
@@ -111,6 +116,7 @@ struct FitArgs {
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     match args.stage {
+        Stage::Loop(args) => generations::run(args)?,
         Stage::Selfplay(args) => self_play(args)?,
         Stage::Fit(args) => fit(&args)?,
     }
@@ -122,30 +128,32 @@ fn progress_bar(length: usize, unit: &str) -> anyhow::Result<ProgressBar> {
     Ok(ProgressBar::new(length as u64).with_style(ProgressStyle::with_template(&template)?))
 }
 
+/// The game on each of `sizes`, or on its own board if there are none.
+fn boards(game: Rules, sizes: &[(usize, usize)]) -> anyhow::Result<Vec<Rules>> {
+    let own = sizes.is_empty().then_some(Ok(game));
+    let sized = sizes
+        .iter()
+        .map(|&(width, height)| game.with_size(width, height));
+    Ok(sized.chain(own).collect::<Result<_, _>>()?)
+}
+
 fn self_play(args: SelfPlayArgs) -> anyhow::Result<()> {
     args.weights.check(&args.game)?;
-    let sized = args
-        .size
-        .iter()
-        .map(|&(width, height)| args.game.with_size(width, height));
-    let boards = sized.collect::<Result<Vec<_>, _>>()?;
     let run = SelfPlay {
-        boards: if boards.is_empty() {
-            vec![args.game]
-        } else {
-            boards
-        },
+        boards: boards(args.game, &args.size)?,
         seed: args.seed,
         playouts: args.playouts,
         weights: args.weights,
+        challenger: None,
     };
     let part = args.shard.unwrap_or(Shard::WHOLE);
     let name = format!("shard-{}-of-{}.jsonl", part.index, part.count);
     let mut guard = args.force.guard();
     let folder = guard.folder(&args.out, |folder| vec![(folder.join(&name), SHARD)])?;
     let path = folder.join(name);
-    let (mut shard, missing) =
-        run.resume(&path, (1..=args.games).filter(|&number| part.takes(number)))?;
+    let mut shard = run.open(&path)?;
+    let is_missing = |number: &u64| part.takes(*number) && !shard.results.contains_key(number);
+    let missing: Vec<u64> = (1..=args.games).filter(is_missing).collect();
     let count = missing.len();
     let bar = progress_bar(count, "games")?;
     run.run(&mut shard, missing, args.concurrency.into(), || {
@@ -184,21 +192,24 @@ fn fit(args: &FitArgs) -> anyhow::Result<()> {
         positions: (args.positions).map_or(training, |most| training.min(most as usize)),
         peak_rate: args.rate,
         seed: args.seed,
-        blocks: args.blocks.into(),
+        blocks: args.blocks.map(usize::from),
     };
-    let mut fit = Fit::new(samples, schedule);
-    if let Some(weights) = &args.from {
-        ensure!(
-            fit.start_from(weights),
-            "--from {weights} has no network for this game"
-        );
-        if let Some(loss) = fit.held_out_loss() {
-            say(format!("at the start: held-out loss {loss}"));
-        }
+    let start = |from: &Weights| {
+        let network = from.adapted(&samples.members()[0]);
+        network.with_context(|| format!("--from {from} has no network for this game"))
+    };
+    let start = args.from.as_ref().map(start).transpose()?;
+    let mut fit = Fit::new(samples, schedule, &[start]);
+    if let Some(loss) = args.from.as_ref().and_then(|_| fit.held_out_loss()) {
+        say(format!("at the start: held-out loss {loss}"));
     }
     for epoch in 1..=args.epochs {
         let bar = progress_bar(schedule.positions, "positions")?;
-        let loss = fit.epoch(|done| bar.inc(done as u64));
+        let mut loss = Loss::default();
+        for batch in fit.batches() {
+            loss += fit.learn(&batch);
+            bar.inc(batch.len() as u64);
+        }
         bar.finish_and_clear();
         let held_out = fit
             .held_out_loss()
@@ -208,5 +219,5 @@ fn fit(args: &FitArgs) -> anyhow::Result<()> {
             held_out.unwrap_or_default()
         ));
     }
-    files::replace(&out, &fit.weights_file()).with_context(|| format!("cannot write {}", args.out))
+    files::replace(&out, &fit.weights_file(0)).with_context(|| format!("cannot write {}", args.out))
 }

@@ -1,0 +1,293 @@
+//! The network's inputs, shared by the engine and the trainer.
+//!
+//! Each empty point near a stone selects rows of the embedding table. For each colour they
+//! are its [pattern](pattern) in each of the four lanes, the four threats that a stone there
+//! would make, and the count of its stones a knight's move away. One more row gives the
+//! distances to the edges. All ignore reflection, so the network is the same under every
+//! symmetry of the board.
+//!
+//! Each of the point's eight *rays* also selects a row of the gate table for each
+//! colour: the pattern again, one point shorter, with the ray's side told from the other.
+
+mod pattern;
+
+use pattern::{GATES, PATTERNS, Patterns, REACH, THREATS, padded};
+pub(crate) use pattern::{RAY, Strip};
+
+use crate::rules::{Color, Point, PointSet, Rules};
+use crate::threat::{Board, Lane, Lanes, bits};
+
+/// Pattern rows come in four blocks: the mover's and the opponent's on straight
+/// lanes, then the same on diagonals.
+pub(crate) const PATTERN_ROWS: usize = 4 * PATTERNS;
+const KNIGHT_COUNTS: usize = 9;
+/// The rows that follow those of the knights are not in the first two versions of the file.
+pub(crate) const THREAT_ROWS: usize = PATTERN_ROWS + 2 * KNIGHT_COUNTS;
+/// Unordered sets of four threats.
+pub(crate) const THREAT_SETS: usize = THREATS * (THREATS + 1) * (THREATS + 2) * (THREATS + 3) / 24;
+pub(crate) const EDGE_ROWS: usize = THREAT_ROWS + 2 * THREAT_SETS;
+/// Unordered pairs of distances, from 0 to `REACH`.
+pub(crate) const ROWS: usize = EDGE_ROWS + (REACH + 1) * (REACH + 2) / 2;
+/// The mover's, then the opponent's.
+pub(crate) const GATE_ROWS: usize = 2 * GATES;
+
+const ROW: isize = Point::at(0, 1).index() as isize;
+/// What one step up each direction's lane adds to a point's index.
+const STEPS: [isize; 4] = [1, ROW, ROW + 1, 1 - ROW];
+const KNIGHT_MOVES: [isize; 4] = [ROW - 2, ROW + 2, 2 * ROW - 1, 2 * ROW + 1];
+/// Keeps the rays of every point within a grid of [`GRID`] cells.
+const MARGIN: usize = RAY * STEPS[2] as usize;
+pub(crate) const GRID: usize = Point::INDICES + 2 * MARGIN;
+
+/// The points that count as near a stone: two steps any way, or three along a lane.
+const NEAR: [u32; 7] = [
+    0b1001001, 0b0111110, 0b0111110, 0b1111111, 0b0111110, 0b0111110, 0b1001001,
+];
+
+/// The four threats of a point, in three bits each.
+const THREAT_CODES: usize = THREATS.pow(4);
+
+/// For each code, the number of its set.
+static THREAT_TABLE: [u16; THREAT_CODES] = {
+    let mut table = [0; THREAT_CODES];
+    let mut code = 0;
+    while code < THREAT_CODES {
+        // Taken in rising order, the threats are a number in the combinatorial system.
+        let (mut threat, mut taken) = (0, 0);
+        while threat < THREATS {
+            let mut lane = 0;
+            while lane < 4 {
+                if code >> (3 * lane) & 7 == threat {
+                    let (mut term, mut i) = (1, 0);
+                    while i <= taken {
+                        term = term * (threat + i) / (i + 1);
+                        i += 1;
+                    }
+                    table[code] += term as u16;
+                    taken += 1;
+                }
+                lane += 1;
+            }
+            threat += 1;
+        }
+        code += 1;
+    }
+    table
+};
+
+/// Every set of four threats, highest first, in the order of their rows.
+pub(crate) fn threat_sets() -> impl Iterator<Item = [u32; 4]> {
+    let up_to = |threat: u32| 0..=threat;
+    up_to(THREATS as u32 - 1).flat_map(move |a| {
+        up_to(a).flat_map(move |b| up_to(b).flat_map(move |c| up_to(c).map(move |d| [a, b, c, d])))
+    })
+}
+
+/// What one colour's lanes select for a point.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
+struct Lines {
+    gates: [[u16; 2]; 4],
+    rows: [u16; 4],
+    threats: [u8; 4],
+}
+
+impl Lines {
+    /// The number of its set of threats.
+    #[inline(always)]
+    fn threat_set(&self) -> u16 {
+        let bytes = u32::from_le_bytes(self.threats);
+        let pairs = (bytes | bytes >> 5) & 0x3f_003f;
+        THREAT_TABLE[(pairs | pairs >> 10) as usize % THREAT_CODES]
+    }
+}
+
+/// All that one point selects, as the side to move sees it.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
+pub(crate) struct Inputs {
+    /// The mover's, then the opponent's.
+    gates: [[[u16; 2]; 4]; 2],
+    lines: [[u16; 4]; 2],
+    others: [u16; 5],
+    pub(crate) point: Point,
+}
+
+impl Inputs {
+    /// Its rows of the embedding.
+    #[inline(always)]
+    pub(crate) fn rows(&self) -> [usize; 13] {
+        let mut rows = [0; 13];
+        for (side, lines) in self.lines.iter().enumerate() {
+            for (lane, &row) in lines.iter().enumerate() {
+                rows[4 * side + lane] = (lane / 2 * 2 + side) * PATTERNS + usize::from(row);
+            }
+        }
+        for (row, &other) in rows[8..].iter_mut().zip(&self.others) {
+            *row = other.into();
+        }
+        rows
+    }
+
+    /// The gate rows of the ray with this number, from 0 to 7.
+    #[inline(always)]
+    pub(crate) fn gates(&self, ray: usize) -> [usize; 2] {
+        let gate = |side: usize| usize::from(self.gates[side][ray / 2][ray % 2]);
+        [gate(0), GATES + gate(1)]
+    }
+}
+
+/// The inputs of every empty point, kept up to date incrementally.
+///
+/// The update is lazy. It compares the board with the one last seen, so the many stones
+/// that the VCF search places and takes back cost the network nothing.
+pub(crate) struct Features {
+    rules: Rules,
+    patterns: Patterns,
+    /// Those of the board last seen, if there was one.
+    stones: Option<[PointSet; 2]>,
+    /// By point and colour.
+    lines: Box<[[Lines; 2]; Point::INDICES]>,
+    edge_rows: Box<[u16; Point::INDICES]>,
+    /// By cell and colour.
+    knights: Box<[[u8; 2]; GRID]>,
+    /// Working space, left zero: the bits of each lane that need a look.
+    stale: [u32; Lane::COUNT],
+}
+
+impl Features {
+    /// For boards of these rules alone.
+    pub(crate) fn new(rules: Rules) -> Features {
+        let mut edge_rows = Box::new([0; Point::INDICES]);
+        for point in rules.points() {
+            let margin = |at: usize, side: usize| at.min(side - 1 - at).min(REACH);
+            let x = margin(point.x(), rules.width());
+            let y = margin(point.y(), rules.height());
+            edge_rows[point.index()] =
+                (EDGE_ROWS + x.max(y) * (x.max(y) + 1) / 2 + x.min(y)) as u16;
+        }
+        Features {
+            rules,
+            patterns: Patterns::new(&rules),
+            stones: None,
+            lines: Box::new([Default::default(); Point::INDICES]),
+            edge_rows,
+            knights: Box::new([[0; 2]; GRID]),
+            stale: [0; Lane::COUNT],
+        }
+    }
+
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// Replaces `inputs` by those of the empty `points` of `board`.
+    #[inline(always)]
+    pub(crate) fn gather(&mut self, board: &Board, points: &PointSet, inputs: &mut Vec<Inputs>) {
+        self.update(board);
+        let mover = board.to_move();
+        inputs.clear();
+        for point in points.iter() {
+            let lines = &self.lines[point.index()];
+            let (own, other) = (&lines[mover], &lines[!mover]);
+            let knights = &self.knights[cell(point, 0, 0)];
+            inputs.push(Inputs {
+                gates: [own.gates, other.gates],
+                lines: [own.rows, other.rows],
+                others: [
+                    PATTERN_ROWS as u16 + u16::from(knights[mover]),
+                    (PATTERN_ROWS + KNIGHT_COUNTS) as u16 + u16::from(knights[!mover]),
+                    THREAT_ROWS as u16 + own.threat_set(),
+                    (THREAT_ROWS + THREAT_SETS) as u16 + other.threat_set(),
+                    self.edge_rows[point.index()],
+                ],
+                point,
+            });
+        }
+    }
+
+    #[inline(always)]
+    fn update(&mut self, board: &Board) {
+        let stones = [*board.stones(Color::Black), *board.stones(Color::White)];
+        let mut lanes = Lanes::default();
+        let mut mark = |point: Point| {
+            for (lane, bit) in Lane::through(point) {
+                self.stale[lane.index()] |= (((2u64 << (2 * REACH)) - 1) << bit >> REACH) as u32;
+                lanes.set(lane, true);
+            }
+        };
+        let old = self.stones.replace(stones).unwrap_or_else(|| {
+            self.rules.points().for_each(&mut mark);
+            Default::default()
+        });
+        for color in Color::BOTH {
+            for point in (stones[color] ^ old[color]).iter() {
+                mark(point);
+                let change = if old[color].contains(point) { -1 } else { 1 };
+                for step in KNIGHT_MOVES.into_iter().flat_map(|step| [step, -step]) {
+                    let count = &mut self.knights[cell(point, 0, 0).wrapping_add_signed(step)];
+                    count[color] = count[color].wrapping_add_signed(change);
+                }
+            }
+        }
+        for lane in lanes {
+            let ([black, white], inside) = board.contents(lane);
+            let contents = [padded(black, inside), padded(white, inside)];
+            let direction = lane.direction() as usize;
+            for bit in bits(std::mem::take(&mut self.stale[lane.index()]) & board.vacant(lane)) {
+                let patterns = self.patterns.at(contents, bit);
+                for (lines, pattern) in self.lines[lane.point(bit).index()].iter_mut().zip(patterns)
+                {
+                    lines.rows[direction] = pattern.row;
+                    lines.gates[direction] = pattern.gates;
+                    lines.threats[direction] = pattern.threat;
+                }
+            }
+        }
+    }
+}
+
+/// The cell of the grid that lies `distance` points along a ray of `point`.
+#[inline(always)]
+pub(crate) fn cell(point: Point, ray: usize, distance: isize) -> usize {
+    let step = STEPS[ray / 2] * (2 * (ray % 2) as isize - 1);
+    (point.index() + MARGIN).wrapping_add_signed(step * distance)
+}
+
+/// The empty points near a stone. Leaving out the rest keeps the network
+/// independent of the board's size.
+#[inline(always)]
+pub(crate) fn near_points(board: &Board) -> PointSet {
+    let stones = *board.stones(Color::Black) | *board.stones(Color::White);
+    stones.dilated(&NEAR) & *board.empty()
+}
+
+/// How many sets of tables a game's network has: one for each colour, if they
+/// play by different rules.
+pub(crate) fn table_count(rules: &Rules) -> usize {
+    1 + usize::from(rules.has_fouls(Color::Black))
+}
+
+/// The set of tables that serves this position.
+pub(crate) fn table(board: &Board) -> usize {
+    board.to_move() as usize % table_count(board.rules())
+}
+
+/// How many heads a game's network has: one for each stone of a turn or, where
+/// the colours play by different rules, one for each colour.
+pub(crate) fn head_count(rules: &Rules) -> usize {
+    if rules.has_fouls(Color::Black) {
+        2
+    } else {
+        rules.p()
+    }
+}
+
+/// The head that serves this position.
+pub(crate) fn head(board: &Board) -> usize {
+    if board.rules().has_fouls(Color::Black) {
+        board.to_move() as usize
+    } else {
+        board.left().min(board.rules().p()) - 1
+    }
+}
