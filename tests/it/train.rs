@@ -117,9 +117,12 @@ fn the_loop_survives_being_killed_at_each_stage_and_a_larger_limit_extends_it() 
             assert_eq!(pair[1]["elo"] != pair[0]["elo"], is_promoted);
         }
     }
-    assert!(Weights::load(&path.join("run/best.nn")).is_ok());
     let error = run(&format!("{LOOP} --generations 4 --size 6")).unwrap_err();
     assert!(error.contains("a run of other games or boards"), "{error}");
+    fs::write(path.join("run/loop.json"), "").unwrap();
+    let error = run(&format!("{LOOP} --generations 4 --force")).unwrap_err();
+    assert!(error.contains("loop.json"), "{error}");
+    assert!(Weights::load(&path.join("run/best.nn")).is_ok());
 }
 
 #[test]

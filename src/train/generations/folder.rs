@@ -88,22 +88,23 @@ fn label(game: &Rules) -> String {
     game_name(game).replace(|c: char| !c.is_ascii_alphanumeric(), "-")
 }
 
-/// The files in `folder` that a run might replace. They are a run's if its state is there.
+/// The files in `folder` that a run might replace. They are a run's if a state is there. One
+/// that cannot be read is refused later, so that `--force` never costs a damaged run its networks.
 pub(crate) fn files_in(folder: &Path) -> Vec<(PathBuf, Kind)> {
     let kind = Kind {
         name: "a file of a training loop",
         ending: None,
-        holds: |path| files::is_json_with(&path.with_file_name(STATE), FORMAT),
+        holds: |path| path.with_file_name(STATE).exists(),
     };
     let network = Kind {
-        holds: |path| files::is_json_with(&path.with_file_name("..").join(STATE), FORMAT),
+        holds: |path| path.with_file_name("..").join(STATE).exists(),
         ..kind
     };
     let entries = |folder: PathBuf| folder.read_dir().into_iter().flatten().flatten();
     let is_ours = |entry: &fs::DirEntry| {
         let name = entry.file_name().to_string_lossy().into_owned();
         let is_best = name == "best.nn" || (name.starts_with("best-") && name.ends_with(".nn"));
-        is_best || [STATE, LOG].contains(&&name[..])
+        is_best || name == LOG
     };
     let is_numbered = |entry: &fs::DirEntry| {
         let name = entry.file_name().into_encoded_bytes();
