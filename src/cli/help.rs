@@ -23,6 +23,7 @@ const LEADS: &[(&str, &str, &[&str])] = &[
     ("inarow openings", "inarow openings --game renju --count 100 > even.txt", &["stones", "margin", "seed"]),
     ("inarow report", "inarow report results", &["json", "html"]),
     ("inarow check", "inarow check session.gtp", &["engine", "bless", "timeout"]),
+    ("inarow train loop", "inarow train loop --game mnk:9,9,5 --out run --time 3600", &["time", "generations", "from", "concurrency"]),
     ("inarow bench", "", &[]),
 ];
 

@@ -19,6 +19,9 @@ use crate::train::{Event, Generation, Plan, Run, files_in};
 
 #[derive(clap::Args)]
 #[group(id = "loop")]
+#[command(
+    override_usage = "inarow train loop --game GAME --out DIR (--time SECS | --generations N)"
+)]
 #[command(group = clap::ArgGroup::new("limit").required(true).multiple(true))]
 pub(super) struct Args {
     #[arg(long, value_name = "GAME", value_parser = parse_game, required = true)]
