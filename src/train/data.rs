@@ -26,10 +26,27 @@ pub(super) struct Recipe {
     pub(super) challenger: Option<String>,
 }
 
+/// The fields by which a file of training says what it is.
 #[derive(Serialize, Deserialize)]
-struct Format {
+pub(super) struct Format {
     format: String,
     version: u32,
+}
+
+impl Format {
+    /// Refuses another version, and another format with the cause `foreign`.
+    pub(super) fn check(&self, format: &str, version: u32, foreign: &str) -> Result<(), String> {
+        if self.format != format {
+            return Err(foreign.to_owned());
+        }
+        if self.version != version {
+            let found = self.version;
+            return Err(format!(
+                "format version {found}; this program reads version {version}"
+            ));
+        }
+        Ok(())
+    }
 }
 
 #[derive(Serialize)]
@@ -93,14 +110,10 @@ pub(super) fn read(
 }
 
 fn header(line: &str) -> Result<Recipe, String> {
-    match journal::parse::<Format>(line) {
-        Ok(found) if found.format == FORMAT && found.version == VERSION => journal::parse(line),
-        Ok(found) if found.format == FORMAT => Err(format!(
-            "format version {}; this program reads version {VERSION}",
-            found.version
-        )),
-        _ => Err("not inarow self-play data".to_owned()),
-    }
+    const FOREIGN: &str = "not inarow self-play data";
+    let found: Format = journal::parse(line).map_err(|_| FOREIGN)?;
+    found.check(FORMAT, VERSION, FOREIGN)?;
+    journal::parse(line)
 }
 
 /// A shard's file, locked and open for more games.

@@ -14,6 +14,7 @@ use crate::files::{self, FileError, Kind};
 use crate::journal::{self, Journal};
 use crate::notation::game_name;
 use crate::rules::Rules;
+use crate::train::data::Format;
 use crate::train::shard;
 
 const FORMAT: &str = "inarow-loop";
@@ -119,21 +120,11 @@ pub(crate) fn files_in(folder: &Path) -> Vec<(PathBuf, Kind)> {
 }
 
 fn read_state(path: &Path) -> Result<State, String> {
-    #[derive(Deserialize)]
-    struct Format {
-        format: String,
-        version: u32,
-    }
     let bytes = files::read(path, STATE_MIB).map_err(|error| error.to_string())?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    match journal::parse::<Format>(&text)? {
-        found if found.format != FORMAT => Err("not the state of a training loop".to_owned()),
-        found if found.version != VERSION => Err(format!(
-            "format version {}; this program reads version {VERSION}",
-            found.version
-        )),
-        _ => journal::parse(&text),
-    }
+    let found: Format = journal::parse(&text)?;
+    found.check(FORMAT, VERSION, "not the state of a training loop")?;
+    journal::parse(&text)
 }
 
 impl Folder {
@@ -275,7 +266,11 @@ impl Folder {
     }
 
     pub(super) fn best_file(&self, game: &Rules) -> PathBuf {
-        self.path.join(best_name(&self.members, game))
+        if *game == self.members[0] {
+            self.path.join("best.nn")
+        } else {
+            self.path.join(format!("best-{}.nn", label(game)))
+        }
     }
 
     /// Copies the best networks to their fixed names. Until one has beaten the hand-written
@@ -294,14 +289,6 @@ impl Folder {
             files::replace(&path, &bytes).map_err(|error| FileError::at(&path, error))?;
         }
         Ok(())
-    }
-}
-
-fn best_name(members: &[Rules], game: &Rules) -> String {
-    if *game == members[0] {
-        "best.nn".to_owned()
-    } else {
-        format!("best-{}.nn", label(game))
     }
 }
 
