@@ -80,10 +80,13 @@ scenario("candidates show their lines, can be barred, and are never of another p
   await tab.place("H8 J9");
   await tab.press("a");
   await tab.sees("#black-rate", /^Black \d+%$/);
+  const height = () => tab.page.$eval("#analysis", (card) => card.offsetHeight);
+  const fullHeight = await height();
   await tab.page.hover("#candidates tr");
   await tab.sees("#board .expected.on-black", /^1/);
   await tab.click("#candidates .bar");
   const [barred] = await tab.marked("barred", 1);
+  assert.equal(await height(), fullHeight);
   await tab.page.hover("#status");
   assert(!(await tab.marked("candidate", 5)).includes(barred));
   await tab.click("#panes [value=study]", "#tools [value=bar]");
@@ -97,9 +100,10 @@ scenario("candidates show their lines, can be barred, and are never of another p
   const figures = tab.page.evaluate(async () => {
     document.getElementById("back").click();
     await new Promise((resolve) => new MutationObserver(resolve).observe(document.getElementById("stones"), { childList: true }));
-    return [document.getElementById("black-rate").textContent, document.querySelectorAll(".candidate").length];
+    const { offsetHeight } = document.getElementById("analysis");
+    return [document.getElementById("black-rate").textContent, document.querySelectorAll(".candidate").length, offsetHeight];
   });
-  assert.deepEqual(await figures, ["", 0]);
+  assert.deepEqual(await figures, ["", 0, fullHeight]);
 });
 
 scenario("a position is set up, its win is found, and each defence is answered", "--game gomoku", async (tab) => {
