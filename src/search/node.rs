@@ -47,7 +47,8 @@ pub(super) enum Rest {
     /// All lose within the node's `rest_lost_in` turns.
     #[default]
     Lost,
-    /// One may not lose, but is not searched: a Renju pass, or a stone barred from analysis.
+    /// One may not lose: a stone barred from analysis, or a Renju pass, which is searched only
+    /// once every stone has lost.
     Unknown,
     /// A Renju pass draws, since the opponent has just passed.
     Draw,
@@ -290,6 +291,29 @@ impl Node {
         }
     }
 
+    /// Whether every stone loses, so that a pass decides its value.
+    pub(super) fn rests_on_a_pass(&self) -> bool {
+        self.rest == Rest::Unknown && self.edges.iter().all(|edge| edge.status.rank() < 0)
+    }
+
+    /// Takes in the latest estimate of the pass on which it rests. Only a loss is a proof:
+    /// what else a pass achieves depends on whether the opponent's last move was one.
+    pub(super) fn record_pass(&mut self, estimate: Estimate, params: &Params) {
+        match estimate.status {
+            _ if !self.rests_on_a_pass() => {}
+            Status::Unseen => {}
+            Status::Loss(turns) => {
+                (self.rest, self.rest_lost_in) = (Rest::Lost, self.rest_lost_in.max(turns));
+                self.update(params);
+            }
+            // The opponent can always draw by passing too.
+            _ => {
+                self.estimate.value = estimate.value.min(0.0);
+                self.estimate.draw = estimate.draw + estimate.value.max(0.0);
+            }
+        }
+    }
+
     /// Recomputes the estimate from the edges. Keeping no running sum lets a
     /// refuted stone drop out, and lets transpositions share their children.
     pub(super) fn update(&mut self, params: &Params) {
@@ -321,7 +345,11 @@ impl Node {
         });
         self.estimate = match best_settled {
             Status::Win(_) => Estimate::proved(best_settled),
-            _ if is_exhausted && self.rest == Rest::Unknown => drawn,
+            Status::Draw if is_exhausted && self.rest == Rest::Unknown => drawn,
+            _ if is_exhausted && self.rest == Rest::Unknown => Estimate::open(Evaluation {
+                value: -1.0,
+                draw: 0.0,
+            }),
             _ if is_exhausted => Estimate::proved(best_settled),
             Status::Draw if sum.value <= 0.0 => drawn,
             _ if weight == 0.0 => Estimate {

@@ -91,6 +91,8 @@ pub(super) struct Thread<'a> {
     reported_nodes: u64,
     playouts: u64,
     is_stopped: bool,
+    /// The key of the position after the latest pass on the way down.
+    after_pass: Option<u64>,
 }
 
 impl<'a> Thread<'a> {
@@ -106,6 +108,7 @@ impl<'a> Thread<'a> {
             reported_nodes: 0,
             playouts: 0,
             is_stopped: false,
+            after_pass: None,
         }
     }
 
@@ -189,6 +192,20 @@ impl<'a> Thread<'a> {
         estimate
     }
 
+    /// Spends up to `playouts` below a Renju pass, and returns its estimate for the side to move.
+    #[inline(never)]
+    fn follow_pass(&mut self, how: impl Expansion, playouts: u32) -> Estimate {
+        if self.after_pass == Some(self.board.key()) {
+            return Estimate::proved(Status::Draw);
+        }
+        let pass = self.board.skip_turn();
+        let earlier = self.after_pass.replace(self.board.key());
+        let estimate = self.descend(how, playouts, u32::MAX);
+        self.after_pass = earlier;
+        self.board.take_back(pass);
+        estimate.for_previous_turn()
+    }
+
     /// Enters the board's position by an edge that now has `edge_visits`.
     fn descend(&mut self, expansion: impl Expansion, playouts: u32, edge_visits: u32) -> Estimate {
         let (tt, key) = (self.tt, expansion.key(&self.board));
@@ -254,6 +271,14 @@ impl<'a> Thread<'a> {
                     drop(node);
                     let options = expansion.options(self, &summary);
                     self.widen(slot, key, &options);
+                }
+                Selection::Exhausted if node.rests_on_a_pass() => {
+                    drop(node);
+                    let result = self.follow_pass(expansion, playouts);
+                    return slot.open(key).map_or(estimate, |mut node| {
+                        node.record_pass(result, self.params);
+                        node.estimate
+                    });
                 }
                 Selection::Exhausted => break,
             }

@@ -28,7 +28,7 @@ pub(crate) struct Settings {
 impl Default for Settings {
     fn default() -> Settings {
         Settings {
-            hash_mb: 64,
+            hash_mb: 256,
             threads: 1,
             level: MAX_LEVEL,
             weights: Weights::default(),

@@ -3,6 +3,7 @@ use std::collections::{HashMap, HashSet};
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 
+use super::mcts::Mcts;
 use super::playout::Thread;
 use super::root::Root;
 use super::skill::Skill;
@@ -180,6 +181,19 @@ fn a_lost_position_gives_its_longest_defence_with_the_proof() {
     assert_eq!(best.verdict, Some(Verdict::Loss(1)));
     assert!(points("G8 M8").contains(&best.point));
     assert_eq!((&found.turn[..], best.line.len()), (&[best.point][..], 2));
+}
+
+#[test]
+fn a_renju_position_whose_every_stone_loses_is_lost_once_its_pass_is() {
+    let rules = Rules::RENJU.with_size(9, 9).unwrap();
+    let position = arranged(rules, "A1 J1 A9", "D2 E2 F2 D8 E8 F8", Black);
+    let mut searcher = Searcher::new(&settings(1));
+    let params = searcher.prepare(&rules);
+    // The first level sees no null-move threat, which would settle the pass at once.
+    let shared = Shared::unlimited(&searcher.tt, params, Skill::of_level(1));
+    let mut thread = Thread::new(&shared, &mut searcher.main, &position);
+    let mut verdicts = (0..20_000).map(|_| thread.search(Mcts, 1).status.verdict());
+    assert_eq!(verdicts.find_map(|v| v), Some(Verdict::Loss(2)));
 }
 
 #[test]

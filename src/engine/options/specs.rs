@@ -143,7 +143,7 @@ static TABLE: LazyLock<[OptionSpec; 18]> = LazyLock::new(|| {
         OptionSpec {
             name: "hash",
             value: Some("MB"),
-            help: "Memory for the search's tables, in MiB [default: 64]",
+            help: "Memory for the search's tables, in MiB [default: 256]",
             set: |o, text| o.take(Setting::Hash(whole(text, HASH_MIB)? as usize)),
             get: |o| o.settings.hash_mb.to_string(),
         },
