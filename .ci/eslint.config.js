@@ -1,7 +1,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const PAGE = "src/ui/web/*/*.js";
+const PAGE = "src/ui/web/**/*.js";
 
 export default [
   js.configs.recommended,

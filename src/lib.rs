@@ -5,10 +5,8 @@
 //! plays them, and [`study`] reviews them. The `examples` folder has a bot, an analyser and
 //! a record converter.
 //!
-//! | Feature | Adds |
-//! |---|---|
-//! | `web` (default) | `inarow web`, in the executable. A library user can do without it |
-//! | `serde` | `Serialize` and `Deserialize` for the value types. Points, rules and actions are stored as their text, and games and trees as SGF |
+//! The default feature, `web`, is only for the executable. The value types have `Serialize` and
+//! `Deserialize`: points, rules and actions are stored as their text, and games and trees as SGF.
 //!
 //! On `wasm32-unknown-unknown` the four modules work with one thread and no files.
 

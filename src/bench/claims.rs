@@ -1,7 +1,6 @@
-//! What `explain` said during matches, held against how the games ended.
+//! What engines claimed during matches, held against how the games ended.
 
 use std::collections::BTreeMap;
-use std::io;
 use std::path::PathBuf;
 
 use super::Sheet;
@@ -11,7 +10,7 @@ use crate::referee::record::{GameRecord, Reason};
 
 const BANDS: usize = 10;
 /// A win rate that falls by more points than this in one turn has collapsed.
-const COLLAPSE: usize = 40;
+const COLLAPSE: f64 = 40.0;
 
 #[derive(Default)]
 struct Audit {
@@ -24,23 +23,6 @@ struct Audit {
     collapses: BTreeMap<String, (u32, u32)>,
 }
 
-/// The number that follows `words` in `sentence`.
-fn number_after(words: &str, sentence: &str) -> Option<usize> {
-    let (_, rest) = sentence.split_once(words)?;
-    rest.split(|c: char| !c.is_ascii_digit())
-        .next()?
-        .parse()
-        .ok()
-}
-
-/// The win rate in percent that `sentence` states or proves.
-fn stated_rate(sentence: &str) -> Option<usize> {
-    let proved = |words, rate| number_after(words, sentence).map(|_| rate);
-    number_after("win rate of ", sentence)
-        .or(proved("Forced win in ", 100))
-        .or(proved("opponent has a forced win within ", 0))
-}
-
 impl Audit {
     fn add(&mut self, game: &GameRecord) {
         if game.reason.is_forfeit() {
@@ -49,19 +31,18 @@ impl Audit {
         self.games += 1;
         let mut latest = [None; 2];
         for (i, note) in game.notes.iter().enumerate() {
-            let Some(color) = parse_color(&note.color) else {
+            let Some((color, claim)) = parse_color(&note.color).zip(note.claim()) else {
                 continue;
             };
-            if let Some(rate) = stated_rate(&note.reply)
-                && let Some(before) = latest[color].replace(rate)
-            {
+            let percent = (100.0 * f64::from(claim.winrate)).round();
+            if let Some(before) = latest[color].replace(percent) {
                 let engine = [&game.black, &game.white][color];
                 let (collapses, turns) = self.collapses.entry(engine.clone()).or_default();
-                *collapses += u32::from(before > rate + COLLAPSE);
+                *collapses += u32::from(before > percent + COLLAPSE);
                 *turns += 1;
             }
             let half_points = game.result.half_points(color);
-            if let Some(turns) = number_after("Forced win in ", &note.reply) {
+            if let Some(turns) = claim.wins_within.map(|turns| turns as usize) {
                 let taken = game.notes[i..]
                     .iter()
                     .filter(|later| later.color == note.color)
@@ -73,11 +54,11 @@ impl Audit {
                 self.upheld += usize::from(
                     half_points == 2 && (taken <= turns || game.reason == Reason::Resign),
                 );
-            } else if let Some(percent) = number_after("win rate of ", &note.reply) {
-                let band = &mut self.bands[(percent.min(99) * BANDS) / 100];
+            } else if !claim.proved {
+                let band = &mut self.bands[(percent as usize).min(99) * BANDS / 100];
                 *band = (
                     band.0 + 1,
-                    band.1 + percent as f64,
+                    band.1 + percent,
                     band.2 + 50.0 * half_points as f64,
                 );
             }
@@ -86,7 +67,7 @@ impl Audit {
 }
 
 /// Audits match folders that were played with `--note explain`.
-pub(crate) fn audit(sheet: &mut Sheet, folders: &[PathBuf]) -> io::Result<()> {
+pub(crate) fn audit(sheet: &mut Sheet, folders: &[PathBuf]) -> anyhow::Result<()> {
     let mut audit = Audit::default();
     for folder in folders {
         let mut has_notes = false;
@@ -95,11 +76,12 @@ pub(crate) fn audit(sheet: &mut Sheet, folders: &[PathBuf]) -> io::Result<()> {
             audit.add(&game);
             Ok(())
         };
-        read_games(folder, add).map_err(io::Error::other)?;
-        if !has_notes {
-            let cause = format!("{}: no games played with --note explain", folder.display());
-            return Err(io::Error::other(cause));
-        }
+        read_games(folder, add)?;
+        anyhow::ensure!(
+            has_notes,
+            "{}: no games played with --note explain",
+            folder.display()
+        );
     }
     sheet.figure("games", audit.games)?;
     sheet.tally(

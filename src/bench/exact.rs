@@ -1,11 +1,10 @@
 //! Checks of the rules and the search against answers found by exhaustion or given in a file.
 
 use std::collections::HashMap;
-use std::io;
 use std::path::Path;
 
 use super::Sheet;
-use crate::engine::{Engine, Options};
+use crate::engine::{Engine, Options, Setting, Weights};
 use crate::notation::{Collection, GameResult};
 use crate::rules::{Color, Game, Outcome, Point, PointSet, Position, Rules};
 
@@ -46,7 +45,7 @@ fn exhaust(position: &Position, solved: &mut Solved) -> (i32, u64) {
     (value, games)
 }
 
-pub(crate) fn rules(sheet: &mut Sheet, options: &Options) -> io::Result<()> {
+pub(crate) fn rules(sheet: &mut Sheet, options: &Options) -> anyhow::Result<()> {
     let mut solved = Solved::new();
     let (_, games) = exhaust(&Position::new(Rules::TICTACTOE), &mut solved);
     sheet.figure("tic-tac-toe positions", solved.len())?;
@@ -58,12 +57,7 @@ pub(crate) fn rules(sheet: &mut Sheet, options: &Options) -> io::Result<()> {
     let open: Vec<_> = open
         .map(|(position, value, _)| (position.clone(), *value))
         .collect();
-    let mut engine = Engine::new(
-        options
-            .clone()
-            .with("weights", "builtin")
-            .map_err(io::Error::other)?,
-    );
+    let mut engine = Engine::new(options.changed([Setting::Weights(Weights::BUILTIN)])?);
     let keeps_value = |(position, value): &&(Position, i32)| {
         engine.load(Game::from(position.clone()));
         engine.play_turn().is_ok() && exhaust(engine.game().position(), &mut solved).0 == *value
@@ -90,30 +84,14 @@ fn wins_on_any_last_stone(line: &[Point]) -> bool {
 }
 
 /// Replays a file of games whose winners are stated.
-pub(crate) fn games(sheet: &mut Sheet, path: &Path, options: &Options) -> io::Result<()> {
-    let (file, rules) = (
-        Collection::open_in(path, options.charset()),
-        options.rules(),
-    );
-    let games = file
-        .and_then(|file| file.listed_games(rules))
-        .map_err(io::Error::other)?;
-    let agrees = |listed: &&crate::notation::ListedGame| {
-        let stones: Vec<Point> = listed
-            .moves
-            .iter()
-            .filter_map(|played| played.point)
-            .collect();
-        let outcome = after(&Position::new(*rules), &stones).and_then(|end| end.outcome());
-        match (outcome, listed.result) {
+pub(crate) fn games(sheet: &mut Sheet, path: &Path, options: &Options) -> anyhow::Result<()> {
+    let (mut right, mut all) = (0, 0);
+    Collection::open_in(path, options.charset())?.each_game(options.rules(), |game, stated| {
+        all += 1;
+        right += usize::from(match (game.position().outcome(), stated) {
             (Some(Outcome::Win(winner, _)), Some(GameResult::Win(stated, _))) => winner == stated,
             (outcome, stated) => outcome == Some(Outcome::Draw) && stated == Some(GameResult::Draw),
-        }
-    };
-    let right = games.iter().filter(agrees).count();
-    sheet.tally(
-        "games that end on their last stone as stated",
-        right,
-        games.len(),
-    )
+        });
+    })?;
+    sheet.tally("games that end on their last stone as stated", right, all)
 }

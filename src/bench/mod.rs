@@ -3,13 +3,13 @@
 pub(crate) mod claims;
 pub(crate) mod exact;
 pub(crate) mod process;
-pub(crate) mod provers;
 mod puzzle_file;
 pub(crate) mod puzzles;
+pub(crate) mod solver;
 pub(crate) mod speed;
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::Write;
 
 /// Prints figures as they come, and remembers whether any check failed.
 pub(crate) struct Sheet<'a> {
@@ -26,12 +26,12 @@ impl<'a> Sheet<'a> {
         self.failed
     }
 
-    fn figure(&mut self, label: &str, value: impl Display) -> io::Result<()> {
-        writeln!(self.out, "{label:<44} {value}")
+    fn figure(&mut self, label: &str, value: impl Display) -> anyhow::Result<()> {
+        Ok(writeln!(self.out, "{label:<44} {value}")?)
     }
 
     /// A count that is wrong unless it is `total`.
-    fn tally(&mut self, label: &str, right: usize, total: usize) -> io::Result<()> {
+    fn tally(&mut self, label: &str, right: usize, total: usize) -> anyhow::Result<()> {
         self.failed |= right != total;
         let mark = if right == total { "" } else { "  FAILED" };
         self.figure(label, format_args!("{right} of {total}{mark}"))

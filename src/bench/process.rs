@@ -1,13 +1,15 @@
 //! The executable as a client meets it: start-up, throughput, stopping and memory.
 
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use anyhow::{Context, ensure};
+
 use super::Sheet;
 use super::speed::middle_game_moves;
-use crate::engine::Options;
+use crate::engine::{OptionSpec, Options};
 use crate::rules::Rules;
 
 const STARTS: usize = 20;
@@ -22,11 +24,11 @@ struct Pipe {
 }
 
 impl Pipe {
-    fn start(options: &Options) -> io::Result<Pipe> {
+    fn start(options: &Options) -> anyhow::Result<Pipe> {
         let mut command = Command::new(std::env::current_exe()?);
         command.arg("--protocol=gtp");
         for name in ["threads", "hash", "weights"] {
-            let value = options.get(name).map_err(io::Error::other)?;
+            let value = OptionSpec::find(name)?.text(options);
             command.arg(format!("--{name}={value}"));
         }
         let mut child = command
@@ -34,7 +36,7 @@ impl Pipe {
             .stdout(Stdio::piped())
             .spawn()?;
         let pipes = child.stdin.take().zip(child.stdout.take());
-        let (input, output) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
+        let (input, output) = pipes.context("the engine has no pipes")?;
         Ok(Pipe {
             child,
             input,
@@ -42,7 +44,7 @@ impl Pipe {
         })
     }
 
-    fn ask(&mut self, lines: &str) -> io::Result<()> {
+    fn ask(&mut self, lines: &str) -> anyhow::Result<()> {
         self.input.write_all(lines.as_bytes())?;
         read_replies(&mut self.output, lines.lines().count())
     }
@@ -55,16 +57,12 @@ impl Drop for Pipe {
     }
 }
 
-fn read_replies(output: &mut impl BufRead, mut count: usize) -> io::Result<()> {
+fn read_replies(output: &mut impl BufRead, mut count: usize) -> anyhow::Result<()> {
     let mut line = String::new();
     while count > 0 {
         line.clear();
-        if output.read_line(&mut line)? == 0 || line.starts_with('?') {
-            return Err(io::Error::other(format!(
-                "the engine failed: {}",
-                line.trim()
-            )));
-        }
+        let is_answered = output.read_line(&mut line)? > 0 && !line.starts_with('?');
+        ensure!(is_answered, "the engine failed: {}", line.trim());
         count -= usize::from(line.trim().is_empty());
     }
     Ok(())
@@ -82,7 +80,7 @@ fn to_move(script: &str) -> &'static str {
     Rules::CONNECT6.turn_at(script.lines().count() - 1).0.name()
 }
 
-fn latency(sheet: &mut Sheet, label: &str, mut times: Vec<Duration>) -> io::Result<()> {
+fn latency(sheet: &mut Sheet, label: &str, mut times: Vec<Duration>) -> anyhow::Result<()> {
     times.sort();
     let [median, worst] = [times.len() / 2, times.len() - 1].map(|i| 1e3 * times[i].as_secs_f64());
     sheet.figure(
@@ -91,7 +89,7 @@ fn latency(sheet: &mut Sheet, label: &str, mut times: Vec<Duration>) -> io::Resu
     )
 }
 
-pub(crate) fn responsiveness(sheet: &mut Sheet, options: &Options) -> io::Result<()> {
+pub(crate) fn responsiveness(sheet: &mut Sheet, options: &Options) -> anyhow::Result<()> {
     let first_reply = |_| {
         let start = Instant::now();
         let mut pipe = Pipe::start(options)?;
@@ -100,7 +98,9 @@ pub(crate) fn responsiveness(sheet: &mut Sheet, options: &Options) -> io::Result
     latency(
         sheet,
         "first reply",
-        (0..STARTS).map(first_reply).collect::<io::Result<_>>()?,
+        (0..STARTS)
+            .map(first_reply)
+            .collect::<anyhow::Result<_>>()?,
     )?;
 
     let mut pipe = Pipe::start(options)?;
@@ -132,15 +132,15 @@ pub(crate) fn responsiveness(sheet: &mut Sheet, options: &Options) -> io::Result
         .cycle()
         .take(STOPS)
         .map(stop)
-        .collect::<io::Result<_>>()?;
+        .collect::<anyhow::Result<_>>()?;
     latency(sheet, "answer after a stop", times)
 }
 
-/// Analyses the middle games for `duration` in all and reports the peak, which only Linux tells.
-pub(crate) fn memory(sheet: &mut Sheet, options: &Options, duration: Duration) -> io::Result<()> {
+/// Analyses the middle games for `seconds` in all and reports the peak, which only Linux tells.
+pub(crate) fn memory(sheet: &mut Sheet, options: &Options, seconds: f64) -> anyhow::Result<()> {
     let mut pipe = Pipe::start(options)?;
     let scripts: Vec<String> = scripts().collect();
-    let each = duration.as_secs_f64() / scripts.len() as f64;
+    let each = seconds / scripts.len() as f64;
     pipe.ask(&format!("set move-time {each:.3}\n"))?;
     for script in &scripts {
         pipe.ask(&format!("{script}genturn {}\n", to_move(script)))?;

@@ -1,10 +1,9 @@
 //! Reading a table of won positions.
 
-use std::io;
 use std::path::Path;
 
 use crate::engine::Options;
-use crate::files;
+use crate::files::{self, FileError};
 use crate::notation::{Table, decode_text, parse_color, parse_lettered, parse_vertex, quoted};
 use crate::rules::{Color, Point, Position, Rules};
 
@@ -98,6 +97,6 @@ fn parse(path: &Path, options: &Options) -> Result<Vec<Puzzle>, String> {
     Ok(puzzles)
 }
 
-pub(super) fn read(path: &Path, options: &Options) -> io::Result<Vec<Puzzle>> {
-    parse(path, options).map_err(|cause| io::Error::other(format!("{}: {cause}", path.display())))
+pub(super) fn read(path: &Path, options: &Options) -> Result<Vec<Puzzle>, FileError> {
+    parse(path, options).map_err(|cause| FileError::at(path, cause))
 }

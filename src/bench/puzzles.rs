@@ -1,6 +1,5 @@
 //! Won positions, which the engine must prove and then win against its own defence.
 
-use std::io;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -8,14 +7,14 @@ use super::{Sheet, puzzle_file};
 use crate::engine::{Engine, Options, Verdict};
 use crate::rules::{Game, Outcome};
 
-pub(crate) fn play_out(sheet: &mut Sheet, path: &Path, options: &Options) -> io::Result<()> {
+pub(crate) fn play_out(sheet: &mut Sheet, path: &Path, options: &Options) -> anyhow::Result<()> {
     let puzzles = puzzle_file::read(path, options)?;
     let (mut proved, mut won, mut slow, mut longest) = (0, 0, 0, Duration::ZERO);
     for puzzle in &puzzles {
         let mut engine = Engine::new(options.clone());
         engine.load(Game::from(puzzle.position.clone()));
         let start = Instant::now();
-        let first = engine.play_turn().map_err(io::Error::other)?;
+        let first = engine.play_turn()?;
         longest = longest.max(start.elapsed());
         let is_proved = matches!(
             first.analysis.and_then(|a| a.verdict),
@@ -24,7 +23,7 @@ pub(crate) fn play_out(sheet: &mut Sheet, path: &Path, options: &Options) -> io:
         let (attacker, mut turns) = (puzzle.position.to_move(), 1);
         while is_proved && engine.game().position().outcome().is_none() {
             turns += u32::from(engine.game().position().to_move() == attacker);
-            engine.play_turn().map_err(io::Error::other)?;
+            engine.play_turn()?;
         }
         let is_won = engine.game().position().outcome().and_then(Outcome::winner) == Some(attacker);
         if !is_won {

@@ -1,17 +1,16 @@
 //! The speed of the search and of the network, on fixed middle games.
 
 use std::hint::black_box;
-use std::io;
 use std::time::{Duration, Instant};
 
 use super::Sheet;
-use crate::engine::{Engine, Options};
+use crate::engine::{Engine, Options, Setting};
 use crate::eval::{Evaluator, simd_levels};
 use crate::notation::parse_vertex;
 use crate::rules::{Game, Position, Rules};
 use crate::threat::Board;
 
-/// Even positions from self-play. Those of Gomoku hold no foul, and serve Renju too.
+/// Even positions from self-play. Those of Gomoku hold no foul, and serve Renju and Caro too.
 const CONNECT6: &str = include_str!("middle_games/connect6.txt");
 const GOMOKU: &str = include_str!("middle_games/gomoku.txt");
 const NODES: u64 = 500_000;
@@ -22,12 +21,12 @@ pub(super) fn middle_game_moves(rules: &Rules) -> impl Iterator<Item = &'static 
     if rules.p() > 1 { CONNECT6 } else { GOMOKU }.lines()
 }
 
-fn middle_games(rules: Rules) -> io::Result<Vec<Position>> {
+fn middle_games(rules: Rules) -> anyhow::Result<Vec<Position>> {
     let play = |moves: &str| {
         let mut position = Position::new(rules);
         for word in moves.split(' ') {
-            let point = parse_vertex(word).map_err(io::Error::other)?;
-            position.place(point).map_err(io::Error::other)?;
+            let point = parse_vertex(word)?;
+            position.place(point)?;
         }
         Ok(position)
     };
@@ -36,11 +35,12 @@ fn middle_games(rules: Rules) -> io::Result<Vec<Position>> {
 
 /// Searches each position to a node limit, in each game that the weights serve. On one
 /// thread, the total is a signature: any change to what the search does is likely to alter it.
-pub(crate) fn search(sheet: &mut Sheet, options: &Options) -> io::Result<()> {
+pub(crate) fn search(sheet: &mut Sheet, options: &Options) -> anyhow::Result<()> {
     let games = [
         (Rules::CONNECT6, ""),
         (Rules::GOMOKU, "gomoku "),
         (Rules::RENJU, "renju "),
+        (Rules::CARO, "caro "),
     ];
     let weights = &options.settings().weights;
     let mut served = games
@@ -48,29 +48,29 @@ pub(crate) fn search(sheet: &mut Sheet, options: &Options) -> io::Result<()> {
         .filter(|(rules, _)| weights.check(rules).is_ok())
         .peekable();
     if served.peek().is_none() {
-        return sheet.figure("search nodes/s", "no Connect6, Gomoku or Renju network");
+        return sheet.figure(
+            "search nodes/s",
+            "no Connect6, Gomoku, Renju or Caro network",
+        );
     }
     served.try_for_each(|&(rules, prefix)| search_game(sheet, options, rules, prefix))
 }
 
-fn search_game(sheet: &mut Sheet, options: &Options, rules: Rules, prefix: &str) -> io::Result<()> {
-    let nodes = options.nodes().unwrap_or(NODES).to_string();
-    let options = options
-        .clone()
-        .with("nodes", &nodes)
-        .and_then(|options| options.with("seed", "0"));
-    let options = options.map_err(io::Error::other)?;
+fn search_game(
+    sheet: &mut Sheet,
+    options: &Options,
+    rules: Rules,
+    prefix: &str,
+) -> anyhow::Result<()> {
+    let nodes = Setting::Nodes(options.nodes().or(Some(NODES)));
+    let options = options.changed([nodes, Setting::Seed(Some(0)), Setting::Ponder(false)])?;
     let threads = options.settings().threads;
     let mut engine = Engine::new(options);
     let (mut nodes, mut playouts, mut elapsed) = (0, 0, Duration::ZERO);
     for position in middle_games(rules)? {
         engine.load(Game::from(position));
         let start = Instant::now();
-        let analysis = engine
-            .hint()
-            .map_err(io::Error::other)?
-            .analysis
-            .unwrap_or_default();
+        let analysis = engine.play_turn()?.analysis.unwrap_or_default();
         elapsed += start.elapsed();
         nodes += analysis.nodes;
         playouts += analysis.playouts;
@@ -88,7 +88,7 @@ fn search_game(sheet: &mut Sheet, options: &Options, rules: Rules, prefix: &str)
 }
 
 /// Evaluates each position after each of its likeliest stones, with every instruction set.
-pub(crate) fn evaluation(sheet: &mut Sheet, options: &Options) -> io::Result<()> {
+pub(crate) fn evaluation(sheet: &mut Sheet, options: &Options) -> anyhow::Result<()> {
     let Some(network) = options.settings().weights.network(&Rules::CONNECT6) else {
         return sheet.figure("network evaluations/s", "no Connect6 network");
     };

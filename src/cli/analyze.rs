@@ -2,7 +2,8 @@
 
 use std::process::ExitCode;
 
-use super::engine::{EngineArgs, serve};
+use super::engine::serve;
+use super::options::EngineArgs;
 use crate::engine::Engine;
 use crate::protocol::Protocol;
 

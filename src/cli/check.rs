@@ -1,6 +1,5 @@
 //! `inarow check`: golden-file testing for GTP engines.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
@@ -8,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 use diffy::DiffOptions;
 
+use super::console::say;
 use super::output::ForceArgs;
 use crate::files::{self, Destination, Guard, Kind};
 use crate::notation::decode_text;
@@ -48,13 +48,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let engine = match args.engine {
-        Some(engine) => engine,
-        None => EngineSpec {
-            program: std::env::current_exe()?.to_string_lossy().into_owned(),
-            ..EngineSpec::default()
-        },
-    };
+    let engine = args.engine.map_or_else(EngineSpec::own, Ok)?;
     ensure!(
         engine.dialect == Dialect::Gtp,
         "transcripts can be replayed against GTP engines only"
@@ -63,17 +57,18 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         engine,
         timeout: args.timeout,
     };
-    // With stdout closed, the exit status still tells the result.
-    let mut out = io::stdout().lock();
     let mut failed = 0;
     for path in &args.files {
         let bless = args.bless.then(|| args.force.guard().reading([path]));
         let (passed, message) = check_file(&checker, path, bless)
             .unwrap_or_else(|error| (false, format!("FAILED {}: {error:#}", path.display())));
         failed += usize::from(!passed);
-        let _ = writeln!(out, "{}", message.trim_end());
+        say(message.trim_end());
     }
-    let _ = writeln!(out, "{} passed, {failed} failed", args.files.len() - failed);
+    say(format!(
+        "{} passed, {failed} failed",
+        args.files.len() - failed
+    ));
     Ok(ExitCode::from(u8::from(failed > 0)))
 }
 

@@ -7,9 +7,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 
-use super::output::ForceArgs;
+use super::options::{EngineArgs, Offer};
 use super::records::{Source, Warnings, question};
-use crate::engine::{OptionSpec, Options};
 use crate::files::{self, Destination};
 use crate::notation::{Doubt, Format, TreeWriter};
 
@@ -30,6 +29,7 @@ enum Target {
 #[command(after_help = "\
 It reads SGF, RenLib .lib, RenjuNet .rif, .psq, .pos, .sav, .rec, .bdt, PlayOK, C5, C6,
 tables and move lists, gzipped or not, and knows them by content.")]
+#[command(mut_arg("game", |game| game.help("The game of a record that neither names nor shows its own")))]
 pub(super) struct Args {
     /// The record, or - for stdin
     file: PathBuf,
@@ -42,15 +42,14 @@ pub(super) struct Args {
     /// Write this file, whole or not at all, in place of stdout
     #[arg(long, short, value_name = "FILE")]
     out: Option<Destination>,
-    /// The game of a record that neither names nor shows its own, such as renju
-    #[arg(long, value_name = "GAME")]
-    game: Option<String>,
-    #[arg(long, value_name = "N|WxH", help = OptionSpec::help_of("size"))]
-    size: Option<String>,
-    #[arg(long, value_name = "NAME", help = OptionSpec::help_of("encoding"))]
-    encoding: Option<String>,
     #[command(flatten)]
-    force: ForceArgs,
+    engine: EngineArgs<Args>,
+}
+
+impl Offer for Args {
+    fn has(name: &str) -> bool {
+        matches!(name, "game" | "size" | "encoding" | "force")
+    }
 }
 
 impl Args {
@@ -63,18 +62,6 @@ impl Args {
             Target::Psq => Format::Psq,
             Target::Lib => Format::Lib,
         }
-    }
-
-    fn options(&self) -> anyhow::Result<Options> {
-        let mut options = Options::default();
-        for (name, value) in [
-            ("game", &self.game),
-            ("size", &self.size),
-            ("encoding", &self.encoding),
-        ] {
-            value.iter().try_for_each(|text| options.set(name, text))?;
-        }
-        Ok(options)
     }
 
     /// Fails in its exit status if a game was skipped.
@@ -108,7 +95,8 @@ impl Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let source = Source::open(&args.file, args.number, &args.options()?)?;
+    let options = args.engine.options()?;
+    let source = Source::open(&args.file, args.number, &options)?;
     let format = args.format();
     let Some(out) = &args.out else {
         ensure!(
@@ -118,7 +106,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         return args.convert(&source, io::stdout().lock());
     };
     let keeps_all = |_: &_| format == Format::Sgf && source.is_whole_as_sgf();
-    let mut guard = source.guarded(args.force.guard());
+    let mut guard = source.guarded(options.guard());
     let path = guard.revision(out, format.kind(), keeps_all)?;
     let mut status = ExitCode::SUCCESS;
     files::replace_with(&path, |file| {

@@ -1,77 +1,15 @@
-//! `inarow` with no command: the engine on stdin and stdout. Its flags serve other commands too.
+//! `inarow` with no command: the engine on stdin and stdout.
 
-use std::io::{self, BufRead, IsTerminal, Write};
+use std::io::{self, BufRead, IsTerminal};
 use std::path::Path;
 use std::process::ExitCode;
 use std::thread;
 
-use clap::{Arg, ArgAction, ArgMatches, Command};
-
-use crate::engine::{Engine, OptionError, OptionSpec, Options};
+use super::console::note;
+use super::options::EngineArgs;
+use crate::engine::Engine;
 use crate::protocol::Protocol;
-
-/// The engine's options as flags, for `#[command(flatten)]`.
-#[derive(Clone, Debug, Default)]
-pub(super) struct EngineArgs {
-    /// Names and values, in the order of the option table.
-    given: Vec<(&'static str, String)>,
-}
-
-impl EngineArgs {
-    /// The defaults, changed by the flags that were given.
-    pub(super) fn options(&self) -> Result<Options, OptionError> {
-        self.applied_to(Options::default())
-    }
-
-    /// Whether the flag of this name was given.
-    pub(super) fn has(&self, name: &str) -> bool {
-        self.given.iter().any(|(given, _)| *given == name)
-    }
-
-    /// As [`EngineArgs::options`], with other defaults.
-    pub(super) fn applied_to(&self, base: Options) -> Result<Options, OptionError> {
-        let mut given = self.given.iter();
-        given.try_fold(base, |options, (name, value)| options.with(name, value))
-    }
-}
-
-impl clap::FromArgMatches for EngineArgs {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<EngineArgs, clap::Error> {
-        let given = OptionSpec::all().iter().filter_map(|spec| {
-            let value = match spec.value {
-                Some(_) => matches.get_one::<String>(spec.name).cloned(),
-                None => matches.get_flag(spec.name).then(|| "true".to_owned()),
-            };
-            Some((spec.name, value?))
-        });
-        Ok(EngineArgs {
-            given: given.collect(),
-        })
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        EngineArgs::from_arg_matches(matches).map(|update| self.given.extend(update.given))
-    }
-}
-
-impl clap::Args for EngineArgs {
-    fn augment_args(command: Command) -> Command {
-        command.args(OptionSpec::all().iter().map(|spec| {
-            let flag = Arg::new(spec.name).long(spec.name).help(spec.help);
-            let flag = flag
-                .help_heading("Engine options")
-                .overrides_with(spec.name);
-            match spec.value {
-                Some(value) => flag.value_name(value).allow_negative_numbers(true),
-                None => flag.action(ArgAction::SetTrue),
-            }
-        }))
-    }
-
-    fn augment_args_for_update(command: Command) -> Command {
-        EngineArgs::augment_args(command)
-    }
-}
+use crate::rules::Rules;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 enum ProtocolName {
@@ -123,11 +61,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let by_name = || ProtocolName::of_executable(Path::new(&executable));
     let named = args.protocol.unwrap_or_else(by_name);
     let options = |name| {
-        let mut base = Options::default();
-        if name == ProtocolName::Gomocup {
-            base.set("game", "gomoku")?;
-        }
-        args.engine.applied_to(base)
+        let game = (name == ProtocolName::Gomocup).then_some(Rules::GOMOKU);
+        args.engine.options_for(game)
     };
     // A bad flag is reported before any input is awaited.
     let (mut name, mut chosen) = (named, options(named)?);
@@ -137,7 +72,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let (protocol, hint) = match name {
         ProtocolName::Gtp => (
-            Protocol::Gtp,
+            Protocol::Gtp(None),
             "GTP: try 'genturn b', 'showboard', 'help' or 'quit'",
         ),
         ProtocolName::Gomocup => (
@@ -155,11 +90,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
 /// Speaks `protocol` on stdin and stdout. `hint` is for a person who has come here by mistake.
 pub(super) fn serve(protocol: Protocol, engine: Engine, hint: &str) -> anyhow::Result<ExitCode> {
     if io::stdin().is_terminal() {
-        // Only a courtesy, so a closed stderr does not matter.
-        let _ = writeln!(
-            io::stderr(),
+        note(format!(
             "This is the engine, speaking {hint}. For a game, run 'inarow play'."
-        );
+        ));
     }
     let (feed, inbox) = protocol.channel();
     // Never joined: after `quit` it may still be waiting for input.

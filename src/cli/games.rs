@@ -8,7 +8,6 @@ use anyhow::{Context, Error, ensure};
 use clap::value_parser;
 use encoding_rs::Encoding;
 
-use crate::engine::OptionSpec;
 use crate::notation::{
     Collection, OpeningList, game_forms, opening_rule_names, parse_encoding, parse_game,
     parse_opening_rule, parse_size,
@@ -20,13 +19,8 @@ use crate::rules::{Game, OpeningRule, Rules};
 
 pub(super) fn rate(text: &str, range: RangeInclusive<f32>) -> Result<f32, String> {
     let rate = text.parse().ok().filter(|rate| range.contains(rate));
-    rate.ok_or_else(|| {
-        format!(
-            "expected a number from {} to {}",
-            range.start(),
-            range.end()
-        )
-    })
+    let (least, most) = range.into_inner();
+    rate.ok_or_else(|| format!("expected a number from {least} to {most}"))
 }
 
 #[derive(clap::Args)]
@@ -40,10 +34,7 @@ pub(super) struct BoardArgs {
 
 impl BoardArgs {
     pub(super) fn rules(&self) -> anyhow::Result<Rules> {
-        Ok(match self.size {
-            Some((width, height)) => self.game.with_size(width, height)?,
-            None => self.game,
-        })
+        Ok(boards(self.game, self.size.as_slice())?[0])
     }
 }
 
@@ -58,7 +49,8 @@ pub(super) struct OpeningArgs {
     #[arg(long, value_name = "RULE", value_parser = parse_opening_rule)]
     #[arg(help = format!("The engines make the opening, by {} [default: free]", opening_rule_names()))]
     opening_rule: Option<OpeningRule>,
-    #[arg(long, value_name = "NAME", value_parser = parse_encoding, help = OptionSpec::help_of("encoding"))]
+    /// The character set of that file, in place of detection
+    #[arg(long, value_name = "NAME", value_parser = parse_encoding)]
     encoding: Option<&'static Encoding>,
 }
 
@@ -128,4 +120,13 @@ impl TimeArgs {
             concurrency: concurrency.into(),
         }
     }
+}
+
+/// The game on each of `sizes`, or on its own board if there are none.
+pub(super) fn boards(game: Rules, sizes: &[(usize, usize)]) -> anyhow::Result<Vec<Rules>> {
+    let own = sizes.is_empty().then_some(Ok(game));
+    let sized = sizes
+        .iter()
+        .map(|&(width, height)| game.with_size(width, height));
+    Ok(sized.chain(own).collect::<Result<_, _>>()?)
 }

@@ -3,6 +3,7 @@
 mod analyze;
 mod bench;
 mod check;
+mod console;
 mod convert;
 mod engine;
 mod games;
@@ -11,6 +12,7 @@ mod interrupt;
 mod manual;
 mod matches;
 mod openings;
+mod options;
 mod output;
 mod play;
 mod records;

@@ -10,7 +10,7 @@ use clap::value_parser;
 
 use super::games::{BoardArgs, rate};
 use crate::engine::whole;
-use crate::notation::{game_name, vertices};
+use crate::notation::{game_and_board, vertices};
 use crate::referee::openings::key;
 use crate::study::Balancer;
 
@@ -46,12 +46,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (rules, margin) = (args.board.rules()?, args.margin);
     let balancer = Balancer::new(rules, args.stones, margin)?;
     let seed = args.seed.unwrap_or_else(rand::random);
-    let (game, width, height) = (game_name(&rules), rules.width(), rules.height());
-    let mut out = io::stdout().lock();
-    writeln!(
-        out,
-        "# Even openings for {game} on {width}x{height}, from seed {seed}."
-    )?;
+    let (game, mut out) = (game_and_board(&rules), io::stdout().lock());
+    writeln!(out, "# Even openings for {game}, from seed {seed}.")?;
     writeln!(
         out,
         "# The search gives Black a win rate within {margin} of a half."

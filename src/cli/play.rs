@@ -3,17 +3,18 @@
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use super::engine::EngineArgs;
 use super::interrupt;
-use crate::engine::Options;
+use super::options::EngineArgs;
+use crate::notation::parse_game;
+use crate::rules::Rules;
 use crate::ui::terminal::{self, Console, First, Preferences, Symbol};
 
 #[derive(clap::Args)]
 #[group(id = "play")]
 pub(super) struct Args {
     /// connect6 (the default), gomoku, renju, tictactoe, or any other value of --game
-    #[arg(value_name = "GAME", conflicts_with = "game")]
-    name: Option<String>,
+    #[arg(value_name = "GAME", conflicts_with = "game", value_parser = parse_game)]
+    name: Option<Rules>,
     /// Who moves first, as Black or as the first player of an opening rule
     #[arg(long, value_name = "WHO", value_enum, ignore_case = true, default_value_t = First::Me)]
     first: First,
@@ -28,11 +29,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let mut named = Options::default();
-    if let Some(name) = &args.name {
-        named.set("game", name)?;
+    let options = args.engine.options_for(args.name)?;
+    if let Some(game) = &args.name {
+        options.settings().weights.check(game)?;
     }
-    let options = args.engine.applied_to(named)?;
     anyhow::ensure!(
         !(args.two_players && args.first == First::Engine),
         "--first engine needs an engine, and with --two-players none plays"

@@ -81,7 +81,7 @@ impl<'a> Source<'a> {
 
     /// Whether the wanted games, written as SGF, are all that the file has.
     pub(super) fn is_whole_as_sgf(&self) -> bool {
-        let trees = || self.file.trees_under(self.preset);
+        let trees = || self.file.trees(self.preset);
         let is_all = self.number.is_none() || trees().nth(1).is_none();
         is_all && self.file.is_only_sgf() && trees().all(|read| read.is_ok())
     }
@@ -96,11 +96,8 @@ impl<'a> Source<'a> {
         mut visit: impl FnMut(usize, &TreeRecord) -> anyhow::Result<Result<(), String>>,
     ) -> anyhow::Result<usize> {
         let trees: Box<dyn Iterator<Item = _>> = match self.number {
-            Some(number) => Box::new(iter::once((
-                number,
-                self.file.tree_under(number, self.preset),
-            ))),
-            None => Box::new((1..).zip(self.file.trees_under(self.preset))),
+            Some(number) => Box::new(iter::once((number, self.file.tree(number, self.preset)))),
+            None => Box::new((1..).zip(self.file.trees(self.preset))),
         };
         let (mut trees, path) = (trees.peekable(), self.path.display());
         let (mut seen, mut skipped) = (0, 0);

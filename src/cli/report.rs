@@ -1,11 +1,12 @@
 //! `inarow report`: summarises match folders.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::referee::report::{self, Html, Summary, Text};
+use super::console;
+use crate::referee::report::{self, Summary, Text};
 use crate::referee::stats::{Model, Sprt};
 
 #[derive(clap::Args)]
@@ -88,24 +89,20 @@ impl SprtArgs {
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let summary = report::merge(&args.folders, args.sprt.test()?)?;
     let summary = args.ratings.rated(summary)?;
-    if args.json {
-        print(serde_json::to_string_pretty(&summary)? + "\n", &summary)?;
-    } else if args.html {
-        print(Html(&summary), &summary)?;
-    } else {
-        print(Text(&summary), &summary)?;
-    }
+    let report = match (args.json, args.html) {
+        (true, _) => serde_json::to_string_pretty(&summary)? + "\n",
+        (_, true) => summary.html().0,
+        _ => Text(&summary).to_string(),
+    };
+    print(report, &summary)?;
     Ok(ExitCode::SUCCESS)
 }
 
 /// Writes a report to stdout and the summary's warnings to stderr.
 pub(super) fn print(report: impl Display, summary: &Summary) -> io::Result<()> {
-    let written = io::stdout().write_all(report.to_string().as_bytes());
+    let written = console::print(report);
     for warning in &summary.warnings {
-        let _ = writeln!(io::stderr(), "warning: {warning}");
+        console::note(format!("warning: {warning}"));
     }
-    match written {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => written,
-    }
+    written
 }

@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::atomic::AtomicBool;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 
-use super::engine::EngineArgs;
+use super::console::{note, progress_bar};
+use super::options::EngineArgs;
 use super::records::{Source, Warnings, question};
 use crate::engine::{Engine, Options, Query};
-use crate::notation::{GameTree, NodeId, TreeRecord, printable};
-use crate::study::{Page, Report, Review, ReviewError, Reviewer};
+use crate::notation::{GameTree, NodeId, PAGE_END, TreeRecord, printable};
+use crate::study::{Report, Review, ReviewError, Reviewer};
 
 #[derive(clap::Args)]
 #[group(id = "review")]
@@ -48,13 +49,13 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             Ok(_) => status = ExitCode::FAILURE,
             Err(error) if error.is::<io::Error>() => return Err(error),
             Err(error) => {
-                let _ = writeln!(io::stderr(), "error: {error:#}");
+                note(format!("error: {error:#}"));
                 status = ExitCode::FAILURE;
             }
         }
     }
     if args.html && printed > 0 {
-        write!(io::stdout(), "{}", Page::END)?;
+        write!(io::stdout(), "{}", PAGE_END.0)?;
     }
     Ok(status)
 }
@@ -73,8 +74,7 @@ impl Args {
             if let Some(question) = question(&tree.provenance()) {
                 return Ok(Err(question));
             }
-            let style = ProgressStyle::with_template("{bar:20} {pos}/{len} turns  {wide_msg}")?;
-            let bar = ProgressBar::no_length().with_style(style);
+            let bar = progress_bar("{bar:20} {pos}/{len} turns  {wide_msg}")?;
             let bar = bar.with_message(printable(&format!("{file}, game {number}")));
             let review = review(tree, options, &bar);
             bar.finish_and_clear();
@@ -104,7 +104,7 @@ impl Args {
             report.review.annotate(&mut tree);
             tree.to_sgf() + "\n"
         } else if self.html {
-            Page { report, index }.to_string()
+            report.html(index).into()
         } else {
             format!("{}{report}", if index == 0 { "" } else { "\n" })
         }

@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use clap::value_parser;
-use indicatif::{ProgressBar, ProgressStyle};
 
-use super::games::{BoardArgs, OpeningArgs, TimeArgs};
+use super::console::{note, progress_bar};
+use super::games::{BoardArgs, OpeningArgs, TimeArgs, rate};
 use super::interrupt::{self, INTERRUPTED};
 use super::output::ForceArgs;
 use crate::files::Destination;
@@ -48,7 +48,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "NAME=X,...", default_value = "none")]
     params: Overrides,
     /// The part of its step that a constant moves for each net win, at the end of the run
-    #[arg(long, value_name = "RATE", default_value_t = 0.02)]
+    #[arg(long, value_name = "RATE", default_value_t = 0.02, value_parser = |text: &str| rate(text, 1e-9..=1.0))]
     rate: f32,
     /// The engine, as for `match` [default: this one]
     #[arg(long, value_name = "SPEC")]
@@ -69,21 +69,7 @@ pub(super) struct Args {
 
 impl Args {
     fn tuning(&self, rules: Rules) -> anyhow::Result<Tuning> {
-        ensure!(
-            self.rate > 0.0 && self.rate <= 1.0,
-            "--rate must be above 0 and at most 1"
-        );
-        let engine = match &self.engine {
-            Some(engine) => engine.clone(),
-            None => {
-                let path = std::env::current_exe().context("give --engine")?;
-                let program = path.to_string_lossy().into_owned();
-                EngineSpec {
-                    program,
-                    ..EngineSpec::default()
-                }
-            }
-        };
+        let engine = self.engine.clone().map_or_else(EngineSpec::own, Ok)?;
         ensure!(
             engine.dialect == Dialect::Gtp,
             "the engine must be inarow, speaking GTP"
@@ -125,14 +111,14 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (tuning, values) = (args.tuning(rules)?, args.first_values(&rules)?);
     let folder = args.force.guard().folder(out, State::outputs)?;
     let mut state = State::open(&folder, &rules, values)?;
-    let style = ProgressStyle::with_template("{bar:20} {pos}/{len} ETA {eta}  {wide_msg}")?;
-    let bar = ProgressBar::new(args.pairs).with_style(style);
-    let bar = bar.with_position(state.pairs);
+    let bar =
+        progress_bar("{bar:20} {pos}/{len} ETA {eta}  {wide_msg}")?.with_position(state.pairs);
+    bar.set_length(args.pairs);
     bar.reset_eta();
     let params = |state: &State| tuning.fixed.with(state.values.iter().copied());
     let result = tuning.run(&mut state, &interrupt::flag()?, |state| {
         if bar.is_hidden() && state.pairs.is_multiple_of(LOG_EVERY) {
-            let _ = writeln!(io::stderr(), "{} pairs: {}", state.pairs, params(state));
+            note(format!("{} pairs: {}", state.pairs, params(state)));
         }
         bar.set_message(params(state).to_string());
         bar.set_position(state.pairs);
@@ -141,10 +127,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     if let Err(MatchError::Interrupted) = result {
         let (pairs, folder) = (state.pairs, folder.display());
         let advice = "run the same command to resume";
-        let _ = writeln!(
-            io::stderr(),
+        note(format!(
             "Interrupted. {pairs} pairs are kept in {folder}: {advice}."
-        );
+        ));
         return Ok(INTERRUPTED.into());
     }
     result?;

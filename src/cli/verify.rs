@@ -8,7 +8,7 @@ use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::files;
-use crate::notation::{game_name, status_line};
+use crate::notation::{game_and_board, status_line};
 use crate::proof::{self, LEMMA_MIB, Verified};
 
 #[derive(clap::Args)]
@@ -47,23 +47,18 @@ pub(super) fn check_file(path: &Path, lemma_mib: usize) -> anyhow::Result<Verifi
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let lemma_mib = args.memory as usize;
-    let Verified {
-        position,
-        value,
-        lines,
-    } = match args.file.to_str() {
+    let verified = match args.file.to_str() {
         Some("-") => check(io::stdin().lock(), None, lemma_mib)?,
         _ => check_file(&args.file, lemma_mib)?,
     };
-    let (rules, status) = (position.rules(), status_line(&position));
-    let (game, width, height) = (game_name(rules), rules.width(), rules.height());
-    let stones = position.stone_count();
-    let mut out = io::stdout().lock();
-    writeln!(out, "verified {value}")?;
+    let (position, mut out) = (&verified.position, io::stdout().lock());
+    let (game, stones) = (game_and_board(position.rules()), position.stone_count());
+    writeln!(out, "verified {}", verified.value)?;
     writeln!(
         out,
-        "{game} on {width}x{height} with {stones} stones: {status}"
+        "{game} with {stones} stones: {}",
+        status_line(position)
     )?;
-    writeln!(out, "{lines} lines checked")?;
+    writeln!(out, "{} lines checked", verified.lines)?;
     Ok(ExitCode::SUCCESS)
 }

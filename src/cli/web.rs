@@ -1,6 +1,6 @@
 //! `inarow web`, and the server of `match --watch`.
 
-use std::io::{self, Write};
+use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -8,8 +8,9 @@ use std::thread;
 
 use anyhow::anyhow;
 
-use super::engine::EngineArgs;
+use super::console::{note, say};
 use super::interrupt;
+use super::options::EngineArgs;
 use crate::referee::live::Live;
 use crate::ui::web;
 
@@ -38,7 +39,7 @@ fn listen(port: u16, flag: &str) -> anyhow::Result<TcpListener> {
 pub(super) fn watch(port: u16) -> anyhow::Result<Arc<Live>> {
     let (listener, live) = (listen(port, "--watch ")?, Arc::new(Live::default()));
     let address = listener.local_addr()?;
-    let _ = writeln!(io::stderr(), "Watch the match at http://{address}/");
+    note(format!("Watch the match at http://{address}/"));
     let shared = Arc::clone(&live);
     thread::Builder::new().spawn(move || {
         web::watch(listener, shared).inspect_err(|error| log::warn!("--watch has stopped: {error}"))
@@ -52,11 +53,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     // The games live in the browser, so there is nothing to save first.
     interrupt::exit_after(|| {})?;
     let address = listener.local_addr()?;
-    // The page works without this line, so a closed stdout does not matter.
-    let _ = writeln!(
-        io::stdout(),
+    say(format!(
         "Open http://{address}/ in a browser. Ctrl-C stops the server."
-    );
+    ));
     web::serve(listener, options)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -19,11 +19,10 @@
 //! ```
 
 mod clock;
+mod error;
 mod opening;
 mod options;
-mod outlook;
 mod ponder;
-mod prover;
 mod query;
 mod turns;
 mod watch;
@@ -34,40 +33,23 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 pub use crate::eval::{Weights, WeightsError};
-use crate::rules::{Color, Game, MoveError, Pass, Point, Rules, RulesError};
+use crate::rules::{Color, Game, MoveError, Point, Position};
 pub use crate::search::{Analysis, Candidate, Verdict};
-pub(crate) use crate::search::{MAX_LEVEL, Only};
+pub(crate) use crate::search::{Limits, MAX_LEVEL, Only};
 pub use crate::solve::{MoveValue, Solution, Value};
-pub(crate) use crate::solve::{Part, Progress, STATE};
+pub(crate) use crate::solve::{Order, Part, Progress, STATE, Solver};
+pub(crate) use crate::strategy::Claim;
 pub use crate::strategy::{Decision, Reason, ReasonKind, StrategyKind};
 pub use crate::threat::Threats;
 use clock::Clock;
 pub use clock::TimeControl;
+pub use error::EngineError;
+pub(crate) use options::{OPTIONS, OptionSpec, seconds, whole};
 pub use options::{OptionError, Options, Setting};
-pub(crate) use options::{OptionSpec, seconds, whole};
-use ponder::Ponderer;
-pub(crate) use prover::{ProofWatch, Prover};
+use ponder::AsyncSearch;
 pub use query::Query;
-use turns::Plan;
+pub(crate) use turns::Intent;
 pub use watch::Watch;
-
-/// Why the engine chose no turn. The game is then unchanged.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum EngineError {
-    /// The game is over, or it is the other colour's turn.
-    #[error(transparent)]
-    Move(#[from] MoveError),
-    /// The game has changed since a weights file was chosen, and the file does not fit it.
-    #[error("cannot search: {0}")]
-    Weights(String),
-    /// A [`Query`] bars every legal point.
-    #[error("no legal point is left to search")]
-    NothingAllowed,
-    /// The strategy panicked or chose an illegal turn. The engine stays usable.
-    #[error("internal error: {0}")]
-    Internal(String),
-}
 
 /// A player with its own board and clocks.
 pub struct Engine {
@@ -76,8 +58,9 @@ pub struct Engine {
     /// The first player's and the second's, whatever colours they have.
     clocks: [Clock; 2],
     rng: Xoshiro256PlusPlus,
-    ponderer: Ponderer,
-    plan: Option<Plan>,
+    searcher: AsyncSearch,
+    /// The stones of a chosen turn that are still to be played, and the position they follow.
+    plan: Option<(Position, Decision)>,
     last_decision: Option<Decision>,
 }
 
@@ -98,7 +81,7 @@ impl Engine {
             game: Game::new(options.rules),
             clocks: Default::default(),
             rng: seeded(&options),
-            ponderer: Ponderer::default(),
+            searcher: AsyncSearch::default(),
             plan: None,
             last_decision: None,
             options,
@@ -119,43 +102,23 @@ impl Engine {
 
     /// Sets one option. `game`, `size` and `opening-rule` clear the board, and `seed` makes the
     /// engine forget its earlier searches, so that what follows can be repeated.
-    pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
-        self.options.set(name, value).map(|()| self.follow(name))
-    }
-
-    /// As [`Engine::set`], from a typed value.
     pub fn apply(&mut self, setting: Setting) -> Result<(), OptionError> {
-        let name = setting.name();
-        self.options.apply(setting).map(|()| self.follow(name))
-    }
-
-    /// Acts on a change to the option of this name.
-    fn follow(&mut self, name: &str) {
+        let (starts_game, is_seed) = (setting.starts_game(), matches!(setting, Setting::Seed(_)));
+        self.options.apply(setting)?;
         self.game.set_free_order(self.options.free_order);
-        match name {
-            _ if OptionSpec::starts_game(name) => self.clear(),
-            "seed" => {
-                self.rng = seeded(&self.options);
-                self.forget();
-            }
-            _ => self.ponderer.rest(),
+        self.searcher.stop_pondering();
+        if starts_game {
+            self.clear();
+        } else if is_seed {
+            self.rng = seeded(&self.options);
+            self.forget();
         }
+        Ok(())
     }
 
     /// Frees the search's tables, and with them all that earlier searches found.
     pub fn forget(&mut self) {
-        self.ponderer = Ponderer::default();
-    }
-
-    /// Names the game and clears the board.
-    pub fn set_rules(&mut self, rules: Rules) {
-        self.options.name_game(rules);
-        self.clear();
-    }
-
-    /// Clears the board and changes its size. Until a game is named, the size also picks one.
-    pub fn set_size(&mut self, width: usize, height: usize) -> Result<(), RulesError> {
-        self.options.resize(width, height).map(|()| self.clear())
+        self.searcher = AsyncSearch::default();
     }
 
     /// Starts a new game under the same rules and opening rule, with full clocks.
@@ -166,7 +129,7 @@ impl Engine {
 
     /// Goes on from `game`, under its rules. The clocks keep their times.
     pub fn load(&mut self, game: Game) {
-        self.ponderer.rest();
+        self.searcher.stop_pondering();
         self.options.adopt(*game.rules());
         self.game = game;
         self.game.set_free_order(self.options.free_order);
@@ -176,27 +139,20 @@ impl Engine {
     /// Places stones, as [`Game::play`] does.
     pub fn play(&mut self, color: Color, points: &[Point]) -> Result<usize, MoveError> {
         let placed = self.game.play(color, points)?;
-        self.rest_if_over();
+        self.stop_if_over();
         Ok(placed)
-    }
-
-    /// Passes, as [`Game::pass`] does.
-    pub fn pass(&mut self, color: Color) -> Result<Pass, MoveError> {
-        let pass = self.game.pass(color)?;
-        self.rest_if_over();
-        Ok(pass)
     }
 
     /// Places stones or passes, as [`Game::play_or_pass`] does. It takes a [`Decision`]'s turn.
     pub fn play_or_pass(&mut self, color: Color, stones: &[Point]) -> Result<(), MoveError> {
         self.game.play_or_pass(color, stones)?;
-        self.rest_if_over();
+        self.stop_if_over();
         Ok(())
     }
 
     /// Takes back one stone, pass or action of the opening. Returns `false` at the start.
     pub fn undo(&mut self) -> bool {
-        self.ponderer.rest();
+        self.searcher.stop_pondering();
         self.game.undo()
     }
 
@@ -215,9 +171,9 @@ impl Engine {
         self.last_decision.as_ref()
     }
 
-    fn rest_if_over(&mut self) {
+    fn stop_if_over(&mut self) {
         if self.game.position().outcome().is_some() {
-            self.ponderer.rest();
+            self.searcher.stop_pondering();
         }
     }
 }

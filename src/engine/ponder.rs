@@ -7,31 +7,26 @@ use std::thread::{self, JoinHandle};
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-use web_time::Instant;
 
-use super::EngineError;
+use super::error::EngineError;
 use crate::rules::Position;
 use crate::search::{Limits, Request, Settings};
-use crate::strategy::{Decision, Strategy, StrategyKind};
+use crate::strategy::{Decision, Searching, StrategyKind};
 
 /// As much as a main thread usually has.
 const WORKER_STACK: usize = 8 << 20;
 
-/// Everything that a strategy is built from.
-pub(super) type Recipe = (StrategyKind, Settings);
-
-/// Keeps one strategy, with its tables, for as long as its recipe is asked for.
+/// Keeps the search, with its tables, for as long as its settings are asked for.
 #[derive(Default)]
-pub(super) struct Ponderer {
-    recipe: Recipe,
+pub(super) struct AsyncSearch {
     /// `None` before the first use, after a panic, and while the worker has it.
-    strategy: Option<Box<dyn Strategy>>,
+    search: Option<Searching>,
     worker: Option<Worker>,
 }
 
 struct Worker {
     stop: Arc<AtomicBool>,
-    thread: JoinHandle<Box<dyn Strategy>>,
+    thread: JoinHandle<Searching>,
 }
 
 /// A generator for searches that play nothing, so that they leave the seeded one alone.
@@ -39,72 +34,69 @@ pub(super) fn spare_rng() -> Xoshiro256PlusPlus {
     Xoshiro256PlusPlus::seed_from_u64(0)
 }
 
-impl Ponderer {
+impl AsyncSearch {
     /// Runs one search. A panic in it is an error, and the next search starts afresh.
     pub(super) fn decide(
         &mut self,
-        recipe: Recipe,
+        (kind, settings): (StrategyKind, &Settings),
         position: &Position,
         request: &mut Request<'_>,
     ) -> Result<Decision, EngineError> {
-        if let (StrategyKind::Search, settings) = &recipe {
+        if kind == StrategyKind::Search {
             let fits = settings.weights.check(position.rules());
             fits.map_err(|error| EngineError::Weights(error.to_string()))?;
         }
-        let mut strategy = self.take(recipe);
-        let decision = catch_unwind(AssertUnwindSafe(|| strategy.decide(position, request)))
-            .map_err(|panic| {
-                let text = panic.downcast_ref::<String>().map(String::as_str);
-                let text = text.or(panic.downcast_ref::<&str>().copied());
-                EngineError::Internal(text.unwrap_or("the search panicked").to_owned())
-            })?;
-        self.strategy = Some(strategy);
+        let mut search = self.take(settings);
+        let decision = catch_unwind(AssertUnwindSafe(|| {
+            kind.decide(&mut search, position, request)
+        }))
+        .map_err(|panic| {
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            let text = text.or(panic.downcast_ref::<&str>().copied());
+            EngineError::Internal(text.unwrap_or("the search panicked").to_owned())
+        })?;
+        self.search = Some(search);
         Ok(decision)
     }
 
     /// Searches `position` in the background, to fill the tables, until the next call.
-    pub(super) fn ponder(&mut self, recipe: Recipe, position: Position) {
-        let mut strategy = self.take(recipe);
+    pub(super) fn ponder(&mut self, settings: &Settings, position: Position) {
+        let mut search = self.take(settings);
         let stop = Arc::new(AtomicBool::new(false));
         let flag = Arc::clone(&stop);
-        let search = move || {
-            let mut request = Request {
-                start: Instant::now(),
-                limits: Limits::default(),
-                scope: None,
-                stop: &flag,
-                rng: &mut spare_rng(),
-                observer: None,
-            };
-            strategy.decide(&position, &mut request);
-            strategy
+        let work = move || {
+            let rng = &mut spare_rng();
+            search.decide(&position, &mut Request::new(Limits::default(), &flag, rng));
+            search
         };
         let builder = thread::Builder::new().name("ponder".to_owned());
-        match builder.stack_size(WORKER_STACK).spawn(search) {
+        match builder.stack_size(WORKER_STACK).spawn(work) {
             Ok(thread) => self.worker = Some(Worker { stop, thread }),
             Err(error) => log::warn!("cannot ponder: {error}"),
         }
     }
 
     /// Ends any pondering.
-    pub(super) fn rest(&mut self) {
+    pub(super) fn stop_pondering(&mut self) {
         if let Some(worker) = self.worker.take() {
             worker.stop.store(true, Ordering::Relaxed);
-            self.strategy = worker.thread.join().ok();
+            self.search = worker.thread.join().ok();
         }
     }
 
-    fn take(&mut self, recipe: Recipe) -> Box<dyn Strategy> {
-        self.rest();
-        let kept = self.strategy.take().filter(|_| self.recipe == recipe);
-        self.recipe = recipe;
-        kept.unwrap_or_else(|| self.recipe.0.build(&self.recipe.1))
+    fn take(&mut self, settings: &Settings) -> Searching {
+        self.stop_pondering();
+        let kept = self
+            .search
+            .take()
+            .filter(|search| search.settings == *settings);
+        kept.unwrap_or_else(|| Searching::new(settings))
     }
 }
 
-impl Drop for Ponderer {
+impl Drop for AsyncSearch {
     fn drop(&mut self) {
-        self.rest();
+        self.stop_pondering();
     }
 }
 
@@ -112,30 +104,30 @@ impl Drop for Ponderer {
 mod tests {
     use super::*;
     use crate::rules::Rules;
-
-    struct Broken;
-
-    impl Strategy for Broken {
-        fn decide(&mut self, _: &Position, _: &mut Request<'_>) -> Decision {
-            panic!("out of order")
-        }
-    }
+    use crate::search::Observer;
 
     #[test]
     fn a_panic_is_an_error_and_the_next_search_works() {
-        let mut ponderer = Ponderer::default();
-        ponderer.strategy = Some(Box::new(Broken));
-        let mut request = Request {
-            start: Instant::now(),
-            limits: Limits::default(),
-            scope: None,
-            stop: &AtomicBool::new(true),
-            rng: &mut spare_rng(),
-            observer: None,
-        };
-        let position = Position::new(Rules::TICTACTOE);
-        let mut decide = || ponderer.decide(Recipe::default(), &position, &mut request);
-        assert_eq!(decide(), Err(EngineError::Internal("out of order".into())));
-        assert_eq!(decide().unwrap().turn.len(), 1);
+        let (mut search, settings) = (AsyncSearch::default(), Settings::default());
+        let (position, mut rng) = (Position::new(Rules::GOMOKU), spare_rng());
+        let report = &mut |_: &_| panic!("out of order");
+        let mut request = Request::of_nodes(5000, &mut rng);
+        let interval = std::time::Duration::ZERO;
+        (request.scope, request.observer) = (
+            Some(Default::default()),
+            Some(Observer { interval, report }),
+        );
+        let config = (StrategyKind::Search, &settings);
+        let failure = EngineError::Internal("out of order".into());
+        assert_eq!(search.decide(config, &position, &mut request), Err(failure));
+        request.observer = None;
+        assert_eq!(
+            search
+                .decide(config, &position, &mut request)
+                .unwrap()
+                .turn
+                .len(),
+            1
+        );
     }
 }

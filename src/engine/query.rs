@@ -2,15 +2,14 @@
 
 use std::time::Duration;
 
-use super::{Decision, Engine, EngineError, Watch};
-use crate::rules::{Color, Point, PointSet, Position};
-use crate::search::{Limits, Scope, TimeBudget};
+use super::{EngineError, Options};
+use crate::rules::{Point, PointSet, Position};
+use crate::search::{Limits, Scope};
 
-/// What [`Engine::query`] is to search. The default has no limit and bars nothing.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+/// What [`Engine::query`](super::Engine::query) is to search. The default has no limit and bars nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(default))]
+#[serde(default)]
 pub struct Query {
     /// The most time to take.
     pub time: Option<Duration>,
@@ -26,11 +25,31 @@ pub struct Query {
 }
 
 impl Query {
-    pub(super) fn limits(&self) -> Option<Limits> {
-        self.is_limited().then(|| Limits {
-            time: self.time.map(TimeBudget::fixed),
-            nodes: self.nodes,
-        })
+    /// A query with the time and node limits of `options`, which may have neither.
+    pub fn within(options: &Options) -> Query {
+        Query {
+            time: options.move_time,
+            nodes: options.nodes,
+            ..Query::default()
+        }
+    }
+
+    /// A query with this node limit alone.
+    pub(crate) fn of_nodes(nodes: u64) -> Query {
+        Query {
+            nodes: Some(nodes),
+            ..Query::default()
+        }
+    }
+
+    /// Whether a search would end by itself, short of a proof.
+    pub fn is_limited(&self) -> bool {
+        self.time.is_some() || self.nodes.is_some()
+    }
+
+    pub(crate) fn limits(&self) -> Option<Limits> {
+        self.is_limited()
+            .then(|| Limits::fixed(self.time, self.nodes))
     }
 
     pub(super) fn scope(&self, position: &Position) -> Result<Scope, EngineError> {
@@ -46,23 +65,5 @@ impl Query {
             barred,
             candidates: self.candidates,
         })
-    }
-}
-
-impl Engine {
-    /// Searches `color`'s turn at full strength until `watch` stops it, a limit of `query`
-    /// is reached or the result is proved. Unlike [`Engine::analyze`], it uses its limits
-    /// on an obvious turn too. It plays nothing.
-    ///
-    /// Where points are barred, the position's verdict is given only if it is a win.
-    pub fn query(
-        &mut self,
-        color: Color,
-        query: &Query,
-        watch: Watch,
-    ) -> Result<Decision, EngineError> {
-        let position = self.game.position_for(color)?;
-        let limits = query.limits().unwrap_or_default();
-        self.search_in_full(&position, limits, Some(query.scope(&position)?), watch)
     }
 }

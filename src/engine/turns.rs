@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::ponder::{Recipe, spare_rng};
+use super::ponder::spare_rng;
 use super::{Decision, Engine, EngineError, Query, Watch};
 use crate::notation::vertices;
 use crate::rules::{Choice, Color, Opening, Point, Position};
@@ -16,90 +16,93 @@ use crate::strategy::{Purpose, StrategyKind};
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
 const DEFAULT_SOLVE_TIME: Duration = Duration::from_secs(10);
 
-/// The stones of a chosen turn that are still to be played, and the position they follow.
-pub(super) struct Plan {
-    position: Position,
-    rest: Decision,
+type Answer = Result<Decision, EngineError>;
+
+/// What a search is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Intent {
+    /// Values, at full strength and within the query's limits alone.
+    Analysis,
+    /// The turn that the options and the clock call for.
+    Hint,
+    /// That turn, played.
+    PlayTurn,
+    /// Its first stone, played. The stones of a turn come from one search, so the next comes at once.
+    PlayStone,
 }
 
 impl Engine {
     /// Chooses and plays the rest of the turn for the colour to play.
     pub fn play_turn(&mut self) -> Result<Decision, EngineError> {
-        self.play_turn_for(self.game.position().to_move(), Watch::default())
+        let color = self.game.position().to_move();
+        self.search(Intent::PlayTurn, color, &Query::default(), Watch::default())
     }
 
-    /// Chooses the rest of the turn for the colour to play, and plays nothing.
-    pub fn hint(&mut self) -> Result<Decision, EngineError> {
-        self.hint_for(self.game.position().to_move(), Watch::default())
+    /// Plays the turn that [`Engine::hint_with`] chooses.
+    pub fn play_turn_with(&mut self, color: Color, query: &Query, watch: Watch) -> Answer {
+        self.search(Intent::PlayTurn, color, query, watch)
     }
 
-    /// As [`Engine::play_turn`], for a given colour and with a [`Watch`].
-    pub fn play_turn_for(&mut self, color: Color, watch: Watch) -> Result<Decision, EngineError> {
-        self.play_turn_with(color, &Query::default(), watch)
-    }
-
-    /// As [`Engine::play_turn_for`], choosing as [`Engine::hint_with`] does.
-    pub fn play_turn_with(
-        &mut self,
-        color: Color,
-        query: &Query,
-        watch: Watch,
-    ) -> Result<Decision, EngineError> {
-        self.generate(color, usize::MAX, query, watch)
-    }
-
-    /// Plays one stone, the only one in the returned turn. The stones of a turn come from
-    /// one search, so the later ones are played at once.
-    pub fn play_stone_for(&mut self, color: Color, watch: Watch) -> Result<Decision, EngineError> {
-        self.generate(color, 1, &Query::default(), watch)
-    }
-
-    /// As [`Engine::hint`], for a given colour and with a [`Watch`].
-    pub fn hint_for(&mut self, color: Color, watch: Watch) -> Result<Decision, EngineError> {
-        self.hint_with(color, &Query::default(), watch)
-    }
-
-    /// As [`Engine::hint_for`]. A limit in `query` takes the place of the options' limits and the
-    /// clock's, for this turn alone. Barring points or asking for candidates calls for the search,
-    /// whatever the strategy and the book.
+    /// Chooses the rest of `color`'s turn, and plays nothing. A limit in `query` takes the place
+    /// of the options' limits and the clock's, for this turn alone. Barring points or asking for
+    /// candidates calls for the search, whatever the strategy and the book.
     ///
     /// During an opening `query` is ignored, and a single stone must be one of the choices.
-    pub fn hint_with(
+    pub fn hint_with(&mut self, color: Color, query: &Query, watch: Watch) -> Answer {
+        self.search(Intent::Hint, color, query, watch)
+    }
+
+    /// Searches `color`'s turn at full strength until `watch` stops it, a limit of `query`
+    /// is reached or the result is proved. It uses its limits on an obvious turn too, plays
+    /// nothing, and leaves the seeded choices alone.
+    ///
+    /// Where points are barred, the position's verdict is given only if it is a win.
+    pub fn query(&mut self, color: Color, query: &Query, watch: Watch) -> Answer {
+        self.search(Intent::Analysis, color, query, watch)
+    }
+
+    /// The one way into the search, which the methods above name for each intent.
+    pub(crate) fn search(
         &mut self,
+        intent: Intent,
         color: Color,
         query: &Query,
         watch: Watch,
-    ) -> Result<Decision, EngineError> {
-        let position = self.game.position_for(color)?;
-        let plan = self.plan.as_ref().filter(|_| *query == Query::default());
-        let decision = if let Some(plan) = plan.filter(|plan| plan.position == position) {
-            plan.rest.clone()
-        } else if self.game.opening().is_done() {
-            self.decide(&position, query, watch)?
-        } else {
-            let game = self.game.clone();
-            (self.choose_action(&game, &[Choice::Place(1, None)], &watch)?).1
+    ) -> Answer {
+        let (start, position) = (Instant::now(), self.game.position_for(color)?);
+        if intent == Intent::Analysis {
+            let limits = query.limits().unwrap_or_default();
+            return self.analyse(&position, limits, query.scope(&position)?, watch);
+        }
+        let mut decision = match &self.plan {
+            Some((at, rest)) if *at == position && *query == Query::default() => rest.clone(),
+            _ if self.game.opening().is_done() => self.decide(&position, query, watch)?,
+            _ => (self.choose_action(&self.game.clone(), &[Choice::Place(1, None)], &watch)?).1,
         };
         check_turn(position, &decision.turn)?;
         log::info!("{color} {:?}: {}", decision.turn, decision.reason);
         self.last_decision = Some(decision.clone());
+        if intent != Intent::Hint {
+            let now = if intent == Intent::PlayStone {
+                1
+            } else {
+                usize::MAX
+            };
+            let later = decision.turn.split_off(now.min(decision.turn.len()));
+            self.commit(color, &decision, later, start)?;
+        }
         Ok(decision)
     }
 
     /// The book's stones, and the strategy's for the rest of the turn.
-    fn decide(
-        &mut self,
-        position: &Position,
-        query: &Query,
-        watch: Watch,
-    ) -> Result<Decision, EngineError> {
+    fn decide(&mut self, position: &Position, query: &Query, watch: Watch) -> Answer {
         let limits = query.limits().unwrap_or_else(|| self.limits(position));
         let scope = Some(query.scope(position)?);
         let scope = scope.filter(|scope| !scope.barred.is_empty() || scope.candidates > 0);
-        let mut recipe = self.recipe();
+        let mut kind = self.options.strategy;
         let mut turn = Vec::new();
         match scope {
-            Some(_) => recipe.0 = StrategyKind::Search,
+            Some(_) => kind = StrategyKind::Search,
             None => turn = self.book_line(position, &Opening::default(), position.stones_left()),
         }
         let mut rest = position.clone();
@@ -114,7 +117,8 @@ impl Engine {
         };
         let mut decision = watch.request(limits, &mut self.rng, |request| {
             request.scope = scope;
-            self.ponderer.decide(recipe, &rest, request)
+            self.searcher
+                .decide((kind, &self.options.settings), &rest, request)
         })?;
         // The search's candidates are not for the turn's first stone if the book gave that.
         decision.analysis.take_if(|_| !turn.is_empty());
@@ -122,37 +126,20 @@ impl Engine {
         Ok(decision)
     }
 
-    /// Searches `color`'s turn at full strength, whatever the strategy and level, until
-    /// `watch` stops it, `time` is up or the result is proved. It plays nothing and leaves
-    /// the seeded choices alone.
-    pub fn analyze(
-        &mut self,
-        color: Color,
-        time: Option<Duration>,
-        watch: Watch,
-    ) -> Result<Decision, EngineError> {
-        let position = self.game.position_for(color)?;
-        let limits = Limits {
-            time: time.map(TimeBudget::fixed),
-            nodes: None,
-        };
-        self.search_in_full(&position, limits, None, watch)
-    }
-
     /// Searches at the highest level, leaving the seeded choices alone.
-    pub(super) fn search_in_full(
+    pub(super) fn analyse(
         &mut self,
         position: &Position,
         limits: Limits,
-        scope: Option<Scope>,
+        scope: Scope,
         watch: Watch,
-    ) -> Result<Decision, EngineError> {
+    ) -> Answer {
         let mut settings = self.options.settings.clone();
         settings.level = MAX_LEVEL;
         watch.request(limits, &mut spare_rng(), |request| {
-            request.scope = scope;
-            let recipe = (StrategyKind::Search, settings);
-            self.ponderer.decide(recipe, position, request)
+            request.scope = Some(scope);
+            self.searcher
+                .decide((StrategyKind::Search, &settings), position, request)
         })
     }
 
@@ -178,27 +165,22 @@ impl Engine {
         self.forget();
         let nodes = self.options.nodes.filter(|_| time.is_none());
         let time = time.or(nodes.is_none().then_some(DEFAULT_SOLVE_TIME));
-        let limits = Limits {
-            time: time.map(TimeBudget::fixed),
-            nodes,
-        };
+        let limits = Limits::fixed(time, nodes);
         let (mut solver, position) = (Solver::new(&self.options.settings), self.game.position());
         watch.request(limits, &mut spare_rng(), |request| {
             solve(&mut solver, position, Order::silent(request, limits))
         })
     }
 
-    /// Plays at most `most` stones of `color`'s turn, on its clock.
-    fn generate(
+    /// Plays `decision` on the clock that has run since `start`, and keeps the `later` stones.
+    fn commit(
         &mut self,
         color: Color,
-        most: usize,
-        query: &Query,
-        watch: Watch,
-    ) -> Result<Decision, EngineError> {
-        let (start, player) = (Instant::now(), self.game.opening().owner(color));
-        let mut decision = self.hint_with(color, query, watch)?;
-        let later = decision.turn.split_off(most.min(decision.turn.len()));
+        decision: &Decision,
+        later: Vec<Point>,
+        start: Instant,
+    ) -> Result<(), EngineError> {
+        let player = self.game.opening().owner(color);
         self.play_or_pass(color, &decision.turn)?;
         let (position, ends_turn) = (self.game.position().clone(), later.is_empty());
         self.plan = None;
@@ -206,23 +188,19 @@ impl Engine {
             let mut rest = decision.clone();
             // The search's candidates were for the stone that has just been played.
             (rest.turn, rest.analysis) = (later, None);
-            self.plan = Some(Plan { position, rest });
+            self.plan = Some((position, rest));
         } else if self.ponders() && position.outcome().is_none() {
-            self.ponderer.ponder(self.recipe(), position);
+            self.searcher.ponder(&self.options.settings, position);
         }
         let stones = decision.turn.len().max(1) as u32;
         self.clocks[player].charge(start.elapsed() + self.options.lag, stones, ends_turn);
-        Ok(decision)
+        Ok(())
     }
 
     /// A node limit asks for repeatable play, which tables filled by the clock would spoil.
     fn ponders(&self) -> bool {
         let options = &self.options;
         options.ponder && options.strategy == StrategyKind::Search && options.nodes.is_none()
-    }
-
-    fn recipe(&self) -> Recipe {
-        (self.options.strategy, self.options.settings.clone())
     }
 
     /// Every limit that was given applies, and the first one reached ends the search.

@@ -4,7 +4,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use rand::rngs::Xoshiro256PlusPlus;
-use web_time::Instant;
 
 use crate::search::{Analysis, Limits, Observer, Request};
 
@@ -56,16 +55,11 @@ impl<'a> Watch<'a> {
         search: impl FnOnce(&mut Request<'_>) -> T,
     ) -> T {
         let never = AtomicBool::new(false);
-        search(&mut Request {
-            start: Instant::now(),
-            limits,
-            scope: None,
-            stop: self.stop.unwrap_or(&never),
-            rng,
-            observer: self.observer.map(|observer| Observer {
-                interval: observer.interval,
-                report: &mut *observer.report,
-            }),
-        })
+        let mut request = Request::new(limits, self.stop.unwrap_or(&never), rng);
+        request.observer = self.observer.map(|observer| Observer {
+            interval: observer.interval,
+            report: &mut *observer.report,
+        });
+        search(&mut request)
     }
 }

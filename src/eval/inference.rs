@@ -10,7 +10,7 @@ use super::network::{
     CHANNELS, Dense, GROUP, Gate, HIDDEN, Head, MAX_ACTIVATION, Network, ONE, POOL_DIVISOR, Row,
     SUMMARY, Vector, WEIGHT_ONE,
 };
-use super::{Evaluation, Ranked};
+use super::outputs::{Evaluation, Ranked};
 use crate::rules::{Point, PointSet};
 use crate::threat::Board;
 
@@ -25,7 +25,7 @@ pub(crate) struct Inference {
 struct Layer {
     points: Vec<Inputs>,
     activations: Vec<Vector>,
-    heard: Vec<Message>,
+    aggregates: Vec<Message>,
     /// Zero between evaluations.
     messages: Box<[Message; GRID]>,
 }
@@ -39,7 +39,7 @@ impl Inference {
             layer: Layer {
                 points: Vec::new(),
                 activations: vec![Row::ZERO; Point::INDICES],
-                heard: vec![Message::default(); Point::INDICES],
+                aggregates: vec![Message::default(); Point::INDICES],
                 messages: Box::new([Message::default(); GRID]),
             },
         }
@@ -62,7 +62,7 @@ impl Inference {
         dispatch!(self.level, _simd => features.gather(board, near, &mut layer.points));
         dispatch!(self.level, simd => layer.embed(simd, &tables.embedding));
         for block in 0..tables.gates.len() {
-            dispatch!(self.level, simd => layer.hear(simd, &tables.gates[block], block));
+            dispatch!(self.level, simd => layer.aggregate(simd, &tables.gates[block], block));
             dispatch!(self.level, simd => layer.mix(simd, &head.mixes[block]));
         }
         dispatch!(self.level, simd => layer.conclude(simd, head, points, ranked))
@@ -79,21 +79,21 @@ impl Layer {
     }
 
     #[inline(always)]
-    fn hear<S: Simd>(&mut self, simd: S, gates: &[Gate], block: usize) {
+    fn aggregate<S: Simd>(&mut self, simd: S, gates: &[Gate], block: usize) {
         let gates = gates.first_chunk().expect("a whole table");
         let messages = &mut *self.messages;
         for (inputs, activations) in self.points.iter().zip(&self.activations) {
             messages[cell(inputs.point, 0, 0)] = kernels::message(simd, activations, block);
         }
-        for (inputs, heard) in self.points.iter().zip(&mut self.heard) {
-            *heard = kernels::hear(simd, messages, gates, inputs);
+        for (inputs, aggregate) in self.points.iter().zip(&mut self.aggregates) {
+            *aggregate = kernels::aggregate(simd, messages, gates, inputs);
         }
     }
 
     #[inline(always)]
     fn mix<S: Simd>(&mut self, simd: S, layer: &Dense) {
-        let heard = &self.heard[..self.points.len()];
-        kernels::mix(simd, layer, heard, &mut self.activations);
+        let aggregates = &self.aggregates[..self.points.len()];
+        kernels::mix(simd, layer, aggregates, &mut self.activations);
     }
 
     #[inline(always)]
@@ -112,12 +112,12 @@ impl Layer {
         let summary: [_; SUMMARY / GROUP] = kernels::dense(simd, trunk, &pooled);
         let summary = narrow::<SUMMARY>(summary.as_flattened(), WEIGHT_ONE, 0);
 
-        let taste: [_; CHANNELS / GROUP] = kernels::dense(simd, policy, &summary);
-        let taste = narrow::<CHANNELS>(taste.as_flattened(), WEIGHT_ONE, -MAX_ACTIVATION);
+        let query: [_; CHANNELS / GROUP] = kernels::dense(simd, policy, &summary);
+        let query = narrow::<CHANNELS>(query.as_flattened(), WEIGHT_ONE, -MAX_ACTIVATION);
         for (&Inputs { point, .. }, activations) in self.points.iter().zip(&self.activations) {
             self.messages[cell(point, 0, 0)] = Message::default();
             if wanted.contains(point) {
-                let logit = kernels::dot(simd, &taste, activations);
+                let logit = kernels::dot(simd, &query, activations);
                 ranked.push((logit as f32 / (ONE * ONE) as f32, point));
             }
         }

@@ -8,17 +8,17 @@ use fearless_simd::{Level, i16x16, i16x32, i32x16};
 
 use super::features::{GATE_ROWS, GRID, Inputs, ROWS, cell};
 use super::network::{
-    CHANNELS, Dense, GATE_ONE, GROUP, Gate, HEARD_ONE, MAX_MESSAGE, MAX_POINT, MESSAGE, ONE, Row,
-    Vector, WEIGHT_ONE,
+    AGGREGATE_ONE, CHANNELS, Dense, GATE_ONE, GROUP, Gate, MAX_MESSAGE, MAX_POINT, MESSAGE, ONE,
+    Row, Vector, WEIGHT_ONE,
 };
 
 const LANES: usize = 32;
 const CHUNKS: usize = CHANNELS / LANES;
-/// Scales a message so that the high half of its product with a gate is in `HEARD_ONE`s.
-const MESSAGE_SHIFT: u32 = (HEARD_ONE * (1 << 16) / (ONE * GATE_ONE)).ilog2();
+/// Scales a message so that the high half of its product with a gate is in `AGGREGATE_ONE`s.
+const MESSAGE_SHIFT: u32 = (AGGREGATE_ONE * (1 << 16) / (ONE * GATE_ONE)).ilog2();
 /// Each product is rounded down. This gives back what they lose on average.
-const HEARD_ROUNDING: i16 = 2;
-const MIX_SHIFT: u32 = (HEARD_ONE * WEIGHT_ONE / ONE).ilog2();
+const AGGREGATE_ROUNDING: i16 = 2;
+const MIX_SHIFT: u32 = (AGGREGATE_ONE * WEIGHT_ONE / ONE).ilog2();
 
 /// What a point tells those on its rays.
 #[derive(Clone, Copy, Default)]
@@ -76,13 +76,13 @@ pub(super) fn message<S: Simd>(simd: S, point: &Vector, block: usize) -> Message
 
 /// The gated sum of the messages on the rays of `point`.
 #[inline(always)]
-pub(super) fn hear<S: Simd>(
+pub(super) fn aggregate<S: Simd>(
     simd: S,
     messages: &[Message; GRID],
     gates: &[Gate; GATE_ROWS],
     inputs: &Inputs,
 ) -> Message {
-    let mut sum = i16x32::splat(simd, HEARD_ROUNDING);
+    let mut sum = i16x32::splat(simd, AGGREGATE_ROUNDING);
     // Unrolled, every cell is a constant away from the point's.
     macro_rules! rays {
         ($($ray:literal)*) => {$(
@@ -109,9 +109,9 @@ fn high_product<S: Simd>(simd: S, a: i16x32<S>, b: i16x32<S>) -> i16x32<S> {
     i16x32::from_slice(simd, &a)
 }
 
-/// Adds to each of `points` what `layer` makes of what it has heard.
+/// Adds to each of `points` what `layer` makes of its aggregate.
 #[inline(always)]
-pub(super) fn mix<S: Simd>(simd: S, layer: &Dense, heard: &[Message], points: &mut [Vector]) {
+pub(super) fn mix<S: Simd>(simd: S, layer: &Dense, aggregates: &[Message], points: &mut [Vector]) {
     const GROUPS: usize = CHANNELS / GROUP;
     // The weights for one chunk of the channels fit in the registers of AVX-512.
     for chunk in 0..CHUNKS {
@@ -124,9 +124,9 @@ pub(super) fn mix<S: Simd>(simd: S, layer: &Dense, heard: &[Message], points: &m
                 weights[half] = load(simd, &layer.weights[pair * GROUPS + group].0, 0);
             }
         }
-        for (heard, point) in heard.iter().zip(&mut *points) {
+        for (aggregate, point) in aggregates.iter().zip(&mut *points) {
             let mut sums = biases;
-            for (&pair, weights) in heard.0.as_chunks().0.iter().zip(&weights) {
+            for (&pair, weights) in aggregate.0.as_chunks().0.iter().zip(&weights) {
                 for (sum, &weights) in sums.iter_mut().zip(weights) {
                     *sum += repeated(simd, pair).pairwise_dot_product(weights);
                 }

@@ -4,9 +4,9 @@
 //! x        = the sum of the point's 13 embedding rows            CHANNELS wide
 //! for each mixing block:
 //!   message = clamp(the block's own part of x)                   MESSAGE wide
-//!   heard   = sum over the eight rays of
+//!   aggregate = sum over the eight rays of
 //!             gate(ray) * (messages of its near half, of its far half)
-//!   x      += mix(heard)
+//!   x      += mix(aggregate)
 //! point    = clamp(x)
 //! summary  = relu(trunk(sum of all points / POOL_DIVISOR, their maximum))
 //! (a, d)   = output(relu(value(summary)))
@@ -28,11 +28,11 @@ pub(crate) const SUMMARY: usize = 64;
 pub(crate) const HIDDEN: usize = 32;
 pub(crate) const POOL_DIVISOR: i32 = 16;
 
-/// The integers that stand for 1: in an activation, a dense weight, a gate and what a point hears.
+/// The integers that stand for 1: in an activation, a dense weight, a gate and an aggregate of messages.
 pub(crate) const ONE: i32 = 256;
 pub(crate) const WEIGHT_ONE: i32 = 1024;
 pub(crate) const GATE_ONE: i32 = 8192;
-pub(crate) const HEARD_ONE: i32 = 512;
+pub(crate) const AGGREGATE_ONE: i32 = 512;
 
 // Within these limits no 16-bit sum wraps. Those of 32 bits can, though trained weights
 // come nowhere near.

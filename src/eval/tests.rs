@@ -3,6 +3,7 @@ use rand::seq::IteratorRandom;
 
 use super::network::{MAX_EMBEDDING, MAX_GATE, MAX_WEIGHT};
 use super::*;
+use crate::rules::Point;
 use crate::rules::testing::{arranged, point, random_position, rng};
 use crate::rules::{Color, Position, Rules, Symmetry, zobrist};
 

@@ -26,6 +26,8 @@ static EMBEDDED: [(Rules, &[u8]); 6] = [
     (Rules::CARO_OVERLINE, CARO),
 ];
 
+const TESTED: &str = "a test reads each embedded network";
+
 fn embedded(rules: &Rules) -> Option<&'static [u8]> {
     let found = EMBEDDED.iter().find(|(game, _)| game.same_game(rules));
     found.map(|&(_, bytes)| bytes)
@@ -60,14 +62,20 @@ impl Weights {
 
     /// Refuses a file that was trained for another game.
     pub fn check(&self, rules: &Rules) -> Result<(), WeightsError> {
-        match &self.0 {
-            Source::File(_, network, _) if !network.game.same_game(rules) => {
-                Err(WeightsError::WrongGame {
-                    trained: game_name(&network.game),
-                    wanted: game_name(rules),
-                })
-            }
+        match self.file() {
+            Some((_, game)) if !game.same_game(rules) => Err(WeightsError::WrongGame {
+                trained: game_name(&game),
+                wanted: game_name(rules),
+            }),
             _ => Ok(()),
+        }
+    }
+
+    /// The path and the game of a file.
+    pub(crate) fn file(&self) -> Option<(&Path, Rules)> {
+        match &self.0 {
+            Source::File(path, network, _) => Some((path, network.game)),
+            Source::Builtin | Source::None => None,
         }
     }
 
@@ -99,7 +107,7 @@ impl Weights {
     /// The network for `rules`, or `None` for the hand-written evaluation.
     pub(crate) fn network(&self, rules: &Rules) -> Option<Arc<Network>> {
         match &self.0 {
-            Source::Builtin => Network::from_bytes(embedded(rules)?).ok().map(Arc::new),
+            Source::Builtin => Some(Network::from_bytes(embedded(rules)?).expect(TESTED).into()),
             Source::None => None,
             Source::File(_, network, _) => network.game.same_game(rules).then(|| network.clone()),
         }

@@ -1,6 +1,7 @@
 //! Reading and replacing files without hanging on a device or losing what was there.
 
 mod guard;
+mod json;
 
 use std::fmt::Display;
 use std::fs::{self, File, Metadata, TryLockError};
@@ -8,6 +9,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 pub(crate) use guard::{Destination, Guard, Kind};
+pub(crate) use json::JsonFormat;
 
 /// How much of a file tells its kind, in bytes.
 const HEAD: u64 = 64 << 10;
@@ -30,22 +32,24 @@ impl FileError {
 }
 
 /// Creates this file and its folder if need be, and holds it against other processes until it is
-/// closed; `None` if one has it. It must hold no data, since Windows lets no one read a locked file.
-pub(crate) fn lock(path: &Path) -> io::Result<Option<File>> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let mut options = File::options();
-    let file = options
-        .write(true)
-        .create(true)
-        .truncate(false)
-        .open(path)?;
+/// closed. It must hold no data, since Windows lets no one read a locked file. An error is about
+/// `guarded`, and says `busy` if another process has it.
+pub(crate) fn lock(path: &Path, guarded: &Path, busy: &str) -> Result<File, FileError> {
+    let opened = (path.parent().map_or(Ok(()), fs::create_dir_all)).and_then(|()| {
+        File::options()
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(path)
+    });
+    let file = opened.map_err(|error| FileError::at(guarded, error))?;
     match file.try_lock() {
         Ok(()) => {}
-        Err(TryLockError::WouldBlock) => return Ok(None),
+        Err(TryLockError::WouldBlock) => return Err(FileError::at(guarded, busy)),
         // Some cluster file systems have no locks.
         Err(TryLockError::Error(error)) => log::warn!("cannot lock {path:?}: {error}"),
     }
-    Ok(Some(file))
+    Ok(file)
 }
 
 pub(crate) fn check_size(bytes: u64, limit_mib: usize) -> io::Result<()> {

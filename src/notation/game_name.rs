@@ -7,7 +7,7 @@ use nom::multi::separated_list1;
 use nom::sequence::preceded;
 
 use super::quoted;
-use crate::rules::{Color, Rules, RulesError};
+use crate::rules::{Color, Rules, RulesError, WinRule};
 
 /// Each game that has a name, with its title for people.
 const NAMED: [(&str, &str, Rules); 7] = [
@@ -70,8 +70,8 @@ pub fn parse_game(text: &str) -> Result<Rules, GameNameError> {
         ("connect", &[m, n, k, p, q]) => Rules::new(m, n, k, p, q)?,
         _ => return Err(unknown()),
     };
-    let named = win_name.map_or(Some(Ok(rules)), |name| rules.with_win_name(name));
-    Ok(named.ok_or_else(unknown)??)
+    let win_rule = win_name.map_or(Ok(WinRule::Overline), str::parse);
+    Ok(rules.with_win_rule(win_rule.map_err(|_| unknown())?)?)
 }
 
 /// Reads `N` or `WxH` as width and height. [`Rules::with_size`] checks the range.
@@ -107,12 +107,12 @@ fn in_numbers(rules: &Rules) -> String {
     };
     match rules.is_monotone() {
         true => numbers,
-        false => format!("{numbers},{}", rules.win_name()),
+        false => format!("{numbers},{}", rules.win_rule()),
     }
 }
 
 /// The name that gives these rules once the board size is applied to it.
-pub fn game_name(rules: &Rules) -> String {
+pub(crate) fn game_name(rules: &Rules) -> String {
     named(rules).map_or_else(|| in_numbers(rules), |(name, _)| name.to_owned())
 }
 
@@ -134,13 +134,23 @@ pub(crate) fn game_title(rules: &Rules) -> String {
         ""
     };
     let rest = match (rules.p(), rules.q()) {
-        _ if rules.is_caro() => ", not blocked at both ends".to_owned(),
+        _ if rules.ends_block() => ", not blocked at both ends".to_owned(),
         (1, 1) => String::new(),
         (1, q) => format!(", {q} stones to open"),
         (p, 1) => format!(", {p} stones a turn"),
         (p, q) => format!(", {p} stones a turn, {q} to open"),
     };
     format!("{exactly}{} in a row{rest}", rules.k())
+}
+
+/// `gomoku on 20x20`.
+pub(crate) fn game_and_board(rules: &Rules) -> String {
+    format!(
+        "{} on {}x{}",
+        game_name(rules),
+        rules.width(),
+        rules.height()
+    )
 }
 
 #[cfg(test)]

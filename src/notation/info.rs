@@ -6,9 +6,8 @@ use super::parse_color;
 use crate::rules::{Color, Outcome};
 
 /// Names, result and notes. An empty text is one that the record does not give.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(default))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
 pub struct RecordInfo {
     /// Who played Black.
     pub black: String,
@@ -25,9 +24,8 @@ pub struct RecordInfo {
 }
 
 /// A stated result. It prints as in SGF: `B+1`, `W+R`, `B+T`, `W+F` or `0`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum GameResult {
     /// This colour won.
     Win(Color, WinBy),
@@ -36,10 +34,9 @@ pub enum GameResult {
 }
 
 /// How a game was won.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[serde(rename_all = "snake_case")]
 pub enum WinBy {
     /// By a line, or the record does not say.
     Line,
@@ -106,4 +103,9 @@ impl fmt::Display for GameResult {
         };
         write!(f, "{}+{by}", ['B', 'W'][color])
     }
+}
+
+impl GameResult {
+    /// That of a Renju game in which Black has played a foul.
+    pub(crate) const FOUL: GameResult = GameResult::Win(Color::White, WinBy::Forfeit);
 }

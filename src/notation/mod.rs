@@ -8,7 +8,6 @@ mod game_name;
 mod info;
 mod picture;
 mod record;
-#[cfg(feature = "serde")]
 mod serde;
 mod table;
 mod text;
@@ -21,17 +20,17 @@ pub(crate) use book::Book;
 pub use diagram::Diagram;
 pub(crate) use diagram::{foul_line, star_points, status_line};
 pub(crate) use encoding::{Charset, decode_text, parse_encoding};
-pub use game_name::{GameNameError, game_name, parse_game, parse_size, rules_name};
-pub(crate) use game_name::{game_for_size, game_forms, game_title};
+pub use game_name::{GameNameError, parse_game, parse_size, rules_name};
+pub(crate) use game_name::{game_and_board, game_for_size, game_forms, game_name, game_title};
 pub use info::{GameResult, RecordInfo, WinBy};
 pub(crate) use picture::Picture;
 pub use record::{
-    Collection, Format, GameSource, ListedGame, Record, RecordError, TreeRecord, TreeWriter,
-    read_games_file, read_openings_file, read_record, read_record_file, write_sgf, write_sgf_file,
+    Collection, Format, GameSource, Preset, Record, RecordError, TreeRecord, TreeWriter,
+    read_record_file,
 };
-pub(crate) use record::{Doubt, OpeningList, Preset, parse_moves};
+pub(crate) use record::{Doubt, OpeningList, parse_moves};
 pub(crate) use table::Table;
-pub(crate) use text::{Escaped, printable, quoted};
+pub(crate) use text::{PAGE_END, page_head, printable, quoted};
 pub use tree::{GameTree, LineError, NodeId, Note, Replay, Shape};
 pub(crate) use tree::{Ply, PlyKind, Provenance};
 pub use vertex::{VertexError, parse_color, parse_vertex, vertices};

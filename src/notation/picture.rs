@@ -1,6 +1,6 @@
 //! A position as inline SVG.
 
-use std::fmt::{self, Display, Formatter};
+use maud::{Markup, Render, html};
 
 use super::star_points;
 use crate::rules::{Color, Point, Position};
@@ -8,10 +8,10 @@ use crate::rules::{Color, Point, Position};
 /// The distance between a board's lines.
 const STEP: usize = 20;
 
-/// Displays a board with its stones.
+/// Renders as a board with its stones.
 pub(crate) struct Picture<'a> {
     pub(crate) position: &'a Position,
-    /// For screen readers, as HTML text.
+    /// For screen readers.
     pub(crate) label: &'a str,
     /// Stones to come, which are numbered from 1.
     pub(crate) line: Vec<(Color, Point)>,
@@ -30,66 +30,44 @@ impl Picture<'_> {
         ((point.x() + 2) * STEP - 8, (rows - point.y()) * STEP - 4)
     }
 
-    fn circle(&self, f: &mut Formatter<'_>, point: Point, class: &str, radius: f32) -> fmt::Result {
+    fn circle(&self, point: Point, class: &str, radius: f32) -> Markup {
         let (x, y) = self.place(point);
-        write!(
-            f,
-            r#"<circle class="{class}" cx="{x}" cy="{y}" r="{radius}"/>"#
-        )
-    }
-
-    fn write_grid(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let rules = self.position.rules();
-        let (left, bottom) = self.place(Point::at(0, 0));
-        let (right, top) = self.place(Point::at(rules.width() - 1, rules.height() - 1));
-        let mut lines = String::new();
-        for column in 0..rules.width() {
-            let (x, letter) = (left + column * STEP, char::from(Point::COLUMNS[column]));
-            lines += &format!("M{x} {top}V{bottom}");
-            write!(
-                f,
-                r#"<text x="{x}" y="{}">{letter}</text>"#,
-                bottom + STEP - 1
-            )?;
-        }
-        for row in 0..rules.height() {
-            let y = bottom - row * STEP;
-            lines += &format!("M{left} {y}H{right}");
-            write!(f, r#"<text x="12" y="{y}">{}</text>"#, row + 1)?;
-        }
-        write!(f, r#"<path d="{lines}"/>"#)?;
-        let mut stars = star_points(rules).into_iter();
-        stars.try_for_each(|star| self.circle(f, star, Color::Black.name(), 2.0))
+        html! { circle class=(class) cx=(x) cy=(y) r=(radius) {} }
     }
 }
 
-impl Display for Picture<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+impl Render for Picture<'_> {
+    fn render(&self) -> Markup {
         let rules = self.position.rules();
-        write!(
-            f,
-            r#"<svg class="board" viewBox="0 0 {} {}" role="img" aria-label="{}">"#,
+        let (left, bottom) = self.place(Point::at(0, 0));
+        let (right, top) = self.place(Point::at(rules.width() - 1, rules.height() - 1));
+        let view = format!(
+            "0 0 {} {}",
             rules.width() * STEP + 28,
-            rules.height() * STEP + 26,
-            self.label
-        )?;
-        self.write_grid(f)?;
-        for point in rules.points() {
-            if let Some(color) = self.position.stone_at(point) {
-                self.circle(f, point, color.name(), 9.3)?;
+            rules.height() * STEP + 26
+        );
+        html! {
+            svg.board viewBox=(view) role="img" aria-label=(self.label) {
+                @for (x, letter) in (left..=right).step_by(STEP).zip(Point::COLUMNS) {
+                    path d={"M" (x) " " (top) "V" (bottom)} {}
+                    text x=(x) y=(bottom + STEP - 1) { (char::from(*letter)) }
+                }
+                @for row in 0..rules.height() {
+                    path d={"M" (left) " " (bottom - row * STEP) "H" (right)} {}
+                    text x="12" y=(bottom - row * STEP) { (row + 1) }
+                }
+                @for star in star_points(rules) { (self.circle(star, "black", 2.0)) }
+                @for color in Color::BOTH {
+                    @for point in self.position.stones(color).iter() { (self.circle(point, color.name(), 9.3)) }
+                }
+                @for (number, &(color, point)) in (1..).zip(&self.line) {
+                    @let (x, y) = self.place(point);
+                    (self.circle(point, color.name(), 8.0))
+                    text class={"on-" (color.name())} x=(x) y=(y) { (number) }
+                }
+                @for &point in &self.best { (self.circle(point, "best", 8.0)) }
+                @for &point in &self.played { (self.circle(point, "played", 10.0)) }
             }
         }
-        for (number, &(color, point)) in (1..).zip(&self.line) {
-            let ((x, y), color) = (self.place(point), color.name());
-            self.circle(f, point, color, 8.0)?;
-            write!(
-                f,
-                r#"<text class="on-{color}" x="{x}" y="{y}">{number}</text>"#
-            )?;
-        }
-        for (points, class, radius) in [(&self.best, "best", 8.0), (&self.played, "played", 10.0)] {
-            (points.iter()).try_for_each(|&point| self.circle(f, point, class, radius))?;
-        }
-        write!(f, "</svg>")
     }
 }

@@ -1,11 +1,11 @@
-//! With the `serde` feature: values that are stored as their text, and checked when read.
+//! Values that are stored as their text, and checked when read.
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{
     Collection, GameTree, Preset, RecordError, RecordInfo, parse_action, parse_game,
-    parse_opening_rule, parse_vertex, read_record, rules_name, write_sgf,
+    parse_opening_rule, parse_vertex, rules_name,
 };
 use crate::rules::{Action, Game, OpeningRule, Point, Rules};
 
@@ -26,17 +26,17 @@ macro_rules! as_text {
 }
 
 fn write_game(game: &Game) -> String {
-    write_sgf(game, &RecordInfo::default())
+    GameTree::from_game(game, &RecordInfo::default()).to_sgf()
 }
 
-// A game's SGF names its rules, so those given for one that does not are never used.
 fn read_game(sgf: &str) -> Result<Game, RecordError> {
-    Ok(read_record(sgf.as_bytes(), &Rules::CONNECT6)?.game)
+    let file = Collection::from_bytes(sgf.as_bytes())?;
+    Ok(file.record(None, Preset::Nothing)?.game)
 }
 
 fn read_tree(sgf: &str) -> Result<GameTree, RecordError> {
     let file = Collection::from_bytes(sgf.as_bytes())?;
-    Ok(file.tree_under(1, Preset::Nothing)?.tree)
+    Ok(file.tree(1, Preset::Nothing)?.tree)
 }
 
 as_text!(Point, Point::to_string, parse_vertex);

@@ -1,6 +1,6 @@
 //! Users' text, made to stay text wherever it is shown.
 
-use std::fmt::{self, Display, Formatter, Write};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 /// For a one-line error: quoted, escaped and cut short.
 pub(crate) fn quoted(text: &str) -> String {
@@ -20,14 +20,29 @@ pub(super) fn is_fence(line: &str) -> bool {
     line.starts_with("```")
 }
 
-/// For HTML, in an element or a quoted attribute.
-pub(crate) struct Escaped<'a>(pub(crate) &'a str);
+/// Text as an SGF value that has no empty line, which would end a GTP reply.
+pub(super) fn sgf_escaped(text: &str) -> String {
+    let escape = |line: &str| match printable(line) {
+        line if line.trim().is_empty() => "\\ ".to_owned(),
+        line => line.trim_end().replace('\\', "\\\\").replace(']', "\\]"),
+    };
+    // A control character becomes a space, which the next reading would drop from either end.
+    let text = text.trim_matches(|c: char| c.is_whitespace() || c.is_control());
+    let lines: Vec<String> = text.lines().map(escape).collect();
+    lines.join("\n")
+}
 
-impl Display for Escaped<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| match c {
-            '&' | '<' | '>' | '"' | '\'' => write!(f, "&#{};", u32::from(c)),
-            _ => f.write_char(c),
-        })
+/// The start of a page that has no script and needs nothing from the network, up to its content.
+pub(crate) fn page_head(title: &str, style: &str) -> Markup {
+    html! {
+        (DOCTYPE) (PreEscaped(r#"<html lang="en">"#))
+        meta charset="utf-8";
+        meta name="viewport" content="width=device-width, initial-scale=1";
+        title { (title) }
+        style { (PreEscaped(style)) }
+        (PreEscaped("<main>"))
     }
 }
+
+/// What follows that content.
+pub(crate) const PAGE_END: PreEscaped<&str> = PreEscaped("</main></html>\n");

@@ -1,14 +1,16 @@
 //! The value of a position.
 
-use std::fmt;
 use std::ops::Neg;
+
+use serde::{Deserialize, Serialize};
 
 use crate::rules::{Color, Outcome};
 
 /// A proved result for the side to move, ordered from worst to best.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[derive(strum::Display, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Value {
     /// The opponent can force a line.
     Loss,
@@ -39,12 +41,8 @@ impl Value {
     }
 
     /// `loss`, `draw` or `win`.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Value::Loss => "loss",
-            Value::Draw => "draw",
-            Value::Win => "win",
-        }
+    pub fn name(self) -> &'static str {
+        self.into()
     }
 }
 
@@ -58,11 +56,5 @@ impl Neg for Value {
             Value::Draw => Value::Draw,
             Value::Win => Value::Loss,
         }
-    }
-}
-
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }

@@ -62,7 +62,7 @@ impl<const N: usize> Windows<N> {
     fn open(&self, stones: Stones<N>, color: Color) -> impl Iterator<Item = &Window<N>> {
         let is_exact = self.rules.needs_exact(color);
         self.all.iter().filter(move |window| {
-            let is_capped = self.rules.is_caro() && (window.ends & stones[!color]).has(2);
+            let is_capped = self.rules.ends_block() && (window.ends & stones[!color]).has(2);
             let is_overlong = is_exact && window.ends.meets(stones[color]);
             !(window.cells.meets(stones[!color]) || is_overlong || is_capped)
         })
@@ -78,7 +78,7 @@ impl<const N: usize> Windows<N> {
                 continue;
             }
             reach |= cells;
-            if self.rules.is_caro() {
+            if self.rules.ends_block() {
                 let free_ends = window.ends - stones[color] - stones[!color];
                 reach |= free_ends;
                 if window.ends.meets(stones[!color]) {

@@ -6,8 +6,9 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::inbox::StopOn;
-use super::{Failure, LINE_TOO_LONG, Link, proof_word};
-use crate::engine::{Analysis, Engine, Options, Query, Watch, whole};
+use super::link::Link;
+use super::reply::{Failure, LINE_TOO_LONG};
+use crate::engine::{Analysis, Engine, Options, Query, Setting, Watch, whole};
 use crate::notation::{parse_color, parse_move, parse_vertex, quoted};
 use crate::rules::{Color, MoveError, Point, Position, Rules};
 
@@ -164,22 +165,26 @@ pub(super) fn serve(
 
 impl Session {
     fn options(&self, fields: &mut Fields) -> Result<Options, Failure> {
-        let mut options = self.defaults.clone();
-        let mut size = fields.text("size")?;
-        if let Some(game) = fields.text("game")? {
-            options.set("game", &game)?;
-            let has_own_size = game.contains(':') || *options.rules() == Rules::TICTACTOE;
-            let flag = self.size.filter(|_| !has_own_size);
-            size = size.or(flag.map(|(width, height)| format!("{width}x{height}")));
+        let (game, size) = (fields.text("game")?, fields.text("size")?);
+        let mut settings = Vec::new();
+        if let Some(game) = game {
+            let named = Setting::parse("game", &game)?;
+            let has_own_size = game.contains(':') || named == Setting::Game(Rules::TICTACTOE);
+            let flag = self.size.filter(|_| !has_own_size && size.is_none());
+            settings.push(named);
+            settings.extend(flag.map(|(width, height)| Setting::Size(width, height)));
         }
-        size.map_or(Ok(()), |size| options.set("size", &size))?;
+        settings.extend(size.map(|size| Setting::parse("size", &size)).transpose()?);
         // Either limit replaces both flags.
         let (nodes, time) = (fields.text("nodes")?, fields.text("move_time")?);
         if nodes.is_some() || time.is_some() {
-            options.set("nodes", nodes.as_deref().unwrap_or("none"))?;
-            options.set("move-time", time.as_deref().unwrap_or("none"))?;
+            settings.push(Setting::parse("nodes", nodes.as_deref().unwrap_or("none"))?);
+            settings.push(Setting::parse(
+                "move-time",
+                time.as_deref().unwrap_or("none"),
+            )?);
         }
-        Ok(options)
+        Ok(self.defaults.changed(settings)?)
     }
 
     fn answer<'a>(
@@ -228,7 +233,7 @@ impl<'a> Answer<'a> {
             winrate: candidate.win_rate,
             drawrate: candidate.draw_rate,
             prior: candidate.prior,
-            proof: candidate.verdict.map(|verdict| proof_word(verdict, mover)),
+            proof: candidate.verdict.map(|verdict| verdict.word(mover)),
             pv: candidate
                 .line
                 .iter()
@@ -241,7 +246,7 @@ impl<'a> Answer<'a> {
             to_move: mover.name(),
             winrate: found.win_rate(),
             drawrate: found.draw_rate(),
-            proof: found.verdict.map(|verdict| proof_word(verdict, mover)),
+            proof: found.verdict.map(|verdict| verdict.word(mover)),
             nodes: found.nodes,
             candidates: entries.collect(),
         }

@@ -2,8 +2,8 @@
 
 use super::inbox::StopOn;
 use super::link::Link;
-use super::{Failure, LINE_TOO_LONG, NAME};
-use crate::engine::{Engine, Setting, Watch, whole};
+use super::reply::{Failure, LINE_TOO_LONG, NAME};
+use crate::engine::{Engine, Query, Setting, Watch, whole};
 use crate::notation::{Diagram, quoted, status_line};
 use crate::rules::{Color, Point};
 
@@ -73,8 +73,7 @@ struct Session<'a, 'w> {
 pub(super) fn serve(mut engine: Engine, link: &mut Link) -> Result<(), Failure> {
     // `black` and `white` also set up positions.
     engine.apply(Setting::FreeOrder(true))?;
-    let options = engine.options();
-    let obeys_depth = options.move_time().is_none() && options.get("nodes")? == "none";
+    let obeys_depth = !Query::within(engine.options()).is_limited();
     let mut session = Session {
         engine,
         link,
@@ -124,7 +123,8 @@ impl Session<'_, '_> {
             // ConnectMore cannot pass flags, so its three depths are the user's only dial.
             Command::Depth(depth) if self.obeys_depth => {
                 let seconds = 3f64.powi(depth as i32 - 5);
-                self.engine.set("move-time", &seconds.to_string())?;
+                self.engine
+                    .apply(Setting::parse("move-time", &seconds.to_string())?)?;
             }
             Command::Depth(_) => {}
         }
@@ -139,9 +139,11 @@ impl Session<'_, '_> {
 
     fn think(&mut self) -> Result<(), Failure> {
         let stop = self.link.before_search(StopOn::UrgentLine);
-        let decision = self
-            .engine
-            .play_turn_for(self.next_color(), Watch::until(&stop))?;
+        let decision = self.engine.play_turn_with(
+            self.next_color(),
+            &Query::default(),
+            Watch::until(&stop),
+        )?;
         self.link
             .send(format_args!("move {}", turn_text(&decision.turn)));
         Ok(())

@@ -9,54 +9,22 @@ mod gomocup;
 mod gtp;
 mod inbox;
 mod link;
+mod reply;
 
 use std::io::{self, Write};
 
-use crate::engine::{Engine, Verdict};
-use crate::rules::{Color, Point, Position};
+use crate::engine::Engine;
 pub(crate) use gtp::Sandbox;
 use inbox::Urgency;
 pub(crate) use inbox::{Feed, Inbox};
 use link::Link;
-
-const NAME: &str = env!("CARGO_PKG_NAME");
-const VERSION: &str = env!("CARGO_PKG_VERSION");
-const LINE_TOO_LONG: &str = "line too long: the limit is 64 KiB";
-
-/// Why a command failed, as the controller will read it. Any error converts to one.
-#[derive(Debug, PartialEq, Eq)]
-struct Failure(String);
-
-impl<E: std::fmt::Display> From<E> for Failure {
-    fn from(error: E) -> Failure {
-        Failure(error.to_string())
-    }
-}
-
-/// The points that Renju forbids to Black, whoever is to play.
-fn forbidden_points(position: &Position) -> Vec<Point> {
-    let points = position.rules().points();
-    points
-        .filter(|&point| position.foul_at(point).is_some())
-        .collect()
-}
-
-/// `draw`, or the winner and the most turns that it needs: `black:3`.
-fn proof_word(verdict: Verdict, mover: Color) -> String {
-    match verdict {
-        Verdict::Draw => "draw".to_owned(),
-        Verdict::Win(turns) => format!("{}:{turns}", mover.name()),
-        Verdict::Loss(turns) => format!("{}:{turns}", (!mover).name()),
-    }
-}
+use reply::Failure;
 
 /// A protocol, with the settings of one session.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Protocol {
-    Gtp,
-    /// GTP for a controller that is not trusted with the machine.
-    #[cfg_attr(not(feature = "web"), allow(dead_code))]
-    SandboxedGtp(Sandbox),
+    /// With the limits for a controller that is not trusted with the machine.
+    Gtp(Option<Sandbox>),
     Gomocup,
     Cloudict,
     /// JSON queries, with the board size that a flag gave.
@@ -67,7 +35,7 @@ impl Protocol {
     /// The two ends of a new session's input.
     pub(crate) fn channel(self) -> (Feed, Inbox) {
         inbox::channel(match self {
-            Protocol::Gtp | Protocol::SandboxedGtp(_) => gtp::urgency,
+            Protocol::Gtp(_) => gtp::urgency,
             Protocol::Gomocup => gomocup::urgency,
             Protocol::Cloudict | Protocol::Analysis(_) => |_| Urgency::Waits,
         })
@@ -83,8 +51,10 @@ impl Protocol {
     ) -> io::Result<()> {
         let mut link = Link::new(inbox, output);
         let ran = match self {
-            Protocol::Gtp => gtp::serve(engine, &mut link, None),
-            Protocol::SandboxedGtp(sandbox) => gtp::serve(engine, &mut link, Some(sandbox)),
+            Protocol::Gtp(sandbox) => {
+                gtp::serve(engine, &mut link, sandbox);
+                Ok(())
+            }
             Protocol::Gomocup => gomocup::serve(engine, &mut link),
             Protocol::Cloudict => cloudict::serve(engine, &mut link),
             Protocol::Analysis(size) => analysis::serve(engine, &mut link, size),

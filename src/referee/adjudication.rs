@@ -57,15 +57,11 @@ impl Judge {
     fn analyse(&mut self, game: &Game) -> Option<Analysis> {
         self.terms.resign_rate.or(self.terms.draw_rate)?;
         self.engine.load(game.clone());
-        let query = Query {
-            nodes: Some(NODES),
-            ..Query::default()
-        };
         let mover = game.position().to_move();
-        self.engine
-            .query(mover, &query, Watch::default())
-            .ok()?
-            .analysis
+        let found = self
+            .engine
+            .query(mover, &Query::of_nodes(NODES), Watch::default());
+        found.ok()?.analysis
     }
 
     fn leaning(&self, analysis: &Analysis, mover: Color) -> Option<Option<Color>> {

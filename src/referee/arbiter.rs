@@ -15,6 +15,9 @@ const ROUTINE_LIMIT: Duration = Duration::from_secs(10);
 /// The most characters of a recorded reply.
 const MAX_NOTE: usize = 4096;
 
+/// The command that gives a note its data.
+const CLAIM: &str = "explain_json";
+
 /// How a game ended.
 pub(super) struct Ending {
     pub(super) winner: Option<Color>,
@@ -68,9 +71,7 @@ pub(super) struct Clock {
     control: TimeControl,
     /// What the next turn may take.
     allowance: Option<Duration>,
-    total: Duration,
-    longest: Duration,
-    turns: u32,
+    pub(super) used: TimeUsed,
 }
 
 impl Clock {
@@ -81,28 +82,18 @@ impl Clock {
                 TimeControl::None => None,
                 TimeControl::PerTurn(time) | TimeControl::Clock { base: time, .. } => Some(time),
             },
-            total: Duration::ZERO,
-            longest: Duration::ZERO,
-            turns: 0,
+            used: TimeUsed::default(),
         }
     }
 
     fn end_turn(&mut self, used: Duration) {
-        self.total += used;
-        self.longest = self.longest.max(used);
-        self.turns += 1;
+        self.used.total = seconds(Duration::from_secs_f64(self.used.total) + used);
+        self.used.longest = self.used.longest.max(seconds(used));
+        self.used.turns += 1;
         if let (TimeControl::Clock { increment, .. }, Some(left)) =
             (self.control, &mut self.allowance)
         {
             *left = left.saturating_sub(used) + increment;
-        }
-    }
-
-    pub(super) fn used(&self) -> TimeUsed {
-        TimeUsed {
-            total: seconds(self.total),
-            longest: seconds(self.longest),
-            turns: self.turns,
         }
     }
 }
@@ -248,7 +239,12 @@ impl<'a> Arbiter<'a> {
             && client.lists(command)
             && let Some(reply) = client.query(command, self.routine_deadline())?
         {
+            let claim = match client.lists(CLAIM) {
+                true => client.query(CLAIM, self.routine_deadline())?,
+                false => None,
+            };
             self.notes.push(Note {
+                claim: claim.and_then(|json| serde_json::from_str(&json).ok()),
                 at,
                 color: color.name().to_owned(),
                 reply: reply.chars().take(MAX_NOTE).collect(),

@@ -1,13 +1,14 @@
 //! A running match as a spectator sees it: the boards in play, and the standings.
 
 use std::collections::BTreeMap;
-use std::fmt::{self, Display, Formatter};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use maud::{Markup, PreEscaped, html};
+
 use super::record::{GameRecord, Winner};
-use super::report::{Standings, Tally};
-use crate::notation::{Escaped, Picture, status_line};
+use super::report::Tally;
+use crate::notation::{Picture, status_line};
 use crate::rules::{Game, Point, Position};
 
 /// The standings take at most one part in so many of the time.
@@ -33,7 +34,7 @@ struct State {
     due: Option<Instant>,
 }
 
-/// Shared by the workers and the spectators. It displays as the body of a page.
+/// Shared by the workers and the spectators.
 #[derive(Default)]
 pub(crate) struct Live(Mutex<State>);
 
@@ -61,7 +62,7 @@ impl Live {
                 Winner::White => "White won",
                 Winner::Draw => "Drawn",
             };
-            board.result = Some(format!("{result}: {}", record.reason.name()));
+            board.result = Some(format!("{result}: {}", record.reason));
         }
         let is_due = state.due.is_none_or(|due| Instant::now() >= due);
         drop(state);
@@ -76,37 +77,39 @@ impl Live {
         let mut summary = tally.summary();
         // Only an anchor can be refused.
         let _ = summary.rate(None);
-        let standings = Standings(&summary).to_string();
+        let standings = summary.standings_html().0;
         let rest = (STANDINGS_SHARE * start.elapsed()).min(Duration::from_secs(60));
         let mut state = self.state();
         (state.standings, state.due) = (standings, Some(Instant::now() + rest));
     }
+
+    /// The body of the page.
+    pub(crate) fn html(&self) -> Markup {
+        let state = self.state();
+        html! {
+            (PreEscaped(&state.standings))
+            h2 { "Games" }
+            div.plots { @for (&id, board) in state.boards.iter().rev().take(MAX_BOARDS) { (board.html(id)) } }
+        }
+    }
 }
 
-impl Display for Live {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let state = self.state();
-        writeln!(
-            f,
-            "{}<h2>Games</h2>\n<div class=\"plots\">",
-            state.standings
-        )?;
-        for (id, board) in state.boards.iter().rev().take(MAX_BOARDS) {
-            let status = (board.result.clone()).unwrap_or_else(|| status_line(&board.position));
-            let picture = Picture {
-                position: &board.position,
-                label: &format!("The board of game {id}"),
-                line: Vec::new(),
-                best: Vec::new(),
-                played: board.last_turn.clone(),
-            };
-            let [black, white] = board.names.each_ref().map(|name| Escaped(name));
-            writeln!(
-                f,
-                "<figure>{picture}<figcaption>Game {id}: {black} (Black) against {white} (White)\
-                 <br>{status}</figcaption></figure>"
-            )?;
+impl Board {
+    fn html(&self, id: u64) -> Markup {
+        let picture = Picture {
+            position: &self.position,
+            label: &format!("The board of game {id}"),
+            line: Vec::new(),
+            best: Vec::new(),
+            played: self.last_turn.clone(),
+        };
+        let status = (self.result.clone()).unwrap_or_else(|| status_line(&self.position));
+        let [black, white] = &self.names;
+        html! {
+            figure {
+                (picture)
+                figcaption { "Game " (id) ": " (black) " (Black) against " (white) " (White)" br; (status) }
+            }
         }
-        writeln!(f, "</div>")
     }
 }

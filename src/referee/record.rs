@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::engine::{Claim, Verdict};
 use crate::rules::Color;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,6 +30,8 @@ impl Winner {
 /// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[derive(strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Reason {
     Line,
     Full,
@@ -47,21 +50,6 @@ pub(crate) enum Reason {
 }
 
 impl Reason {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Reason::Line => "line",
-            Reason::Full => "full",
-            Reason::Passes => "passes",
-            Reason::Resign => "resign",
-            Reason::Adjudication => "adjudication",
-            Reason::Illegal => "illegal",
-            Reason::Time => "time",
-            Reason::Crash => "crash",
-            Reason::Protocol => "protocol",
-            Reason::Other => "other",
-        }
-    }
-
     /// Whether the loser misbehaved, so that its process is not to be trusted again.
     pub(crate) fn is_forfeit(self) -> bool {
         use Reason::{Crash, Illegal, Protocol, Time};
@@ -75,7 +63,7 @@ pub(crate) struct TimeUsed {
     pub(super) total: f64,
     /// The longest turn.
     pub(super) longest: f64,
-    pub(super) turns: u32,
+    pub(super) turns: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -91,6 +79,31 @@ pub(crate) struct Note {
     pub(super) at: usize,
     pub(crate) color: String,
     pub(crate) reply: String,
+    /// The reply to `explain_json`, from an engine that has it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) claim: Option<Claim>,
+}
+
+impl Note {
+    /// What the engine claimed. Notes of release 0.2.0 have that only as `explain` worded it.
+    pub(crate) fn claim(&self) -> Option<Claim> {
+        let after = |words| {
+            let digits = self
+                .reply
+                .split_once(words)?
+                .1
+                .split(|c: char| !c.is_ascii_digit());
+            digits.take(1).find_map(|digits| digits.parse::<u32>().ok())
+        };
+        (self.claim)
+            .or_else(|| after("Forced win in ").map(|turns| Verdict::Win(turns).into()))
+            .or_else(|| {
+                after("opponent has a forced win within ").map(|turns| Verdict::Loss(turns).into())
+            })
+            .or_else(|| {
+                after("win rate of ").map(|percent| Claim::estimate(percent as f32 / 100.0))
+            })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

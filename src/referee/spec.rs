@@ -76,6 +76,14 @@ impl FromStr for EngineSpec {
 }
 
 impl EngineSpec {
+    /// This executable, speaking GTP.
+    pub(crate) fn own() -> std::io::Result<EngineSpec> {
+        Ok(EngineSpec {
+            program: std::env::current_exe()?.to_string_lossy().into_owned(),
+            ..EngineSpec::default()
+        })
+    }
+
     fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
         if value.trim().is_empty() || value.contains(char::is_control) {
             return Err(format!("{key}= needs one line of text"));

@@ -16,11 +16,7 @@ pub(crate) fn parse_seconds(text: &str) -> Result<Duration, String> {
 
 /// Reads a decimal number of seconds of at least a millisecond.
 pub(crate) fn parse_limit(text: &str) -> Result<Duration, String> {
-    let time = parse_seconds(text)?;
-    if time < Duration::from_millis(1) {
-        return Err("the time must be at least 0.001 seconds".into());
-    }
-    Ok(time)
+    engine::seconds(text.strip_prefix('+').unwrap_or(text), 0.001..=MAX_SECONDS)
 }
 
 /// How much time an engine has.

@@ -1,8 +1,8 @@
 //! Sets of points that their user numbers densely, so that on a small board they fit one word.
 
 use std::array;
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
 
+use super::point::set_operator;
 use super::zobrist;
 
 /// Evaluates `$body` with `$words` as the least width of [`Cells`] in use that holds `$count`.
@@ -115,29 +115,9 @@ impl<const N: usize> Cells<N> {
     }
 }
 
-macro_rules! set_operator {
-    ($trait:ident $method:ident, $assign_trait:ident $assign:ident, $words:expr) => {
-        impl<const N: usize> $trait for Cells<N> {
-            type Output = Self;
-
-            #[inline]
-            fn $method(self, other: Self) -> Self {
-                Cells(array::from_fn(|i| $words(self.0[i], other.0[i])))
-            }
-        }
-
-        impl<const N: usize> $assign_trait for Cells<N> {
-            #[inline]
-            fn $assign(&mut self, other: Self) {
-                *self = self.$method(other);
-            }
-        }
-    };
-}
-
-set_operator!(BitAnd bitand, BitAndAssign bitand_assign, u64::bitand);
-set_operator!(BitOr bitor, BitOrAssign bitor_assign, u64::bitor);
-set_operator!(Sub sub, SubAssign sub_assign, |a: u64, b: u64| a & !b);
+set_operator!([const N: usize] Cells<N>, BitAnd bitand, BitAndAssign bitand_assign, std::ops::BitAnd::bitand);
+set_operator!([const N: usize] Cells<N>, BitOr bitor, BitOrAssign bitor_assign, std::ops::BitOr::bitor);
+set_operator!([const N: usize] Cells<N>, Sub sub, SubAssign sub_assign, |a: u64, b: u64| a & !b);
 
 impl<const N: usize> FromIterator<usize> for Cells<N> {
     #[inline]

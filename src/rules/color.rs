@@ -1,12 +1,11 @@
 //! The two sides.
 
-use std::fmt;
 use std::ops::{Index, IndexMut, Not};
 
 /// A side. `!color` is its opponent, and a two-element array can be indexed by it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[derive(strum::Display)]
 pub enum Color {
     /// Moves first; X in tic-tac-toe.
     Black,
@@ -36,15 +35,6 @@ impl Not for Color {
             Color::Black => Color::White,
             Color::White => Color::Black,
         }
-    }
-}
-
-impl fmt::Display for Color {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Color::Black => "Black",
-            Color::White => "White",
-        })
     }
 }
 

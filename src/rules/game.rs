@@ -4,8 +4,7 @@ use super::opening::{self, Action, Opening, OpeningError, OpeningRule, Player};
 use super::{Color, MoveError, Point, Position, Rules, SetupError};
 
 /// One stone, or a real (Renju) pass.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Move {
     /// Who moved.
     pub color: Color,
@@ -14,9 +13,8 @@ pub struct Move {
 }
 
 /// What an accepted pass meant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Pass {
     /// It changed nothing: the other colour is mid-turn, or the game is over.
     Filler,

@@ -1,7 +1,6 @@
 //! Points, directions and sets of points.
 
 use std::fmt;
-use std::ops::{BitAnd, BitOr, BitOrAssign, BitXor, Sub};
 
 /// Row stride of a point's index. A row then fits one `u32` on every board.
 const STRIDE: usize = 32;
@@ -30,7 +29,7 @@ impl Point {
     /// As [`Point::new`], for coordinates known to be in range.
     #[inline]
     pub(crate) const fn at(x: usize, y: usize) -> Point {
-        debug_assert!(x < Point::MAX_SIDE && y < Point::MAX_SIDE);
+        assert!(!cfg!(test) || (x < Point::MAX_SIDE && y < Point::MAX_SIDE));
         Point((y * STRIDE + x) as u16)
     }
 
@@ -186,14 +185,6 @@ impl PointSet {
             bits: 0,
         }
     }
-
-    #[inline]
-    fn combine(mut self, other: PointSet, op: impl Fn(u32, u32) -> u32) -> PointSet {
-        for (row, other) in self.0.iter_mut().zip(other.0) {
-            *row = op(*row, other);
-        }
-        self
-    }
 }
 
 /// The iterator of a [`PointSet`]. Taking two rows at once, and no empty ones, spares it
@@ -227,48 +218,32 @@ impl Iterator for Points<'_> {
     }
 }
 
-impl BitOr for PointSet {
-    type Output = PointSet;
+/// Gives a set that is an array of words an operator, and its assigning form.
+macro_rules! set_operator {
+    ([$($generics:tt)*] $set:ty, $trait:ident $method:ident, $assigning:ident $assign:ident, $words:expr) => {
+        impl<$($generics)*> std::ops::$trait for $set {
+            type Output = Self;
 
-    #[inline]
-    fn bitor(self, other: PointSet) -> PointSet {
-        self.combine(other, |a, b| a | b)
-    }
+            #[inline]
+            fn $method(self, other: Self) -> Self {
+                Self(std::array::from_fn(|i| $words(self.0[i], other.0[i])))
+            }
+        }
+
+        impl<$($generics)*> std::ops::$assigning for $set {
+            #[inline]
+            fn $assign(&mut self, other: Self) {
+                *self = std::ops::$trait::$method(*self, other);
+            }
+        }
+    };
 }
+pub(super) use set_operator;
 
-impl BitOrAssign for PointSet {
-    #[inline]
-    fn bitor_assign(&mut self, other: PointSet) {
-        *self = *self | other;
-    }
-}
-
-impl BitAnd for PointSet {
-    type Output = PointSet;
-
-    #[inline]
-    fn bitand(self, other: PointSet) -> PointSet {
-        self.combine(other, |a, b| a & b)
-    }
-}
-
-impl BitXor for PointSet {
-    type Output = PointSet;
-
-    #[inline]
-    fn bitxor(self, other: PointSet) -> PointSet {
-        self.combine(other, |a, b| a ^ b)
-    }
-}
-
-impl Sub for PointSet {
-    type Output = PointSet;
-
-    #[inline]
-    fn sub(self, other: PointSet) -> PointSet {
-        self.combine(other, |a, b| a & !b)
-    }
-}
+set_operator!([] PointSet, BitAnd bitand, BitAndAssign bitand_assign, std::ops::BitAnd::bitand);
+set_operator!([] PointSet, BitOr bitor, BitOrAssign bitor_assign, std::ops::BitOr::bitor);
+set_operator!([] PointSet, BitXor bitxor, BitXorAssign bitxor_assign, std::ops::BitXor::bitxor);
+set_operator!([] PointSet, Sub sub, SubAssign sub_assign, |a: u32, b: u32| a & !b);
 
 impl FromIterator<Point> for PointSet {
     fn from_iter<I: IntoIterator<Item = Point>>(points: I) -> PointSet {

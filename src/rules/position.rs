@@ -216,6 +216,14 @@ impl Position {
             .flatten()
     }
 
+    /// The points that Renju forbids to Black, whoever is to play.
+    pub fn forbidden_points(&self) -> Vec<Point> {
+        let points = self.rules.points();
+        points
+            .filter(|&point| self.foul_at(point).is_some())
+            .collect()
+    }
+
     /// The points on which the colour to play may place a stone; none after the end.
     pub fn legal_points(&self) -> impl Iterator<Item = Point> + '_ {
         self.rules
@@ -347,7 +355,7 @@ impl Position {
             };
             let wins = if length == k {
                 let ends = [-(before as isize) - 1, after as isize + 1];
-                !(self.rules.is_caro() && ends.into_iter().all(is_blocked))
+                !(self.rules.ends_block() && ends.into_iter().all(is_blocked))
             } else {
                 length > k && !self.rules.needs_exact(color)
             };

@@ -10,9 +10,8 @@ use std::fmt;
 use super::{Color, Direction, Point, PointSet, Rules};
 
 /// A move that Renju forbids to Black.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Foul {
     /// Six or more in a row.
     Overline,

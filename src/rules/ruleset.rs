@@ -3,27 +3,25 @@
 use super::{Color, Direction, Point, PointSet};
 
 /// Which runs of stones win.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+// The numbers are part of a position's key, which the solver's state files hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+#[serde(rename_all = "snake_case")]
+#[derive(strum::Display, strum::EnumString)]
+#[strum(serialize_all = "kebab-case")]
 pub enum WinRule {
     /// `k` or more in a row.
-    Overline,
+    Overline = 0,
     /// Exactly `k` in a row; a longer run is legal and does not win.
-    Exact,
+    Exact = 1,
     /// RIF Renju: Black needs exactly five and has fouls, White needs five or
     /// more, and either side may pass.
-    Renju,
+    Renju = 2,
+    /// Exactly `k` in a row, unless the opponent has a stone at each end. The edge blocks nothing.
+    Caro = 17,
+    /// As [`WinRule::Caro`], and a longer run also wins.
+    CaroOverline = 16,
 }
-
-/// The word for each way to win: its [`WinRule`], and whether it is Caro.
-const WIN_NAMES: [(&str, WinRule, bool); 5] = [
-    ("overline", WinRule::Overline, false),
-    ("exact", WinRule::Exact, false),
-    ("renju", WinRule::Renju, false),
-    ("caro", WinRule::Exact, true),
-    ("caro-overline", WinRule::Overline, true),
-];
 
 /// Why a set of parameters is not a game.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -58,7 +56,6 @@ pub struct Rules {
     p: u8,
     q: u8,
     win_rule: WinRule,
-    is_caro: bool,
 }
 
 impl Rules {
@@ -78,15 +75,9 @@ impl Rules {
     /// 15x15 under the RIF rules, without an opening protocol.
     pub const RENJU: Rules = Rules::square(15, 5, 1, WinRule::Renju);
     /// 15x15, exactly five, not blocked at both ends.
-    pub const CARO: Rules = Rules {
-        is_caro: true,
-        ..Rules::GOMOKU_STANDARD
-    };
+    pub const CARO: Rules = Rules::square(15, 5, 1, WinRule::Caro);
     /// As [`Rules::CARO`], and six or more also wins.
-    pub const CARO_OVERLINE: Rules = Rules {
-        is_caro: true,
-        ..Rules::GOMOKU
-    };
+    pub const CARO_OVERLINE: Rules = Rules::square(15, 5, 1, WinRule::CaroOverline);
 
     const fn square(side: u8, k: u8, p: u8, win_rule: WinRule) -> Rules {
         Rules {
@@ -96,7 +87,6 @@ impl Rules {
             p,
             q: 1,
             win_rule,
-            is_caro: false,
         }
     }
 
@@ -134,32 +124,28 @@ impl Rules {
             p: p as u8,
             q: q as u8,
             win_rule: WinRule::Overline,
-            is_caro: false,
         })
     }
 
-    /// The same game under another win rule, and without Caro's.
+    /// The same game under another win rule.
     pub fn with_win_rule(self, win_rule: WinRule) -> Result<Rules, RulesError> {
+        let rules = Rules { win_rule, ..self };
         if win_rule == WinRule::Renju && (self.k, self.p, self.q) != (5, 1, 1) {
             return Err(RulesError::Renju);
         }
-        Ok(Rules {
-            win_rule,
-            is_caro: false,
-            ..self
-        })
-    }
-
-    /// The same game with Caro's rule: a run of exactly `k` does not win if the opponent
-    /// has a stone at each end of it. The edge of the board blocks nothing.
-    pub fn with_caro(self) -> Result<Rules, RulesError> {
-        if self.win_rule == WinRule::Renju || (self.p, self.q) != (1, 1) {
+        if rules.ends_block() && (self.p, self.q) != (1, 1) {
             return Err(RulesError::Caro);
         }
-        Ok(Rules {
-            is_caro: true,
-            ..self
-        })
+        Ok(rules)
+    }
+
+    /// The same game under whichever of Caro's two rules treats overlines as it does.
+    pub fn with_caro(self) -> Result<Rules, RulesError> {
+        match self.win_rule {
+            WinRule::Renju => Err(RulesError::Caro),
+            WinRule::Exact | WinRule::Caro => self.with_win_rule(WinRule::Caro),
+            _ => self.with_win_rule(WinRule::CaroOverline),
+        }
     }
 
     /// The same game on another board.
@@ -174,27 +160,8 @@ impl Rules {
 
     /// Whether `other` is this game, whatever its board size.
     pub fn same_game(&self, other: &Rules) -> bool {
-        let game = |rules: &Rules| (rules.k, rules.p, rules.q, rules.win_rule, rules.is_caro);
+        let game = |rules: &Rules| (rules.k, rules.p, rules.q, rules.win_rule);
         game(self) == game(other)
-    }
-
-    /// The word for the win rule, Caro's included.
-    pub(crate) fn win_name(&self) -> &'static str {
-        let found = WIN_NAMES
-            .iter()
-            .find(|&&(_, rule, is_caro)| (rule, is_caro) == (self.win_rule, self.is_caro));
-        found.map_or("", |&(name, ..)| name)
-    }
-
-    /// The same game under the rule that has this [`Rules::win_name`], if one has.
-    pub(crate) fn with_win_name(self, name: &str) -> Option<Result<Rules, RulesError>> {
-        let &(_, rule, is_caro) = WIN_NAMES.iter().find(|(known, ..)| *known == name)?;
-        let rules = self.with_win_rule(rule);
-        Some(if is_caro {
-            rules.and_then(Rules::with_caro)
-        } else {
-            rules
-        })
     }
 
     /// The number of columns.
@@ -233,12 +200,6 @@ impl Rules {
         self.win_rule
     }
 
-    /// Whether the game has the rule of [`Rules::with_caro`].
-    #[inline]
-    pub const fn is_caro(&self) -> bool {
-        self.is_caro
-    }
-
     /// The number of points on the board.
     pub const fn area(&self) -> usize {
         self.width() * self.height()
@@ -269,18 +230,24 @@ impl Rules {
     /// Whether a run longer than `k` fails to win for `color`.
     #[inline]
     pub(crate) fn needs_exact(&self, color: Color) -> bool {
-        self.win_rule == WinRule::Exact || self.has_fouls(color)
+        matches!(self.win_rule, WinRule::Exact | WinRule::Caro) || self.has_fouls(color)
+    }
+
+    /// Whether a run of `k` fails to win between two enemy stones.
+    #[inline]
+    pub(crate) fn ends_block(&self) -> bool {
+        matches!(self.win_rule, WinRule::Caro | WinRule::CaroOverline)
     }
 
     /// Whether a stone never hurts its owner, and matters only to the windows that it is in.
     #[inline]
     pub(crate) fn is_monotone(&self) -> bool {
-        self.win_rule == WinRule::Overline && !self.is_caro
+        self.win_rule == WinRule::Overline
     }
 
     /// Whether a stone also matters to the windows that it lies just beyond, and to no others.
     pub(crate) fn ends_matter(&self) -> bool {
-        self.win_rule == WinRule::Exact || self.is_caro
+        self.win_rule == WinRule::Exact || self.ends_block()
     }
 
     /// Whether some empty points can be forbidden to `color`.

@@ -14,15 +14,15 @@ fn naive_winner(position: &Position) -> Option<Color> {
         let (x, y) = (start.x() as isize, start.y() as isize);
         let color = at(x, y)?;
         let exact = match rules.win_rule() {
-            WinRule::Overline => false,
-            WinRule::Exact => true,
+            WinRule::Overline | WinRule::CaroOverline => false,
+            WinRule::Exact | WinRule::Caro => true,
             WinRule::Renju => color == Black,
         };
         let wins = [(1, 0), (0, 1), (1, 1), (-1, 1)].iter().any(|(dx, dy)| {
             let run = (0..).take_while(|i| at(x + i * dx, y + i * dy) == Some(color));
             let run = run.count();
             let ends = [-1, run as isize].map(|i| at(x + i * dx, y + i * dy));
-            let is_blocked = rules.is_caro() && ends == [Some(!color); 2];
+            let is_blocked = rules.ends_block() && ends == [Some(!color); 2];
             ends[0] != Some(color) && (run == rules.k() && !is_blocked || run > rules.k() && !exact)
         });
         wins.then_some(color)

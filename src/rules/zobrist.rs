@@ -27,7 +27,7 @@ pub(crate) fn game(rules: &Rules) -> u64 {
         rules.height(),
         rules.k(),
         rules.p(),
-        rules.win_rule() as usize | usize::from(rules.is_caro()) << 4,
+        rules.win_rule() as usize,
     ];
     scatter(parts.iter().fold(0, |key, &part| key << 8 | part as u64))
 }

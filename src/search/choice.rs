@@ -5,18 +5,18 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 
 use super::Scope;
-use super::attack::known_win;
 use super::estimate::Status;
 use super::node::Edge;
 use super::playout::Thread;
 use super::root::Root;
-use super::root_prover::RootProver;
+use super::root_threats::RootThreats;
+use super::threat_search::known_win;
 use crate::rules::{Point, Position};
 
 /// Near-equal stones are interchangeable while the board has fewer stones than this.
 const OPENING_STONES: usize = 6;
-/// The stones among which a whim chooses.
-const WHIM_CHOICES: usize = 8;
+/// The stones among which noise chooses.
+const NOISY_CHOICES: usize = 8;
 /// Playouts for a later stone of the turn that the main search left unexplored.
 const LEAST_VISITS: u32 = 8;
 /// Playouts for finding again a proof whose nodes have been recycled.
@@ -62,7 +62,7 @@ fn explored(
     }
     let least = u64::from(LEAST_VISITS).min(thread.skill.playouts) as u32;
     let expects_proof = promised.is_proved() && promised.rank() >= 0;
-    let mut prover = RootProver::new(true);
+    let mut threats = RootThreats::new(true);
     for _ in 0..RECOVERY_PLAYOUTS {
         let node = root.node();
         let is_valued = node.visits >= least && node.favourite().is_some();
@@ -71,7 +71,7 @@ fn explored(
             break;
         }
         if promised.rank() > 0 {
-            prover.work(thread, &root);
+            threats.work(thread, &root);
         }
     }
     root
@@ -87,12 +87,12 @@ fn pick(
     if root.should_pass(thread.params) {
         return None;
     }
-    let (ranking, whim) = (root.node().ranking(thread.params), thread.skill.whim);
+    let (ranking, noise) = (root.node().ranking(thread.params), thread.skill.noise);
     let best = *ranking.first()?;
-    let on_a_whim = whim > 0.0 && rng.random::<f32>() < whim;
+    let is_noisy = noise > 0.0 && rng.random::<f32>() < noise;
     let is_as_good = |edge: &Edge| match best.status {
         Status::Draw | Status::Win(_) => edge.status == best.status,
-        Status::Open | Status::Unseen if on_a_whim => edge.status.rank() == 0,
+        Status::Open | Status::Unseen if is_noisy => edge.status.rank() == 0,
         Status::Open if is_opening => {
             edge.status == Status::Open
                 && edge.visits >= best.visits / 2
@@ -101,9 +101,9 @@ fn pick(
         _ => edge.point == best.point,
     };
     let mut choices: Vec<Edge> = ranking.into_iter().filter(is_as_good).collect();
-    if on_a_whim {
+    if is_noisy {
         choices.sort_by(|a, b| b.prior.total_cmp(&a.prior));
-        choices.truncate(WHIM_CHOICES);
+        choices.truncate(NOISY_CHOICES);
     }
     choices.choose(rng).copied()
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::playout::Thread;
 use super::root::Root;
-use super::root_prover::RootProver;
+use super::root_threats::RootThreats;
 use super::time::TimeManager;
 use super::{Analysis, Limits, Request, report};
 
@@ -13,7 +13,7 @@ use super::{Analysis, Limits, Request, report};
 const LOOK_EVERY: u64 = 32;
 
 pub(super) fn run(thread: &mut Thread, root: &Root, request: &mut Request, expects_win: bool) {
-    let mut prover = RootProver::new(expects_win);
+    let mut threats = RootThreats::new(expects_win);
     let mut time_manager = TimeManager::default();
     let (mut playouts, mut next_look, mut last_report) = (0, LOOK_EVERY, Duration::ZERO);
     // Analysis goes on past a forced turn, to value it.
@@ -25,7 +25,7 @@ pub(super) fn run(thread: &mut Thread, root: &Root, request: &mut Request, expec
             spent => playouts += u64::from(spent),
         }
         if thread.skill.deep_proofs {
-            prover.work(thread, root);
+            threats.work(thread, root);
         }
         if !thread.may_go_on() {
             break;

@@ -5,8 +5,8 @@
 
 use super::Params;
 use super::estimate::Status;
+use super::move_set::MoveSet;
 use super::node::Node;
-use super::options::Options;
 use super::playout::{Expansion, Summary, Thread};
 use super::tt::Slot;
 use super::vct::Vct;
@@ -61,16 +61,16 @@ impl Expansion for Mcts {
         } else if thread.board.is_dead() {
             Node::proved(key, Status::Draw, None)
         } else {
-            thread.leaf(key, &Options::plain(&thread.board))
+            thread.leaf(key, &MoveSet::plain(&thread.board))
         }
     }
 
-    fn options(self, thread: &mut Thread, node: &Summary) -> Options {
+    fn moves(self, thread: &mut Thread, node: &Summary) -> MoveSet {
         if !node.is_threatened {
-            return Options::plain(&thread.board);
+            return MoveSet::plain(&thread.board);
         }
         let effort = defence(thread, node.probe_at);
-        Options::narrowest(&mut thread.board, &mut thread.worker.vcf, effort)
+        MoveSet::narrowest(&mut thread.board, &mut thread.worker.vcf, effort)
     }
 
     fn next_probe(self, visits: u32, params: &Params) -> u32 {
@@ -93,11 +93,11 @@ impl Expansion for Mcts {
         }
         if (due == 0 || due == defence_visits) && !node.is_threatened {
             let effort = defence(thread, due + 1);
-            let forced = Options::forced(&mut thread.board, &mut thread.worker.vcf, effort);
-            if let Some((options, mut node)) =
-                forced.and_then(|options| Some((options, slot.open(thread.board.key())?)))
+            let forced = MoveSet::forced(&mut thread.board, &mut thread.worker.vcf, effort);
+            if let Some((moves, mut node)) =
+                forced.and_then(|moves| Some((moves, slot.open(thread.board.key())?)))
             {
-                node.narrow(&options, params);
+                node.narrow(&moves, params);
             }
         }
         let is_hopeful = node.estimate.value > params.vct_value;

@@ -5,33 +5,33 @@
 //! back up. Proved results are carried exactly, so they spread to the root.
 
 mod analysis;
-mod attack;
 mod choice;
 mod estimate;
 mod main_thread;
 mod mcts;
+mod move_set;
 mod node;
-mod options;
 mod params;
 mod playout;
-mod prover;
+mod proofs;
 mod report;
 mod request;
 mod root;
-mod root_prover;
+mod root_threats;
 mod searcher;
 mod skill;
 mod targets;
 #[cfg(test)]
 mod tests;
 mod threads;
+mod threat_search;
 mod time;
 mod tt;
 mod vct;
 
 pub use analysis::{Analysis, Candidate, Verdict};
 pub(crate) use params::{Overrides, Param, Params};
-pub(crate) use prover::{Hunt, Only};
+pub(crate) use proofs::{Only, ShortestWin};
 pub(crate) use request::MAX_LEVEL;
 pub(crate) use request::{Limits, Observer, Request, Scope, Settings, TimeBudget};
 pub(crate) use searcher::{Found, Searcher};

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Params;
 use super::estimate::{Estimate, Status};
-use super::options::Options;
+use super::move_set::MoveSet;
 use crate::eval::{Evaluation, Ranked};
 use crate::rules::Point;
 
@@ -170,13 +170,13 @@ impl Node {
         !matches!(self.rest, Rest::Untried(_)) && self.edges.iter().all(is_proved)
     }
 
-    /// Takes in up to `count` more of `options`, whose logits are in `ranked`.
+    /// Takes in up to `count` more of `moves`, whose logits are in `ranked`.
     ///
     /// Two calls may be given different zones. That is sound, since the rest is only
     /// called lost once the node holds the whole of one of them.
     pub(super) fn widen(
         &mut self,
-        options: &Options,
+        moves: &MoveSet,
         ranked: &mut Vec<Ranked>,
         count: usize,
         (temperature, params): (f32, &Params),
@@ -184,7 +184,7 @@ impl Node {
         if !matches!(self.rest, Rest::Untried(_)) {
             return;
         }
-        let mut fresh = options.points;
+        let mut fresh = moves.points;
         if !self.edges.is_empty() {
             self.edges.iter().for_each(|edge| fresh.remove(edge.point));
             ranked.retain(|&(_, point)| fresh.contains(point));
@@ -205,10 +205,10 @@ impl Node {
                 prior: prior(logit),
                 ..Edge::default()
             }));
-        self.rest_lost_in = self.rest_lost_in.max(options.others_lose_in.unwrap_or(0));
+        self.rest_lost_in = self.rest_lost_in.max(moves.others_lose_in.unwrap_or(0));
         self.rest = match ranked.get(count) {
             Some(&(logit, _)) => Rest::Untried(prior(logit)),
-            None if options.may_pass && !self.is_threatened() => Rest::Unknown,
+            None if moves.may_pass && !self.is_threatened() => Rest::Unknown,
             None => Rest::Lost,
         };
         self.update(params);
@@ -216,15 +216,14 @@ impl Node {
 
     /// Drops the stones that a threat has ruled out. They are not marked as lost,
     /// which the first stone of a longer turn is not.
-    pub(super) fn narrow(&mut self, options: &Options, params: &Params) {
+    pub(super) fn narrow(&mut self, moves: &MoveSet, params: &Params) {
         if self.estimate.status.is_proved() {
             return;
         }
-        self.edges
-            .retain(|edge| options.points.contains(edge.point));
-        self.rest_lost_in = self.rest_lost_in.max(options.others_lose_in.unwrap_or(0));
+        self.edges.retain(|edge| moves.points.contains(edge.point));
+        self.rest_lost_in = self.rest_lost_in.max(moves.others_lose_in.unwrap_or(0));
         self.rest = match self.rest {
-            _ if self.edges.len() == options.points.len() => Rest::Lost,
+            _ if self.edges.len() == moves.points.len() => Rest::Lost,
             Rest::Untried(prior) => Rest::Untried(prior),
             _ => Rest::Untried(1.0),
         };
@@ -328,10 +327,10 @@ impl Node {
         for edge in &self.edges {
             if edge.status == Status::Open {
                 let behind = (favourite - edge.value).max(0.0);
-                let say = edge.visits as f32 / (1.0 + params.distrust * behind);
-                sum.value += edge.value * say;
-                sum.draw += edge.draw * say;
-                weight += say;
+                let share = edge.visits as f32 / (1.0 + params.value_weight * behind);
+                sum.value += edge.value * share;
+                sum.draw += edge.draw * share;
+                weight += share;
             }
             if !edge.status.is_proved() {
                 is_exhausted = false;

@@ -57,8 +57,8 @@ params! {
     root_temperature: [1.6, 1.6] in 0.5..=4.0 by 0.25;
     /// The least prior, against 1 for the best, so that every stone is tried in the end
     prior_floor: [0.0003, 0.0001] in 0.0..=0.05 by 0.0002;
-    /// How fast a stone's say in its node's value shrinks as it falls behind the favourite
-    distrust: [7.0, 7.0] in 0.0..=100.0 by 3.0;
+    /// How fast a stone's weight in its node's value shrinks as it falls behind the favourite
+    value_weight: [7.0, 7.0] in 0.0..=100.0 by 3.0;
     /// Turns playouts away from stones that are more drawish than their node
     draw_penalty: [0.15, 0.1] in 0.0..=1.0 by 0.12;
     /// The move is chosen by its value less this many standard errors: its LCB

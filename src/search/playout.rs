@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::Params;
 use super::estimate::{Estimate, Status};
+use super::move_set::MoveSet;
 use super::node::{Edge, FIRST_EDGES, Node, Selection};
-use super::options::Options;
 use super::skill::Skill;
 use super::threads::Shared;
 use super::tt::{Slot, Tt};
@@ -29,7 +29,7 @@ pub(super) trait Expansion: Copy {
     fn expand(self, thread: &mut Thread) -> Node;
 
     /// The stones among which a node that wants more may find them.
-    fn options(self, thread: &mut Thread, node: &Summary) -> Options;
+    fn moves(self, thread: &mut Thread, node: &Summary) -> MoveSet;
 
     /// When the probe after the one due at `visits` is due.
     fn next_probe(self, _visits: u32, _params: &Params) -> u32 {
@@ -151,28 +151,28 @@ impl<'a> Thread<'a> {
         Node::proved(self.board.key(), Status::Win(win.turns), first)
     }
 
-    /// A node with the best `count` of `options`.
-    pub(super) fn node(&mut self, key: u64, options: &Options, count: usize, temp: f32) -> Node {
+    /// A node with the best `count` of `moves`.
+    pub(super) fn node(&mut self, key: u64, moves: &MoveSet, count: usize, temp: f32) -> Node {
         let Worker {
             evaluator, ranked, ..
         } = self.worker;
         let is_hot = self.board.is_hot(!self.board.to_move());
         ranked.clear();
-        let evaluation = if is_hot && options.points.len() <= 1 {
-            ranked.extend(options.points.iter().map(|point| (0.0, point)));
+        let evaluation = if is_hot && moves.points.len() <= 1 {
+            ranked.extend(moves.points.iter().map(|point| (0.0, point)));
             None
         } else {
             // One more tells the node what it has left out.
-            Some(evaluator.evaluate_best(&self.board, &options.points, count + 1, ranked))
+            Some(evaluator.evaluate_best(&self.board, &moves.points, count + 1, ranked))
         };
         let mut node = Node::new(key, evaluation.filter(|_| !is_hot));
-        node.widen(options, ranked, count, (temp, self.params));
+        node.widen(moves, ranked, count, (temp, self.params));
         node
     }
 
-    /// A node of the table with the best few of `options`.
-    pub(super) fn leaf(&mut self, key: u64, options: &Options) -> Node {
-        self.node(key, options, FIRST_EDGES, self.params.temperature)
+    /// A node of the table with the best few of `moves`.
+    pub(super) fn leaf(&mut self, key: u64, moves: &MoveSet) -> Node {
+        self.node(key, moves, FIRST_EDGES, self.params.temperature)
     }
 
     /// Spends up to `playouts` on the board's position, and returns its estimate.
@@ -269,8 +269,8 @@ impl<'a> Thread<'a> {
                 Selection::Widen => {
                     let summary = Summary::of(&node);
                     drop(node);
-                    let options = expansion.options(self, &summary);
-                    self.widen(slot, key, &options);
+                    let moves = expansion.moves(self, &summary);
+                    self.widen(slot, key, &moves);
                 }
                 Selection::Exhausted if node.rests_on_a_pass() => {
                     drop(node);
@@ -288,23 +288,18 @@ impl<'a> Thread<'a> {
 
     /// Doubles a node's stones. Few nodes need it, so they do not keep all their logits.
     #[inline(never)]
-    fn widen(&mut self, slot: &Slot, key: u64, options: &Options) {
+    fn widen(&mut self, slot: &Slot, key: u64, moves: &MoveSet) {
         let Worker {
             evaluator, ranked, ..
         } = self.worker;
         ranked.clear();
-        evaluator.evaluate(&self.board, &options.points, ranked);
+        evaluator.evaluate(&self.board, &moves.points, ranked);
         let Some(mut node) = slot.open(key) else {
             return;
         };
         let (before, held) = (node.spilled_bytes(), node.edges.len());
         let count = held.max(FIRST_EDGES.saturating_sub(held));
-        node.widen(
-            options,
-            ranked,
-            count,
-            (self.params.temperature, self.params),
-        );
+        node.widen(moves, ranked, count, (self.params.temperature, self.params));
         self.tt.count_spill(node.spilled_bytes() - before);
         drop(node);
         self.tt.trim(slot);

@@ -65,6 +65,14 @@ pub(crate) struct Limits {
     pub(crate) nodes: Option<u64>,
 }
 
+impl Limits {
+    /// With a time that is neither saved nor stretched.
+    pub(crate) fn fixed(time: Option<Duration>, nodes: Option<u64>) -> Limits {
+        let time = time.map(TimeBudget::fixed);
+        Limits { time, nodes }
+    }
+}
+
 /// Receives a search's findings while it runs.
 pub(crate) struct Observer<'a> {
     pub(crate) interval: Duration,
@@ -78,7 +86,7 @@ pub(crate) struct Scope {
     pub(crate) barred: PointSet,
     /// How many stones get a fair share of the search, however poor they look.
     pub(crate) candidates: usize,
-    /// The stones that another prover has shown to lose, to draw and to win.
+    /// The stones that the solver has shown to lose, to draw and to win.
     pub(crate) solved: [PointSet; 3],
 }
 
@@ -94,21 +102,28 @@ pub(crate) struct Request<'a> {
     pub(crate) observer: Option<Observer<'a>>,
 }
 
-#[cfg(test)]
 impl<'a> Request<'a> {
-    /// A search that starts now and that only its node limit ends.
-    pub(crate) fn of_nodes(nodes: u64, rng: &'a mut Xoshiro256PlusPlus) -> Request<'a> {
-        static NEVER: AtomicBool = AtomicBool::new(false);
+    /// A search for a turn that starts now, and that nobody watches.
+    pub(crate) fn new(
+        limits: Limits,
+        stop: &'a AtomicBool,
+        rng: &'a mut Xoshiro256PlusPlus,
+    ) -> Request<'a> {
         Request {
             start: Instant::now(),
-            limits: Limits {
-                time: None,
-                nodes: Some(nodes),
-            },
+            limits,
             scope: None,
-            stop: &NEVER,
+            stop,
             rng,
             observer: None,
         }
+    }
+
+    /// One that only its node limit ends.
+    #[cfg(test)]
+    pub(crate) fn of_nodes(nodes: u64, rng: &'a mut Xoshiro256PlusPlus) -> Request<'a> {
+        static NEVER: AtomicBool = AtomicBool::new(false);
+        let nodes = Some(nodes);
+        Request::new(Limits { time: None, nodes }, &NEVER, rng)
     }
 }

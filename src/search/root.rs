@@ -7,8 +7,8 @@ use rand::seq::SliceRandom;
 
 use super::estimate::{Estimate, Status};
 use super::mcts::Mcts;
+use super::move_set::MoveSet;
 use super::node::{Edge, Node, Rest};
-use super::options::Options;
 use super::playout::Thread;
 use super::tt::Slot;
 use super::{Params, Scope};
@@ -35,7 +35,7 @@ pub(super) struct Root {
 }
 
 /// The stones that the root holds, and those of them that are known to lose.
-fn stones(board: &Board, needed: &Options, scope: &Scope) -> (PointSet, PointSet) {
+fn stones(board: &Board, needed: &MoveSet, scope: &Scope) -> (PointSet, PointSet) {
     let legal = board.allowed(*board.empty());
     if scope.barred.is_empty() && needed.points.len() >= scope.candidates.max(1) {
         return (needed.points, PointSet::EMPTY);
@@ -64,19 +64,19 @@ impl Root {
         let (params, key) = (thread.params, thread.board.key());
         let finish = thread.board.finish();
         let needed = match finish {
-            Some(_) => Options {
+            Some(_) => MoveSet {
                 points: thread.board.allowed(*thread.board.empty()),
                 others_lose_in: None,
                 may_pass: position.rules().allows_pass(),
             },
             None => {
                 let effort = thread.skill.limit(params.defence());
-                Options::narrowest(&mut thread.board, &mut thread.worker.vcf, effort)
+                MoveSet::narrowest(&mut thread.board, &mut thread.worker.vcf, effort)
             }
         };
         let (points, lost) = stones(&thread.board, &needed, scope);
-        let options = Options { points, ..needed };
-        let mut node = thread.node(key, &options, points.len(), params.root_temperature);
+        let moves = MoveSet { points, ..needed };
+        let mut node = thread.node(key, &moves, points.len(), params.root_temperature);
         node.probe_at = u32::MAX;
         if !scope.barred.is_empty() {
             node.rest = Rest::Unknown;

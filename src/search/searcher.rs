@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::attack::known_win;
 use super::playout::{Thread, Worker};
 use super::root::Root;
-use super::root_prover::tighten;
+use super::root_threats::tighten;
 use super::skill::Skill;
 use super::threads::Shared;
+use super::threat_search::known_win;
 use super::tt::Tt;
 use super::{Analysis, Params, Request, Settings, Verdict, choice, main_thread};
 use crate::eval::Evaluator;

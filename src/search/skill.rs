@@ -10,14 +10,14 @@ pub(super) struct Skill {
     /// The longest VCF that it sees, for either side, in turns.
     foresight: u8,
     /// The chance that a stone is picked blindly from the few best that are not known to lose.
-    pub(super) whim: f32,
+    pub(super) noise: f32,
     /// Whether it looks for VCTs, and for ever longer VCFs at the root.
     pub(super) deep_proofs: bool,
 }
 
 impl Skill {
     pub(super) fn of_level(level: u8) -> Skill {
-        let (playouts, foresight, whim) = match level {
+        let (playouts, foresight, noise) = match level {
             ..=1 => (1, 1, 1.0),
             2 => (4, 2, 0.4),
             3 => (20, 3, 0.12),
@@ -28,7 +28,7 @@ impl Skill {
         Skill {
             playouts,
             foresight,
-            whim,
+            noise,
             deep_proofs: level >= MAX_LEVEL,
         }
     }

@@ -11,7 +11,7 @@ use super::mcts::Mcts;
 use super::node::{Edge, Node};
 use super::playout::Thread;
 use super::root::Root;
-use super::root_prover::RootProver;
+use super::root_threats::RootThreats;
 use super::skill::Skill;
 use super::threads::Shared;
 use super::{MAX_LEVEL, Params, Scope, Searcher, Settings};
@@ -90,7 +90,7 @@ impl Explorer {
         conclude(thread, &root)
     }
 
-    /// Searches `position` for `nodes`, with the provers that play uses. Going back from
+    /// Searches `position` for `nodes`, with the VCF and VCT of play. Going back from
     /// the end of a game, each proof serves the next.
     pub(crate) fn prove(
         &mut self,
@@ -103,9 +103,9 @@ impl Explorer {
         let shared = Shared::unlimited(&self.searcher.tt, params, skill(true));
         let thread = &mut Thread::new(&shared, &mut self.searcher.main, position);
         let root = Root::new(thread, position, &Scope::default(), rng);
-        let mut prover = RootProver::new(expects_win);
+        let mut threats = RootThreats::new(expects_win);
         while root.search(thread, u32::MAX) > 0 && thread.board.nodes() < nodes {
-            prover.work(thread, &root);
+            threats.work(thread, &root);
         }
         conclude(thread, &root)
     }

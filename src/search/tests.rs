@@ -288,7 +288,7 @@ fn every_vct_survives_every_defence_under_every_win_rule() {
                 let vct = Vct::of(&thread.board);
                 let playouts = (0..100).position(|_| thread.search(vct, 1).status.is_proved());
                 // The first playout finds any VCF.
-                attack::known_win(thread.tt, &thread.board, thread.params)
+                threat_search::known_win(thread.tt, &thread.board, thread.params)
                     .filter(|win| playouts > Some(0) && win.turns <= 4)
             });
             win.inspect(|win| {
@@ -375,7 +375,7 @@ fn a_win_proved_late_is_played_whole_although_its_first_stone_was_explored() {
     let mut searcher = Searcher::new(&settings(1));
     let played = on_a_thread(&mut searcher, &position, |thread| {
         thread.skill = Skill::of_level(1);
-        thread.skill.whim = 0.0;
+        thread.skill.noise = 0.0;
         let root = Root::new(thread, &position, &Scope::default(), &mut rng(0));
         thread.board.place(turn[0]);
         thread.search(mcts::Mcts, 1);
@@ -409,7 +409,7 @@ fn a_full_table_recycles_nodes_and_the_search_goes_on() {
 fn far_more_threads_than_cores_still_obey_a_limit() {
     let position = played(Rules::CONNECT6, "K10 J9 L9");
     let found = search_with(&mut Searcher::new(&settings(32)), &position, 1, 0);
-    // The root prover's first slice, and a playout for each thread that started in time.
+    // The root's first slice of VCF, and a playout for each thread that started in time.
     assert!(found.analysis.nodes < 10_000, "{}", found.analysis.nodes);
 }
 

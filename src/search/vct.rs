@@ -9,8 +9,8 @@
 
 use super::Params;
 use super::estimate::{Estimate, Status};
+use super::move_set::MoveSet;
 use super::node::Node;
-use super::options::Options;
 use super::playout::{Expansion, Summary, Thread};
 use crate::rules::{Color, zobrist};
 use crate::threat::{Board, Effort};
@@ -72,31 +72,31 @@ impl Vct {
     }
 
     /// The attacker's stones that may lead to a threat in this turn.
-    fn attacks(board: &Board) -> Options {
+    fn attacks(board: &Board) -> MoveSet {
         let (color, rules) = (board.to_move(), board.rules());
-        let mut options = Options::plain(board);
-        options.may_pass = false;
-        if options.others_lose_in.is_none() && !board.is_hot(color) {
+        let mut moves = MoveSet::plain(board);
+        moves.may_pass = false;
+        if moves.others_lose_in.is_none() && !board.is_hot(color) {
             let gap = match rules.p() {
                 1 => rules.k() - 1,
                 p => p + board.left(),
             };
-            options.points = options.points & board.all_gaps(color, gap);
+            moves.points = moves.points & board.all_gaps(color, gap);
         }
-        options
+        moves
     }
 
     /// The defender's stones, unless it has nothing to answer. With one stone a turn, the
     /// threat of a VCF is forcing. A longer turn has too many answers to that, so it must
     /// start with a block, and only its free stones are held by such a threat.
-    fn defences(self, thread: &mut Thread) -> Option<Options> {
+    fn defences(self, thread: &mut Thread) -> Option<MoveSet> {
         let effort = self.limit(&thread.board, thread.params.vct_threat());
         let board = &mut thread.board;
         let is_long_turn = board.left() > 1 && board.left() == board.rules().p();
         if is_long_turn && !board.is_hot(!board.to_move()) {
             return None;
         }
-        Options::forced(board, &mut thread.worker.vcf, effort)
+        MoveSet::forced(board, &mut thread.worker.vcf, effort)
     }
 }
 
@@ -134,8 +134,8 @@ impl Expansion for Vct {
         }
         if self.is_defending(&thread.board) {
             match self.defences(thread) {
-                Some(options) if thread.vcf(thread.params.leaf()).is_none() => {
-                    thread.leaf(key, &options)
+                Some(moves) if thread.vcf(thread.params.leaf()).is_none() => {
+                    thread.leaf(key, &moves)
                 }
                 _ => Node::proved(key, ESCAPED, None),
             }
@@ -150,10 +150,10 @@ impl Expansion for Vct {
         }
     }
 
-    fn options(self, thread: &mut Thread, _: &Summary) -> Options {
+    fn moves(self, thread: &mut Thread, _: &Summary) -> MoveSet {
         if self.is_defending(&thread.board) {
             self.defences(thread)
-                .unwrap_or_else(|| Options::plain(&thread.board))
+                .unwrap_or_else(|| MoveSet::plain(&thread.board))
         } else {
             Vct::attacks(&thread.board)
         }

@@ -6,9 +6,8 @@ use crate::proof::Value;
 use crate::rules::Point;
 
 /// The result of one legal move, for the side that makes it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct MoveValue {
     /// The next stone, or `None` for a Renju pass.
     pub point: Option<Point>,
@@ -17,17 +16,16 @@ pub struct MoveValue {
 }
 
 /// The solver's answer.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Solution {
     /// The position's value, or `None` if the solver was stopped first.
     pub value: Option<Value>,
     /// The position is proved to be worth at least this.
-    #[cfg_attr(feature = "serde", serde(default = "worst"))]
+    #[serde(default = "worst")]
     pub at_least: Value,
     /// The position is proved to be worth at most this.
-    #[cfg_attr(feature = "serde", serde(default = "best"))]
+    #[serde(default = "best")]
     pub at_most: Value,
     /// After a win or a draw, the stones left in a turn that achieves it, or fewer
     /// if one ends the game. Empty for a Renju pass, and once the game is over.
@@ -40,12 +38,10 @@ pub struct Solution {
     pub elapsed: Duration,
 }
 
-#[cfg(feature = "serde")]
 fn worst() -> Value {
     Value::Loss
 }
 
-#[cfg(feature = "serde")]
 fn best() -> Value {
     Value::Win
 }

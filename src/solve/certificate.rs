@@ -6,7 +6,7 @@ use std::io;
 use super::Value;
 use super::driver::{Driver, budgets};
 use super::guide::{after, efforts};
-use super::scribe::Scribe;
+use super::proof_writer::ProofWriter;
 use crate::proof::{Header, Points, Step};
 use crate::rules::{Cells, Color, Point, Position};
 use crate::threat::{Ply, Turn};
@@ -14,7 +14,7 @@ use crate::threat::{Ply, Turn};
 /// The proof that `claimant` gets at least `goal`, as it is written.
 struct Claim<'d, 'a, const N: usize> {
     driver: &'d mut Driver<'a, N>,
-    scribe: &'d mut Scribe<N>,
+    writer: &'d mut ProofWriter<N>,
     claimant: Color,
     goal: Value,
     /// The positions written so far.
@@ -29,21 +29,21 @@ impl<const N: usize> Driver<'_, N> {
         value: Value,
         file: File,
     ) -> io::Result<()> {
-        let mut scribe = Scribe::new(file, self.settings.hash_mb.saturating_mul(1 << 20));
-        scribe.write(&Header::new(position, moves, value));
+        let mut writer = ProofWriter::new(file, self.settings.hash_mb.saturating_mul(1 << 20));
+        writer.write(&Header::new(position, moves, value));
         for claimant in value.claimants(position.to_move()) {
-            scribe.forget();
-            scribe.write(&Step::Claim(claimant.name().to_owned()));
+            writer.forget();
+            writer.write(&Step::Claim(claimant.name().to_owned()));
             let mut claim = Claim {
                 driver: self,
-                scribe: &mut scribe,
+                writer: &mut writer,
                 claimant,
                 goal: value.max(-value),
                 count: 0,
             };
             claim.prove(position)?;
         }
-        scribe.finish()
+        writer.finish()
     }
 }
 
@@ -67,7 +67,7 @@ impl<const N: usize> Claim<'_, '_, N> {
     }
 
     fn prove(&mut self, position: &Position) -> io::Result<()> {
-        self.scribe.check()?;
+        self.writer.check()?;
         self.count += 1;
         let is_own_turn = position.to_move() == self.claimant;
         if self.driver.account.is_spent() {
@@ -77,12 +77,12 @@ impl<const N: usize> Claim<'_, '_, N> {
             return Ok(());
         }
         if self.goal == Value::Draw && is_own_turn && position.can_steal() {
-            self.scribe.write(&Step::Steal(()));
+            self.writer.write(&Step::Steal(()));
             return Ok(());
         }
         let mut parts = self.driver.parts.iter();
         if let Some(part) = parts.find(|part| part.proves(position, self.claimant, self.goal)) {
-            return part.splice(self.claimant, self.scribe);
+            return part.splice(self.claimant, self.writer);
         }
         if self.goal == Value::Draw && self.hold(position)? {
             return Ok(());
@@ -104,17 +104,17 @@ impl<const N: usize> Claim<'_, '_, N> {
                 _ => return Err(self.unfinished()),
             }
         }
-        let scribe = &mut *self.scribe;
+        let writer = &mut *self.writer;
         Ok(self.driver.with_worker(position, attacker, |worker| {
             if !worker.is_held() {
                 return false;
             }
-            let mark = scribe.mark();
-            scribe.write(&Step::Hold(()));
+            let mark = writer.mark();
+            writer.write(&Step::Hold(()));
             // Without the table's zones it may meet a stone that its few answers do not stop.
-            let is_held = worker.hold(u64::MAX, Some(scribe)).is_ok();
+            let is_held = worker.hold(u64::MAX, Some(writer)).is_ok();
             if !is_held {
-                scribe.rewind(mark);
+                writer.rewind(mark);
             }
             is_held
         }))
@@ -134,34 +134,34 @@ impl<const N: usize> Claim<'_, '_, N> {
         let next =
             advice.and_then(|advice| Some((advice.stones, after(position, &advice.stones)?)));
         let (stones, next) = next.ok_or_else(|| self.unfinished())?;
-        self.scribe.write(&Step::Play(points(stones)));
+        self.writer.write(&Step::Play(points(stones)));
         self.prove(&next)
     }
 
     fn refute(&mut self, position: &Position) -> io::Result<()> {
         let (attacker, count) = (self.attacker(), self.count);
         let key = (self.driver).with_worker(position, attacker, |w| w.move_gen.key(&w.board));
-        if self.scribe.cite(key).is_some() {
+        if self.writer.cite(key).is_some() {
             return Ok(());
         }
         let defences = self.driver.defences(position, attacker);
         if let Some(plies) = &defences.null_move {
-            self.scribe.write(&Step::Skip(()));
+            self.writer.write(&Step::Skip(()));
             self.write_plies(plies);
         }
         for next in &defences.moves {
-            self.scribe
+            self.writer
                 .write(&Step::Reply(next.point.into_iter().collect()));
             self.prove(&next.after)?;
         }
-        self.scribe
+        self.writer
             .end(Some((key, Cells::NONE)), self.count - count);
         Ok(())
     }
 
     fn write_plies(&mut self, plies: &[Ply]) {
         for &ply in plies {
-            self.scribe.write(&match ply {
+            self.writer.write(&match ply {
                 Ply::Attack(stones) => Step::Play(points(stones)),
                 Ply::Defence(stones) => Step::Block(points(stones)),
                 Ply::End => Step::End(None),

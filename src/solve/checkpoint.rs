@@ -10,18 +10,22 @@ use flate2::{CrcReader, CrcWriter};
 use serde::{Deserialize, Serialize};
 
 use super::tables::Tables;
-use crate::files::{self, Kind};
+use crate::files::{self, JsonFormat, Kind};
 use crate::rules::Position;
 use crate::threat::Board;
 
-const FORMAT: &str = "inarow-solve-state";
-const VERSION: u32 = 1;
+const NAME: &str = "inarow-solve-state";
+const FORMAT: JsonFormat = JsonFormat {
+    name: Some(NAME),
+    version: 1,
+    what: "the state of a solve",
+};
 const MAX_HEADER_BYTES: u64 = 1024;
 
 pub(crate) const STATE: Kind = Kind {
-    name: "the state of a solve",
+    name: FORMAT.what,
     ending: None,
-    holds: |path| files::is_json_with(path, FORMAT),
+    holds: |path| files::is_json_with(path, NAME),
 };
 
 const RECORD_BYTES: usize = 17;
@@ -38,8 +42,6 @@ const SAVING_SHARE: u32 = 30;
 
 #[derive(Serialize, Deserialize)]
 struct Header {
-    format: String,
-    version: u32,
     /// The hash of the rules, the stones and the turn.
     position: String,
 }
@@ -76,8 +78,6 @@ impl Checkpoint {
         Checkpoint {
             path: path.to_owned(),
             header: Header {
-                format: FORMAT.to_owned(),
-                version: VERSION,
                 position: format!("{:016x}", Board::new(position).key()),
             },
             interval: INTERVALS[0],
@@ -120,24 +120,21 @@ impl Checkpoint {
     fn check_header(&self, input: &mut impl BufRead) -> io::Result<()> {
         let mut line = Vec::new();
         input.take(MAX_HEADER_BYTES).read_until(b'\n', &mut line)?;
-        let header = serde_json::from_slice::<Header>(&line).ok();
-        Err(io::Error::other(
-            match header.filter(|h| h.format == FORMAT) {
-                None => "it is not the state of a solve".to_owned(),
-                Some(Header { version, .. }) if version != VERSION => {
-                    format!("it is of version {version}, and only {VERSION} is known")
-                }
-                Some(header) if header.position != self.header.position => {
-                    "it is the state of another position or game".to_owned()
-                }
-                Some(_) => return Ok(()),
-            },
-        ))
+        let header: Header = FORMAT
+            .parse(&String::from_utf8_lossy(&line))
+            .map_err(io::Error::other)?;
+        let is_same = header.position == self.header.position;
+        let other = || io::Error::other("it is the state of another position or game");
+        is_same.then_some(()).ok_or_else(other)
     }
 
     pub(super) fn save(&mut self, tables: &Tables) -> io::Result<()> {
         files::replace_with(&self.path, |file| {
-            writeln!(file, "{}", serde_json::to_string(&self.header)?)?;
+            writeln!(
+                file,
+                "{}",
+                serde_json::to_string(&FORMAT.tag(&self.header))?
+            )?;
             let mut out = BufWriter::new(CrcWriter::new(file));
             for (key, data, nodes) in tables.tt.entries() {
                 write_record(&mut out, key, data, nodes.ilog2() as u8 + 1)?;

@@ -10,12 +10,12 @@ use super::frame::Frame;
 use super::maker_breaker::{GLANCES, HOPELESS, MakerBreaker, Means, Miss, UNLIKELY};
 use super::meter::Meter;
 use super::moves::{Move, MoveGen};
-use super::scribe::Scribe;
+use super::proof_writer::ProofWriter;
 use super::tt::Tt;
 use crate::rules::{Color, Point, PointSet, Rules};
 use crate::threat::{Board, Effort, Vcf};
 
-/// The effort of the forced-win prover at every node.
+/// The effort of the VCF search at every node.
 pub(super) const EFFORT: Effort = Effort {
     turns: 16,
     detours: 2,
@@ -226,23 +226,27 @@ impl<const N: usize> Worker<'_, N> {
         self.tt.get(key).map(Entry::unpack)
     }
 
-    /// Looks for a Maker-Breaker defence, and has `scribe` write it down.
-    pub(super) fn hold(&mut self, nodes: u64, scribe: Option<&mut Scribe<N>>) -> Result<(), Miss> {
-        self.hold_below(HOPELESS, nodes, scribe)
+    /// Looks for a Maker-Breaker defence, and has `writer` write it down.
+    pub(super) fn hold(
+        &mut self,
+        nodes: u64,
+        writer: Option<&mut ProofWriter<N>>,
+    ) -> Result<(), Miss> {
+        self.hold_below(HOPELESS, nodes, writer)
     }
 
     fn hold_below(
         &mut self,
         ceiling: u32,
         nodes: u64,
-        scribe: Option<&mut Scribe<N>>,
+        writer: Option<&mut ProofWriter<N>>,
     ) -> Result<(), Miss> {
         let mut means = Means {
             frame: self.frame,
             tt: self.tt,
             until: self.meter.nodes().saturating_add(nodes),
             meter: &mut self.meter,
-            scribe,
+            writer,
         };
         (self.maker_breaker).hold(&self.board, self.attacker, ceiling, &mut means)
     }

@@ -19,7 +19,7 @@ use super::moves::MoveGen;
 use super::tables::Tables;
 use super::{MoveValue, Order, Part, Progress, Solution, Value};
 use crate::rules::{Color, Point, Position, Symmetry};
-use crate::search::{Hunt, Only, Settings, Verdict};
+use crate::search::{Only, Settings, ShortestWin, Verdict};
 use crate::threat::{Board, Vcf};
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
@@ -170,28 +170,28 @@ impl<'a, const N: usize> Driver<'a, N> {
         }
     }
 
-    pub(super) fn run_only(&mut self, position: &Position, only: Only) -> (Solution, Hunt) {
+    pub(super) fn run_only(&mut self, position: &Position, only: Only) -> (Solution, ShortestWin) {
         if position.outcome().is_some() {
-            let hunt = Hunt {
+            let shortest_win = ShortestWin {
                 turns: None,
                 is_exhausted: true,
             };
-            return (self.run(position, false), hunt);
+            return (self.run(position, false), shortest_win);
         }
         let searcher = self.tables.searcher();
-        let mut hunt = (self.account).lend(None, |request| {
+        let mut shortest_win = (self.account).lend(None, |request| {
             searcher.shortest_win(position, only, request)
         });
         let mut solved = None;
-        if hunt.turns.is_some() {
+        if shortest_win.turns.is_some() {
             self.chores.progress.at_least = Value::Win;
             solved = self
                 .turn(position, Value::Win)
                 .map(|turn| (Value::Win, turn));
-            hunt.turns.take_if(|_| solved.is_none());
-            hunt.is_exhausted &= solved.is_some();
+            shortest_win.turns.take_if(|_| solved.is_none());
+            shortest_win.is_exhausted &= solved.is_some();
         }
-        (self.solution(solved), hunt)
+        (self.solution(solved), shortest_win)
     }
 
     fn solution(&self, solved: Option<(Value, Vec<Point>)>) -> Solution {

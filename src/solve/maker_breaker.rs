@@ -16,7 +16,7 @@ use super::frame::Frame;
 use super::meter::Meter;
 use super::pairing::Pairing;
 use super::potential::Scale;
-use super::scribe::Scribe;
+use super::proof_writer::ProofWriter;
 use super::tt::Tt;
 use crate::proof::{Points, Step};
 use crate::rules::{Cells, Color, renju, zobrist};
@@ -73,14 +73,14 @@ pub(super) struct Means<'a, 'b, const N: usize> {
     /// The meter's count at which to give up.
     pub(super) until: u64,
     /// Takes down each step. Its lemmas then stand in for the table's defences.
-    pub(super) scribe: Option<&'a mut Scribe<N>>,
+    pub(super) writer: Option<&'a mut ProofWriter<N>>,
 }
 
 impl<const N: usize> Means<'_, '_, N> {
     #[inline]
     fn note(&mut self, step: impl FnOnce(&Frame<N>) -> Step) {
-        if let Some(scribe) = &mut self.scribe {
-            scribe.write(&step(self.frame));
+        if let Some(writer) = &mut self.writer {
+            writer.write(&step(self.frame));
         }
     }
 
@@ -183,11 +183,11 @@ impl<const N: usize> MakerBreaker<N> {
         let edges = &self.edges[node.start..];
         let turn = zobrist::scatter(EDGE_SEED ^ (self.p << 8 | node.left) as u64);
         let key = edges::key(edges, EDGE_SEED) ^ turn;
-        match (means.tt.get(key), &mut means.scribe) {
+        match (means.tt.get(key), &mut means.writer) {
             (Some(FAILED), _) => return Err(Miss::Failed),
             (Some(zone), None) => return Ok(Cells::unfold(zone) & live),
-            (_, Some(scribe)) => {
-                if let Some(zone) = scribe.cite(key) {
+            (_, Some(writer)) => {
+                if let Some(zone) = writer.cite(key) {
                     return Ok(zone);
                 }
             }
@@ -348,9 +348,9 @@ impl<const N: usize> MakerBreaker<N> {
         }
         // With nothing tried, the defence rests on what the parent has refuted.
         let zone = if zone.is_empty() { live } else { zone };
-        if let Some(scribe) = &mut means.scribe {
+        if let Some(writer) = &mut means.writer {
             let lemma = (!node.narrowed).then_some((key, zone));
-            scribe.end(lemma, means.meter.nodes() - nodes);
+            writer.end(lemma, means.meter.nodes() - nodes);
         }
         Ok(zone)
     }
@@ -400,16 +400,16 @@ impl<const N: usize> MakerBreaker<N> {
         first: usize,
         means: &mut Means<'_, '_, N>,
     ) -> Defence<N> {
-        let (end, scribe) = (self.moves.len(), means.scribe.take());
+        let (end, writer) = (self.moves.len(), means.writer.take());
         let glance = Node {
             is_glance: true,
             ..node
         };
         let mut choices = (first..end).filter(|_| end > first + 1);
         let found = choices.find_map(|i| Some((i, self.play(glance, self.cell(i), means).ok()?)));
-        means.scribe = scribe;
+        means.writer = writer;
         if let Some((i, zone)) = found {
-            if means.scribe.is_none() {
+            if means.writer.is_none() {
                 return Ok(zone | Cells::only(self.cell(i)));
             }
             self.moves[first..=i].rotate_right(1);
@@ -417,14 +417,14 @@ impl<const N: usize> MakerBreaker<N> {
         for i in (first..end).take(TRIES) {
             let (cell, mark) = (
                 self.cell(i),
-                means.scribe.as_ref().map(|scribe| scribe.mark()),
+                means.writer.as_ref().map(|writer| writer.mark()),
             );
             match self.play(node, cell, means) {
                 Err(Miss::Failed) => {}
                 defence => return Ok(defence? | Cells::only(cell)),
             }
-            if let Some((scribe, mark)) = means.scribe.as_mut().zip(mark) {
-                scribe.rewind(mark);
+            if let Some((writer, mark)) = means.writer.as_mut().zip(mark) {
+                writer.rewind(mark);
             }
         }
         Err(Miss::Failed)

@@ -9,7 +9,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use web_time::Instant;
 
 use super::Progress;
-use crate::search::{Limits, Request, TimeBudget};
+use crate::search::{Limits, Request};
 
 /// The most nodes between looks at the clock.
 const POLL_NODES: u64 = 16;
@@ -74,17 +74,12 @@ impl<'a> Account<'a> {
         search: impl FnOnce(&mut Request<'_>) -> (T, u64),
     ) -> T {
         let left = (self.limits.nodes).map(|limit| limit.saturating_sub(self.nodes()));
-        let (found, nodes) = search(&mut Request {
-            start: self.start,
-            limits: Limits {
-                time: (self.limits.time).map(|time| TimeBudget::fixed(time.maximum)),
-                nodes: left.into_iter().chain(most).min(),
-            },
-            scope: Some(Default::default()),
-            stop: self.stop,
-            rng: &mut Xoshiro256PlusPlus::seed_from_u64(0),
-            observer: None,
-        });
+        let time = self.limits.time.map(|time| time.maximum);
+        let limits = Limits::fixed(time, left.into_iter().chain(most).min());
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(0);
+        let mut request = Request::new(limits, self.stop, rng);
+        (request.start, request.scope) = (self.start, Some(Default::default()));
+        let (found, nodes) = search(&mut request);
         self.add(nodes);
         found
     }

@@ -28,7 +28,7 @@ mod moves;
 mod pairing;
 mod part;
 mod potential;
-mod scribe;
+mod proof_writer;
 mod solver;
 mod split;
 mod tables;

@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use super::Value;
-use super::scribe::Scribe;
+use super::proof_writer::ProofWriter;
 use crate::files;
 use crate::notation::parse_color;
 use crate::proof::{Reader, Step, Verified};
@@ -63,7 +63,7 @@ impl Part {
     pub(super) fn splice<const N: usize>(
         &self,
         claimant: Color,
-        scribe: &mut Scribe<N>,
+        writer: &mut ProofWriter<N>,
     ) -> io::Result<()> {
         let named = |cause: &dyn std::fmt::Display| {
             io::Error::other(format!("{}: {cause}", self.path.display()))
@@ -74,11 +74,11 @@ impl Part {
         while let Some(step) = reader.step().map_err(|error| named(&error))? {
             match step {
                 Step::Claim(name) => is_wanted = parse_color(&name) == Some(claimant),
-                step if is_wanted => scribe.write(&step),
+                step if is_wanted => writer.write(&step),
                 _ => {}
             }
         }
-        scribe.forget();
+        writer.forget();
         Ok(())
     }
 }

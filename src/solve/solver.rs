@@ -11,7 +11,7 @@ use super::tables::Tables;
 use super::{Order, Part, Solution, Value};
 use crate::notation::{GameTree, NodeId};
 use crate::rules::{Color, Point, Position, with_cells};
-use crate::search::{Hunt, Only, Settings};
+use crate::search::{Only, Settings, ShortestWin};
 use crate::threat::Board;
 
 /// Proves positions. What it has proved helps later calls, for any game.
@@ -65,7 +65,7 @@ impl Solver {
         position: &Position,
         only: Only,
         order: Order<'_>,
-    ) -> (Solution, Hunt) {
+    ) -> (Solution, ShortestWin) {
         drive!(self, position, order, driver => driver.run_only(position, only))
     }
 

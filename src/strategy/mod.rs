@@ -1,5 +1,7 @@
 //! Ways to choose a turn, each for any rules and each with a true reason.
 
+mod claim;
+mod decision;
 mod plain;
 mod reason;
 mod searching;
@@ -7,17 +9,22 @@ mod simple;
 #[cfg(test)]
 mod tests;
 
-use crate::rules::{Point, Position};
-use crate::search::{Analysis, Request, Settings};
+use serde::{Deserialize, Serialize};
+
+use crate::rules::Position;
+use crate::search::Request;
+pub(crate) use claim::Claim;
+pub use decision::Decision;
 pub(crate) use reason::Purpose;
 pub use reason::{Reason, ReasonKind};
-use simple::StoneByStone;
+pub(crate) use searching::Searching;
 
 /// The strategies that a user can name.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[serde(rename_all = "snake_case")]
+#[derive(strum::EnumString, strum::IntoStaticStr, strum::VariantNames)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum StrategyKind {
     /// Threat-aware search.
     #[default]
@@ -31,61 +38,29 @@ pub enum StrategyKind {
 }
 
 impl StrategyKind {
-    /// Every strategy, the default first.
-    pub(crate) const ALL: [StrategyKind; 4] = [
-        StrategyKind::Search,
-        StrategyKind::Rules,
-        StrategyKind::Lines,
-        StrategyKind::Random,
-    ];
-
     /// The name that options use.
-    pub const fn name(self) -> &'static str {
-        match self {
-            StrategyKind::Search => "search",
-            StrategyKind::Rules => "rules",
-            StrategyKind::Lines => "lines",
-            StrategyKind::Random => "random",
-        }
+    pub fn name(self) -> &'static str {
+        self.into()
     }
 
-    /// Cheap: tables are allocated as a search needs them.
-    pub(crate) fn build(self, settings: &Settings) -> Box<dyn Strategy> {
-        match self {
-            StrategyKind::Search => Box::new(searching::Searching::new(settings)),
-            StrategyKind::Lines => Box::new(StoneByStone(simple::lines)),
-            StrategyKind::Rules => Box::new(StoneByStone(simple::rules)),
-            StrategyKind::Random => Box::new(StoneByStone(simple::random)),
-        }
+    pub(crate) fn names() -> String {
+        <StrategyKind as strum::VariantNames>::VARIANTS.join(", ")
     }
-}
 
-/// A chosen turn.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Decision {
-    /// The stones left in the turn, or fewer if one of them ends the game.
-    /// Empty for a Renju pass.
-    pub turn: Vec<Point>,
-    /// Why it was chosen; it prints as one plain sentence.
-    pub reason: Reason,
-    /// What the search found, if the strategy searches.
-    pub analysis: Option<Analysis>,
-}
-
-impl Decision {
-    /// Stones of an opening, which no single search has chosen.
-    pub(crate) fn for_purpose(turn: Vec<Point>, purpose: Purpose) -> Decision {
-        Decision {
-            turn,
-            reason: Reason(reason::Grounds::Opening(purpose)),
-            analysis: None,
-        }
+    /// Chooses the rest of the current turn. The game must not be over. Only the search keeps
+    /// anything from one call for the next.
+    pub(crate) fn decide(
+        self,
+        search: &mut Searching,
+        position: &Position,
+        request: &mut Request<'_>,
+    ) -> Decision {
+        let choose = match self {
+            StrategyKind::Search => return search.decide(position, request),
+            StrategyKind::Lines => simple::lines,
+            StrategyKind::Rules => simple::rules,
+            StrategyKind::Random => simple::random,
+        };
+        simple::stone_by_stone(choose, position.clone(), request.rng)
     }
-}
-
-/// Chooses turns. It may keep what it learns from one call for the next.
-pub(crate) trait Strategy: Send {
-    /// Chooses the rest of the current turn. The game must not be over.
-    fn decide(&mut self, position: &Position, request: &mut Request<'_>) -> Decision;
 }

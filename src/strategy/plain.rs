@@ -8,7 +8,7 @@ use crate::solve::Value;
 /// A threat with more empty points than this is described without them.
 const MOST_POINTS: usize = 6;
 
-fn outlook(finding: Finding) -> String {
+fn assessment(finding: Finding) -> String {
     let sentence = match finding {
         Finding::Proved(Verdict::Win(turns)) => {
             let turns = counted(turns as usize, "turn");
@@ -79,7 +79,11 @@ impl Reason {
             };
             deeds.push(format!("look{s} {rank}"));
         }
-        let text = format!("{stones} {}. {}", deeds.join(", and "), outlook(*finding));
+        let text = format!(
+            "{stones} {}. {}",
+            deeds.join(", and "),
+            assessment(*finding)
+        );
         text.trim_end().to_owned()
     }
 }

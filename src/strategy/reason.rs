@@ -12,10 +12,9 @@ use crate::threat::Threats;
 pub struct Reason(pub(super) Grounds);
 
 /// What a [`Reason`] rests on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[serde(rename_all = "snake_case")]
 pub enum ReasonKind {
     /// A proof that the position has this value for the mover.
     Proved(Value),

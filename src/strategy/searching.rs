@@ -1,7 +1,7 @@
 //! The default strategy: the search, with its findings put into a reason.
 
+use super::decision::Decision;
 use super::reason::{Finding, Grounds, Motive, Reason};
-use super::{Decision, Strategy};
 use crate::rules::{Point, Position};
 use crate::search::{Found, Limits, MAX_LEVEL, Request, Searcher, Settings, TimeBudget, Verdict};
 use crate::solve::{Order, Solver, Value, is_worth_trying};
@@ -16,15 +16,16 @@ const GLANCE_NODES: u64 = 10_000;
 /// The most nodes that the solver gets before an analysis starts to report.
 const ANALYSIS_NODES: u64 = 300_000;
 
-pub(super) struct Searching {
-    settings: Settings,
+pub(crate) struct Searching {
+    pub(crate) settings: Settings,
     /// Made at the first search, so that an engine that only keeps the rules stays small.
     searcher: Option<Searcher>,
     solver: Solver,
 }
 
 impl Searching {
-    pub(super) fn new(settings: &Settings) -> Searching {
+    /// Cheap: tables are allocated as a search needs them.
+    pub(crate) fn new(settings: &Settings) -> Searching {
         Searching {
             settings: settings.clone(),
             searcher: None,
@@ -32,6 +33,23 @@ impl Searching {
                 hash_mb: settings.hash_mb.min(SOLVER_MB),
                 ..settings.clone()
             }),
+        }
+    }
+
+    pub(crate) fn decide(&mut self, position: &Position, request: &mut Request<'_>) -> Decision {
+        // Pondering has no limits, and analysis has a scope.
+        let must_answer = request.limits != Limits::default() && request.scope.is_none();
+        let is_first_stone = position.stone_count() == 0 && position.stones_left() == 1;
+        let may_solve = || self.settings.level == MAX_LEVEL && is_worth_trying(position);
+        if must_answer && is_first_stone && position.rules().area() > SMALL_BOARD {
+            self.open_in_centre(position, request)
+        } else if must_answer && may_solve() {
+            self.solve_or_search(position, request)
+        } else if may_solve() {
+            self.solve_and_search(position, request)
+        } else {
+            let found = self.search(position, request, request.limits);
+            decision(position, finding(position, &found), found)
         }
     }
 
@@ -130,35 +148,10 @@ impl Searching {
 
 /// One part in `parts` of `limits`, and no more than `most` nodes.
 fn share(limits: Limits, parts: u32, most: u64) -> Limits {
-    Limits {
-        time: limits
-            .time
-            .map(|time| TimeBudget::fixed(time.target / parts)),
-        nodes: Some(
-            limits
-                .nodes
-                .map_or(most, |nodes| most.min(nodes / u64::from(parts))),
-        ),
-    }
-}
-
-impl Strategy for Searching {
-    fn decide(&mut self, position: &Position, request: &mut Request<'_>) -> Decision {
-        // Pondering has no limits, and analysis has a scope.
-        let must_answer = request.limits != Limits::default() && request.scope.is_none();
-        let is_first_stone = position.stone_count() == 0 && position.stones_left() == 1;
-        let may_solve = || self.settings.level == MAX_LEVEL && is_worth_trying(position);
-        if must_answer && is_first_stone && position.rules().area() > SMALL_BOARD {
-            self.open_in_centre(position, request)
-        } else if must_answer && may_solve() {
-            self.solve_or_search(position, request)
-        } else if may_solve() {
-            self.solve_and_search(position, request)
-        } else {
-            let found = self.search(position, request, request.limits);
-            decision(position, finding(position, &found), found)
-        }
-    }
+    let nodes = limits
+        .nodes
+        .map_or(most, |nodes| most.min(nodes / u64::from(parts)));
+    Limits::fixed(limits.time.map(|time| time.target / parts), Some(nodes))
 }
 
 fn finding(position: &Position, found: &Found) -> Finding {
@@ -183,7 +176,7 @@ fn finding(position: &Position, found: &Found) -> Finding {
 fn after(position: &Position, turn: &[Point]) -> Position {
     let mut after = position.clone();
     let played = after.play_stones(turn);
-    debug_assert_eq!(played, Ok(()));
+    assert_eq!(played, Ok(()));
     after
 }
 

@@ -3,38 +3,36 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
+use super::decision::Decision;
 use super::reason::{Grounds, Motive, Reason};
-use super::{Decision, Strategy};
 use crate::rules::{Color, Point, PointSet, Position};
-use crate::search::Request;
 use crate::threat::{Board, Lane};
 
 type Choice = Option<(Point, Motive)>;
 
-/// A strategy that chooses each stone of a turn by itself.
-pub(super) struct StoneByStone(pub(super) fn(&Board, &mut Xoshiro256PlusPlus) -> Choice);
-
-impl Strategy for StoneByStone {
-    fn decide(&mut self, position: &Position, request: &mut Request<'_>) -> Decision {
-        let mut position = position.clone();
-        let mut stones = Vec::new();
-        for _ in 0..position.stones_left() {
-            if position.outcome().is_none()
-                && let Some((point, motive)) = self.0(&Board::new(&position), request.rng)
-                && position.place(point).is_ok()
-            {
-                stones.push((point, motive));
-            }
+/// Chooses each stone of the turn by itself.
+pub(super) fn stone_by_stone(
+    choose: fn(&Board, &mut Xoshiro256PlusPlus) -> Choice,
+    mut position: Position,
+    rng: &mut Xoshiro256PlusPlus,
+) -> Decision {
+    let mut stones = Vec::new();
+    for _ in 0..position.stones_left() {
+        if position.outcome().is_none()
+            && let Some((point, motive)) = choose(&Board::new(&position), rng)
+            && position.place(point).is_ok()
+        {
+            stones.push((point, motive));
         }
-        Decision {
-            turn: stones.iter().map(|&(point, _)| point).collect(),
-            reason: Reason(if stones.is_empty() {
-                Grounds::NoLegalPoint
-            } else {
-                Grounds::Stones(stones)
-            }),
-            analysis: None,
-        }
+    }
+    Decision {
+        turn: stones.iter().map(|&(point, _)| point).collect(),
+        reason: Reason(if stones.is_empty() {
+            Grounds::NoLegalPoint
+        } else {
+            Grounds::Stones(stones)
+        }),
+        analysis: None,
     }
 }
 

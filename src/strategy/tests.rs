@@ -2,16 +2,21 @@ use std::collections::HashSet;
 
 use super::*;
 use crate::rules::Color::{Black, White};
+use crate::rules::Point;
 use crate::rules::Rules;
 use crate::rules::testing::{arranged, played, random_rules, rng};
+use crate::search::Settings;
 
 fn decide(kind: StrategyKind, position: &Position, nodes: u64, seed: u64) -> Decision {
     let settings = Settings {
         hash_mb: 1,
         ..Settings::default()
     };
-    kind.build(&settings)
-        .decide(position, &mut Request::of_nodes(nodes, &mut rng(seed)))
+    kind.decide(
+        &mut Searching::new(&settings),
+        position,
+        &mut Request::of_nodes(nodes, &mut rng(seed)),
+    )
 }
 
 fn reason(kind: StrategyKind, position: &Position) -> String {
@@ -21,7 +26,13 @@ fn reason(kind: StrategyKind, position: &Position) -> String {
 #[test]
 fn every_strategy_finishes_legal_games_under_any_rules() {
     let mut rng = rng(10);
-    for (seed, kind) in (0..40).zip(StrategyKind::ALL.into_iter().cycle()) {
+    let kinds = [
+        StrategyKind::Search,
+        StrategyKind::Rules,
+        StrategyKind::Lines,
+        StrategyKind::Random,
+    ];
+    for (seed, kind) in (0..40).zip(kinds.into_iter().cycle()) {
         let mut position = Position::new(random_rules(&mut rng, 8));
         while position.outcome().is_none() {
             let (mover, turn) = (position.to_move(), decide(kind, &position, 300, seed).turn);

@@ -24,5 +24,5 @@ mod review;
 
 pub(crate) use cursor::Cursor;
 pub(crate) use openings::{BalanceError, Balancer};
+pub(crate) use review::Report;
 pub use review::{Mark, Review, ReviewError, Reviewer, TurnReview};
-pub(crate) use review::{Page, Report};

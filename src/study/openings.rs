@@ -87,10 +87,7 @@ impl Balancer {
         if position.outcome().is_some() || stones.len() < length {
             return Ok(None);
         }
-        let query = Query {
-            nodes: Some(CHECK_NODES),
-            ..Query::default()
-        };
+        let query = Query::of_nodes(CHECK_NODES);
         let found = engine.query(position.to_move(), &query, Watch::default())?;
         let rate = found.analysis.unwrap_or_default().win_rate();
         Ok(((rate - 0.5).abs() <= self.margin).then_some(stones))

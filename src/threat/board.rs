@@ -66,7 +66,7 @@ impl Board {
             warm: Default::default(),
             warm_gap: k.min(2 * rules.p()),
             exact: Color::BOTH.map(|color| if rules.needs_exact(color) { !0 } else { 0 }),
-            caro: if rules.is_caro() { !0 } else { 0 },
+            caro: if rules.ends_block() { !0 } else { 0 },
             smear: [1, 2, 4, 8].map(|covered| k.saturating_sub(covered).min(covered) as u32),
             stones: [PointSet::EMPTY; 2],
             empty: rules.board(),
@@ -195,7 +195,7 @@ impl Board {
 
     #[inline]
     fn add_stone(&mut self, color: Color, point: Point) {
-        debug_assert!(self.empty.contains(point));
+        assert!(!cfg!(test) || self.empty.contains(point));
         let k = self.rules.k();
         self.stones[color].insert(point);
         self.empty.remove(point);

@@ -4,16 +4,15 @@ use super::Board;
 use crate::rules::{Color, Direction, Point, Position};
 
 /// The lines that one colour could complete with a whole turn.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Threats {
     /// The least number of stones that stop them all, up to one more than a turn has.
     pub count: usize,
     /// The empty points of those lines.
     pub points: Vec<Point>,
     /// One empty point of each row, column or diagonal that holds any.
-    #[cfg_attr(feature = "serde", serde(skip))]
+    #[serde(skip)]
     pub(crate) lanes: Vec<(Direction, Point)>,
 }
 

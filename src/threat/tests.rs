@@ -81,7 +81,7 @@ fn naive_gaps(position: &Position, color: Color, gap: usize) -> PointSet {
         ];
         window.iter().all(|&p| position.stone_at(p) != Some(!color))
             && !(rules.needs_exact(color) && ends.contains(&Some(color)))
-            && !(rules.is_caro() && ends == [Some(!color); 2])
+            && !(rules.ends_block() && ends == [Some(!color); 2])
     };
     let gaps = |window: Vec<Point>| {
         let empty = window

@@ -27,7 +27,7 @@ impl Turn {
     /// This turn and one more point. It must not be full.
     #[inline]
     pub(crate) fn with(mut self, point: Point) -> Turn {
-        debug_assert!(self.len() < Rules::MAX_TURN);
+        assert!(!cfg!(test) || self.len() < Rules::MAX_TURN);
         // Choosing, rather than storing at an index, keeps the turn in a register.
         let pick = |i: usize| {
             if i == usize::from(self.len) {

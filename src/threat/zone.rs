@@ -161,7 +161,7 @@ impl<'a> Walk<'a> {
 
 /// In Caro, the empty points just beyond the hot windows of `color`.
 fn hot_ends(board: &Board, color: Color) -> PointSet {
-    match board.rules().is_caro() {
+    match board.rules().ends_block() {
         true => board.gather(color, 1, |lane, windows| board.ends(lane, windows)),
         false => PointSet::EMPTY,
     }

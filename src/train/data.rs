@@ -6,11 +6,21 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::files::{self, FileError};
+use crate::files::{self, FileError, JsonFormat, Kind};
 use crate::journal::{self, Ending, Journal};
 
-const FORMAT: &str = "inarow-selfplay";
-const VERSION: u32 = 1;
+const NAME: &str = "inarow-selfplay";
+const FORMAT: JsonFormat = JsonFormat {
+    name: Some(NAME),
+    version: 1,
+    what: "inarow self-play data",
+};
+
+pub(crate) const SHARD: Kind = Kind {
+    name: "self-play data",
+    ending: None,
+    holds: |path| files::is_json_with(path, NAME),
+};
 
 /// Everything that decides what a shard's games are.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,37 +34,6 @@ pub(super) struct Recipe {
     /// In a match, the checksum of the other network.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) challenger: Option<String>,
-}
-
-/// The fields by which a file of training says what it is.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Format {
-    format: String,
-    version: u32,
-}
-
-impl Format {
-    /// Refuses another version, and another format with the cause `foreign`.
-    pub(super) fn check(&self, format: &str, version: u32, foreign: &str) -> Result<(), String> {
-        if self.format != format {
-            return Err(foreign.to_owned());
-        }
-        if self.version != version {
-            let found = self.version;
-            return Err(format!(
-                "format version {found}; this program reads version {version}"
-            ));
-        }
-        Ok(())
-    }
-}
-
-#[derive(Serialize)]
-struct Header<'a> {
-    #[serde(flatten)]
-    format: Format,
-    #[serde(flatten)]
-    recipe: &'a Recipe,
 }
 
 /// One stone and what the search thought before it. Points are `32 * y + x`.
@@ -103,17 +82,10 @@ pub(super) fn read(
 ) -> Result<(Option<Recipe>, Ending), FileError> {
     let mut recipe = None;
     let ending = journal::read(path, |line| match &recipe {
-        None => header(line).map(|header| recipe = Some(header)),
+        None => FORMAT.parse(line).map(|header| recipe = Some(header)),
         Some(recipe) => visit(recipe, journal::parse(line)?),
     })?;
     Ok((recipe, ending))
-}
-
-fn header(line: &str) -> Result<Recipe, String> {
-    const FOREIGN: &str = "not inarow self-play data";
-    let found: Format = journal::parse(line).map_err(|_| FOREIGN)?;
-    found.check(FORMAT, VERSION, FOREIGN)?;
-    journal::parse(line)
 }
 
 /// A shard's file, locked and open for more games.
@@ -127,10 +99,11 @@ pub(crate) struct ShardFile {
 impl ShardFile {
     /// Opens or creates the file, refusing one that another recipe or process has.
     pub(super) fn open(path: &Path, recipe: &Recipe) -> Result<ShardFile, FileError> {
-        let lock = files::lock(&path.with_extension("lock"));
-        let lock = lock.map_err(|error| FileError::at(path, error))?;
-        let lock =
-            lock.ok_or_else(|| FileError::at(path, "another process is writing this shard"))?;
+        let lock = files::lock(
+            &path.with_extension("lock"),
+            path,
+            "another process is writing this shard",
+        )?;
         let mut results = HashMap::new();
         let note = |_: &Recipe, episode: Episode| {
             results.insert(episode.number, episode.result);
@@ -147,11 +120,7 @@ impl ShardFile {
         }
         let mut journal = Journal::open(path, &ending)?;
         if found.is_none() {
-            let format = Format {
-                format: FORMAT.to_owned(),
-                version: VERSION,
-            };
-            journal.append(&Header { format, recipe })?;
+            journal.append(&FORMAT.tag(recipe))?;
         }
         Ok(ShardFile {
             journal,

@@ -1,6 +1,6 @@
 //! One self-play game, and its relabelling once the end is known.
 //!
-//! A short search overlooks wins by threes. So after a win the provers go back through the
+//! A short search overlooks wins by threes. So after a win VCF and VCT go back through the
 //! game, and what they prove replaces what the search had thought. Where they stop, the loser
 //! may take its stone back and defend better. The positions before then learn from the better
 //! play, and the game goes on from one that was misjudged.
@@ -28,7 +28,7 @@ const MAX_STEPS: usize = 140;
 /// three is patient, so that the network also sees how drawish positions turn out.
 const HASTY_DRAW: (usize, f32) = (30, 0.7);
 const PATIENT_DRAW: (usize, f32) = (70, 0.92);
-/// The provers' nodes at each position, for each playout of a step.
+/// The nodes for VCF and VCT at each position, for each playout of a step.
 const PROOF_NODES: u64 = 40;
 const TAKE_BACKS: usize = 2;
 /// A defence that looks worse than this is not worth playing out.

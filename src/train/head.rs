@@ -9,7 +9,7 @@ use super::samples::{Example, Shares};
 use super::vector::{Aligned, add_scaled, clamped, gated};
 use crate::eval::Evaluation;
 use crate::eval::network::{
-    self, CHANNELS, HEARD_ONE, HIDDEN, LAYERS, MAX_ACTIVATION, MAX_POINT, MESSAGE, ONE,
+    self, AGGREGATE_ONE, CHANNELS, HIDDEN, LAYERS, MAX_ACTIVATION, MAX_POINT, MESSAGE, ONE,
     POOL_DIVISOR, SUMMARY,
 };
 
@@ -87,7 +87,7 @@ impl Head {
         output.biases.values[1] = FIRST_DRAW;
         let spares = SPARE_WEIGHTS.map(|_| Layer::zeroed((SUMMARY, CHANNELS), ONE));
         // A new block starts by changing nothing, so it can be added to a trained network.
-        let mix = |_| Layer::zeroed((MESSAGE, CHANNELS), HEARD_ONE);
+        let mix = |_| Layer::zeroed((MESSAGE, CHANNELS), AGGREGATE_ONE);
         Head {
             mixes: (0..blocks).map(mix).collect(),
             layers: [trunk, value, output],

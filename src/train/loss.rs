@@ -64,14 +64,14 @@ pub(super) fn policy_weight(predicted: Evaluation, target: Evaluation) -> f32 {
 pub(super) fn policy_loss(
     points: &[Aligned<CHANNELS>],
     slopes: &mut Vec<f32>,
-    taste: &[f32; CHANNELS],
+    query: &[f32; CHANNELS],
     targets: &[(usize, f32)],
 ) -> f32 {
     slopes.clear();
     slopes.resize(points.len(), 0.0);
     let (mut top, mut total, mut loss) = (f32::MIN, 0.0, 0.0);
     for &(i, _) in targets {
-        slopes[i] = dot(&points[i].0, taste);
+        slopes[i] = dot(&points[i].0, query);
         top = top.max(slopes[i]);
     }
     for &(i, _) in targets {

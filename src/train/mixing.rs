@@ -23,7 +23,7 @@ pub(super) struct Mixing {
     messages: Grid,
     speakers: Vec<Point>,
     d_messages: Grid,
-    heard: Vec<Aligned<MESSAGE>>,
+    aggregates: Vec<Aligned<MESSAGE>>,
 }
 
 #[inline(always)]
@@ -61,11 +61,11 @@ impl Mixing {
             messages: Box::new([Aligned::ZERO; GRID]),
             speakers: Vec::new(),
             d_messages: Box::new([Aligned::ZERO; GRID]),
-            heard: Vec::new(),
+            aggregates: Vec::new(),
         }
     }
 
-    /// Adds to each of `sums` what `layer` makes of the messages that its point hears.
+    /// Adds to each of `sums` what `layer` makes of its point's aggregate of messages.
     #[inline(always)]
     pub(super) fn forward<S: Simd>(
         &mut self,
@@ -83,25 +83,27 @@ impl Mixing {
             self.speakers.push(point);
         }
         let gates = &gates.rows[..GATE_ROWS];
-        self.heard.clear();
+        self.aggregates.clear();
         for inputs in points {
-            let mut heard = [f32x16::splat(simd, 0.0); 2];
+            let mut aggregate = [f32x16::splat(simd, 0.0); 2];
             for_each_half_ray!(|ray, half| {
                 let ([own, other], [a, b]) = (inputs.gates(ray), cells(inputs.point, ray, half));
-                let said = load(simd, &self.messages[a].0, 0) + load(simd, &self.messages[b].0, 0);
+                let message =
+                    load(simd, &self.messages[a].0, 0) + load(simd, &self.messages[b].0, 0);
                 let gate = load(simd, &gates[own].0, half) + load(simd, &gates[other].0, half);
-                heard[half] = said.mul_add(gate, heard[half]);
+                aggregate[half] = message.mul_add(gate, aggregate[half]);
             });
-            self.heard.push(Aligned((heard[0] + heard[1]).to_array()));
+            self.aggregates
+                .push(Aligned((aggregate[0] + aggregate[1]).to_array()));
         }
         let mut columns = [Aligned::<CHANNELS>::ZERO; MESSAGE];
         for (i, &weight) in layer.weights.values.iter().enumerate() {
             columns[i % MESSAGE].0[i / MESSAGE % CHANNELS] = weight;
         }
         let biases = &layer.biases.values[..CHANNELS];
-        for (heard, sum) in self.heard.iter().zip(sums) {
+        for (aggregate, sum) in self.aggregates.iter().zip(sums) {
             let mut parts = [f32x16::splat(simd, 0.0); PARTS];
-            for (&input, column) in heard.0.iter().zip(&columns) {
+            for (&input, column) in aggregate.0.iter().zip(&columns) {
                 for (i, part) in parts.iter_mut().enumerate() {
                     *part = load(simd, &column.0, i).mul_add(input, *part);
                 }
@@ -142,10 +144,11 @@ impl Mixing {
             let d_heard = (parts[0] + parts[1]) + (parts[2] + parts[3]);
             for_each_half_ray!(|ray, half| {
                 let ([own, other], [a, b]) = (inputs.gates(ray), cells(inputs.point, ray, half));
-                let said = load(simd, &self.messages[a].0, 0) + load(simd, &self.messages[b].0, 0);
+                let message =
+                    load(simd, &self.messages[a].0, 0) + load(simd, &self.messages[b].0, 0);
                 let gate = load(simd, &rows[own].0, half) + load(simd, &rows[other].0, half);
-                add(simd, &mut d_rows[own].0, half, d_heard * said);
-                add(simd, &mut d_rows[other].0, half, d_heard * said);
+                add(simd, &mut d_rows[own].0, half, d_heard * message);
+                add(simd, &mut d_rows[other].0, half, d_heard * message);
                 add(simd, &mut self.d_messages[a].0, 0, d_heard * gate);
                 add(simd, &mut self.d_messages[b].0, 0, d_heard * gate);
             });
@@ -167,9 +170,9 @@ impl Mixing {
         let gradients = layer.weights.gradient.chunks_exact_mut(4 * MESSAGE);
         for (group, gradient) in gradients.enumerate().take(CHANNELS / 4) {
             let mut parts = [f32x16::splat(simd, 0.0); 4];
-            for (heard, slopes) in self.heard.iter().zip(slopes) {
+            for (aggregate, slopes) in self.aggregates.iter().zip(slopes) {
                 for (i, part) in parts.iter_mut().enumerate() {
-                    *part = load(simd, &heard.0, 0).mul_add(slopes.0[4 * group + i], *part);
+                    *part = load(simd, &aggregate.0, 0).mul_add(slopes.0[4 * group + i], *part);
                 }
             }
             for (i, part) in parts.into_iter().enumerate() {

@@ -19,11 +19,14 @@ mod openings;
 mod samples;
 mod selfplay;
 mod shard;
+mod stage;
 #[cfg(test)]
 mod tests;
 mod vector;
 
+pub(crate) use data::SHARD;
 pub(crate) use fit::{Fit, Loss, Schedule};
 pub(crate) use generations::{Event, Generation, Plan, Run, files_in};
 pub(crate) use samples::Samples;
 pub(crate) use selfplay::SelfPlay;
+pub(crate) use stage::{Stage, on_threads};

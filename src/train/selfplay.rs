@@ -1,7 +1,6 @@
 //! Games of the search against itself, each decided by the seed and its number alone.
 
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -18,6 +17,7 @@ use crate::rules::{Rules, zobrist};
 const CENTRAL_OPENINGS: f64 = 0.2;
 
 /// A run of self-play.
+#[derive(Clone)]
 pub(crate) struct SelfPlay {
     /// One game on one or more boards; each game draws one of them.
     pub(crate) boards: Vec<Rules>,
@@ -31,7 +31,7 @@ pub(crate) struct SelfPlay {
 
 impl SelfPlay {
     /// Opens or creates the file for its games.
-    pub(crate) fn open(&self, path: &Path) -> Result<ShardFile, FileError> {
+    pub(super) fn open(&self, path: &Path) -> Result<ShardFile, FileError> {
         let (game, sizes) = (&self.boards[0], self.boards.iter());
         let recipe = Recipe {
             game: game_name(game),
@@ -42,26 +42,6 @@ impl SelfPlay {
             challenger: (self.challenger.as_ref()).and_then(|weights| weights.fingerprint(game)),
         };
         ShardFile::open(path, &recipe)
-    }
-
-    /// Plays these games on `threads` threads, writing each as it ends.
-    pub(crate) fn run(
-        &self,
-        shard: &mut ShardFile,
-        numbers: Vec<u64>,
-        threads: usize,
-        on_game: impl Fn() + Sync,
-    ) -> Result<(), FileError> {
-        let shared = Mutex::new((numbers.into_iter(), shard));
-        let shared = || shared.lock().unwrap_or_else(PoisonError::into_inner);
-        on_threads(threads, |_| {
-            for number in std::iter::from_fn(|| shared().0.next()) {
-                let episode = self.play(number);
-                shared().1.add(&episode)?;
-                on_game();
-            }
-            Ok(())
-        })
     }
 
     pub(super) fn play(&self, number: u64) -> Episode {
@@ -81,19 +61,4 @@ impl SelfPlay {
         }
         Game::new(&mut explorers, self.playouts as u32, &mut rng).play(number, opening)
     }
-}
-
-/// Runs `work` on this many threads, each with its number from 0, and returns the first error.
-pub(super) fn on_threads(
-    threads: usize,
-    work: impl Fn(usize) -> Result<(), FileError> + Sync,
-) -> Result<(), FileError> {
-    std::thread::scope(|scope| {
-        let work = &work;
-        let threads: Vec<_> = (0..threads).map(|i| scope.spawn(move || work(i))).collect();
-        let join = |thread: std::thread::ScopedJoinHandle<'_, _>| {
-            (thread.join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        };
-        threads.into_iter().try_for_each(join)
-    })
 }

@@ -27,13 +27,9 @@ fn self_play(rules: Rules) -> SelfPlay {
 
 /// Plays up to game `last` into `path` and returns how many games were missing.
 fn play_into(run: &SelfPlay, path: &Path, last: u64) -> usize {
-    let mut shard = run.open(path).unwrap();
-    let missing: Vec<_> = (1..=last)
-        .filter(|n| !shard.results.contains_key(n))
-        .collect();
-    let count = missing.len();
-    run.run(&mut shard, missing, 1, || {}).unwrap();
-    count
+    let runs = vec![(run.clone(), path.to_owned())];
+    let stage = Stage::open(runs, crate::referee::shard::Shard::WHOLE).unwrap();
+    (0..).take_while(|_| stage.play_one(last).unwrap()).count()
 }
 
 fn samples(rules: Rules, games: u64) -> Samples {
@@ -95,10 +91,13 @@ fn bad_data_is_refused_with_its_line() {
             format!("{header}\n{bad_spare_branch}\n"),
             "line 2: point 999 is off the board",
         ),
-        ("hello\n".to_owned(), "line 1: not inarow self-play data"),
+        (
+            "hello\n".to_owned(),
+            "line 1: it is not inarow self-play data",
+        ),
         (
             header.replace(":1,", ":2,") + "\n",
-            "line 1: format version 2",
+            "version 2, which needs a newer inarow",
         ),
         (
             format!("{header}\n{}\n", game("[5,5]")),
@@ -211,9 +210,13 @@ fn training_lowers_the_held_out_loss_for_other_games_too() {
     let schedule = schedule(4, usize::MAX, Some(1));
     let mut fit = Fit::new(samples(Rules::RENJU, 26), schedule, &[None]);
     let before = fit.held_out_loss().unwrap();
-    for _ in 0..4 {
-        fit.batches().iter().for_each(|batch| _ = fit.learn(batch));
+    let mut epochs = [Loss::default(); 4];
+    for loss in &mut epochs {
+        fit.batches()
+            .iter()
+            .for_each(|batch| *loss += fit.learn(batch));
     }
+    assert!(epochs[3].value < epochs[0].value && epochs[3].policy < 0.5 * epochs[0].policy);
     assert!(fit.held_out_loss().unwrap().policy < 0.9 * before.policy);
     let network = Network::from_bytes(&fit.weights_file(0)).unwrap();
     assert!(network.game.same_game(&Rules::RENJU));

@@ -3,10 +3,10 @@
 use std::io::Write;
 
 use encoding_rs::{BIG5, EUC_KR, GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
-use inarow::notation::{Collection, GameTree, NodeId, game_name, read_record};
+use inarow::notation::{Collection, GameTree, NodeId};
 use inarow::rules::{Foul, Rules};
 
-use crate::records::{read, refusal, saved_forms, stones};
+use crate::records::{game_name, read, read_record, refusal, saved_forms, stones};
 
 const LIB: &[u8] = b"\xffRenLib\xff\x03\x00\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff";
 
@@ -65,9 +65,9 @@ fn every_format_of_five_in_a_row_gives_the_same_game() {
                 &stones(&record.game)[..],
                 rules.k(),
                 rules.width(),
-                record.warning
+                record.warnings
             ),
-            ("J8 C14 P1", 5, 15, None),
+            ("J8 C14 P1", 5, 15, vec![]),
             "{shown}"
         );
     }
@@ -123,8 +123,8 @@ fn a_library_keeps_its_variations_comments_labels_and_marks() {
     assert!(
         read(b"\x78\x80\x68\x40")
             .unwrap()
-            .warning
-            .unwrap()
+            .warnings
+            .join("; ")
             .contains("may be cut")
     );
     assert_eq!(
@@ -247,9 +247,8 @@ fn a_last_stone_that_is_a_foul_loses() {
     assert_eq!(record.info.result.unwrap().to_string(), "W+F");
     assert!(
         record
-            .warning
-            .as_ref()
-            .unwrap()
+            .warnings
+            .join("; ")
             .contains("H8, is a foul (double three)")
     );
     record.stop_before(9);
@@ -271,7 +270,7 @@ fn doubtful_files_say_how_they_were_read() {
         ("1, 2\n3, 4\n", "offsets from the centre"),
         ("a\nb\n1,2,3\n4,5,6\n", "read as a Gomocup .rec"),
     ] {
-        let found = read(text, Rules::GOMOKU).warning.expect(text);
+        let found = read(text, Rules::GOMOKU).warnings.join("; ");
         assert!(found.contains(warning), "{text}: {found}");
     }
     for (text, cause) in [

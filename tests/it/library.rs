@@ -6,15 +6,21 @@ use std::time::Duration;
 use inarow::engine::{
     Engine, Options, Query, ReasonKind, Setting, StrategyKind, Threats, Value, Watch, Weights,
 };
-use inarow::notation::{parse_vertex, read_record, vertices};
+use inarow::notation::{parse_vertex, vertices};
 use inarow::rules::{Color, OpeningRule, Rules};
 
+use crate::records::read_record;
 use crate::run::piped;
 
 fn engine_after(moves: &str, rules: Rules) -> Engine {
     let mut engine = Engine::new(Options::of([Setting::Nodes(Some(100_000))]).unwrap());
     engine.load(read_record(moves.as_bytes(), &rules).unwrap().game);
     engine
+}
+
+fn hint(engine: &mut Engine) -> Result<inarow::engine::Decision, inarow::engine::EngineError> {
+    let color = engine.game().position().to_move();
+    engine.hint_with(color, &Query::default(), Watch::default())
 }
 
 #[test]
@@ -38,9 +44,17 @@ fn a_typed_setting_does_what_its_text_does() {
         (Setting::Ponder(true), "true"),
         (Setting::FreeOrder(true), "true"),
     ] {
-        options.apply(setting.clone()).unwrap();
-        assert_eq!(options.get(setting.name()).unwrap(), text);
+        assert_eq!(Setting::parse(setting.name(), text).as_ref(), Ok(&setting));
+        options.apply(setting).unwrap();
     }
+    assert_eq!(
+        (options.level(), options.threads(), options.hash_mib()),
+        (2, 3, 4)
+    );
+    assert_eq!(
+        (options.move_time(), options.nodes(), options.seed()),
+        (Some(half), Some(7), Some(8))
+    );
     for setting in [
         Setting::Size(2, 9),
         Setting::Level(0),
@@ -50,9 +64,9 @@ fn a_typed_setting_does_what_its_text_does() {
         Setting::Hash(usize::MAX),
         Setting::Lag(Duration::MAX),
     ] {
-        let before = options.get(setting.name());
+        let before = format!("{options:?}");
         assert!(options.apply(setting.clone()).is_err(), "{setting:?}");
-        assert_eq!(options.get(setting.name()), before);
+        assert_eq!(format!("{options:?}"), before);
     }
 }
 
@@ -84,7 +98,7 @@ fn values_reasons_and_threats_are_data() {
         .play(Color::White, &[parse_vertex("C1").unwrap()])
         .unwrap();
     assert_eq!(
-        engine.hint().unwrap().reason.kind(),
+        hint(&mut engine).unwrap().reason.kind(),
         ReasonKind::Proved(Value::Win)
     );
 }
@@ -98,7 +112,6 @@ fn transposed_positions_are_one_key() {
     );
 }
 
-#[cfg(feature = "serde")]
 #[test]
 fn values_go_through_serde_and_bad_ones_are_refused() {
     use inarow::engine::Analysis;
@@ -116,7 +129,7 @@ fn values_go_through_serde_and_bad_ones_are_refused() {
         to_value((rules, moves)).unwrap(),
         json!(["mnk:9,11,5,exact", [{"color": "black", "point": "E5"}]])
     );
-    let analysis = engine.hint().unwrap().analysis.unwrap();
+    let analysis = hint(&mut engine).unwrap().analysis.unwrap();
     let (game, read): (Game, Analysis) =
         from_value(to_value((engine.game(), &analysis)).unwrap()).unwrap();
     assert_eq!(
@@ -148,8 +161,5 @@ fn threads_that_do_not_fit_in_memory_are_refused() {
         .unwrap();
     let error = String::from_utf8(output.stderr).unwrap();
     assert_eq!(output.status.code(), Some(1));
-    assert!(
-        error.contains("for 256 threads and 64 MiB of tables"),
-        "{error}"
-    );
+    assert!(error.contains("cannot spare 4336 MiB"), "{error}");
 }

@@ -1,19 +1,19 @@
 //! The engine in openings: rules, books and `inarow openings`.
 
-use std::collections::HashSet;
 use std::fs;
 
 use inarow::engine::{Engine, Options, Watch};
-use inarow::notation::{parse_action, parse_vertex, read_openings_file};
+use inarow::notation::{parse_action, parse_vertex, read_record_file};
 use inarow::rules::{Action, Color, OpeningRule, Player, Point, Rules};
 
 use crate::records::saved_forms;
 use crate::run::inarow;
+use inarow::engine::Setting;
 
 fn engine(options: &[(&str, &str)]) -> Engine {
     let mut engine = Engine::new(Options::default());
     for (name, value) in options {
-        engine.set(name, value).unwrap();
+        engine.apply(Setting::parse(name, value).unwrap()).unwrap();
     }
     engine
 }
@@ -30,7 +30,9 @@ fn every_rule_is_played_to_its_end_and_the_seed_varies_it() {
         let opening = |seed: &str, strategy, nodes| {
             let options = [("strategy", strategy), ("nodes", nodes), ("seed", seed)];
             let mut engine = engine(&options);
-            engine.set("opening-rule", rule.name()).unwrap();
+            engine
+                .apply(Setting::parse("opening-rule", rule.name()).unwrap())
+                .unwrap();
             let mut actions = Vec::new();
             while !engine.game().opening().is_done() {
                 actions.push(engine.play_action(Watch::default()).unwrap());
@@ -39,15 +41,13 @@ fn every_rule_is_played_to_its_end_and_the_seed_varies_it() {
             engine.play_turn().unwrap();
             actions
         };
-        assert_eq!(
-            opening("1", "search", "3000"),
-            opening("1", "search", "3000")
-        );
+        let first = opening("1", "search", "1000");
+        assert_eq!(opening("1", "search", "1000"), first);
         opening("1", "search", "1");
         opening("1", "random", "1");
         if rule.has_swap() {
-            let varied = ["1", "2", "3", "4"].map(|seed| opening(seed, "search", "3000"));
-            assert!(HashSet::from(varied).len() > 1, "{rule}");
+            let is_other = |seed| opening(seed, "search", "1000") != first;
+            assert!(["2", "3", "4"].into_iter().any(is_other), "{rule}");
         }
     }
 }
@@ -112,7 +112,11 @@ fn a_turn_that_the_book_only_starts_is_searched_to_its_end() {
     let turn = engine.play_turn().unwrap().turn;
     assert_eq!((turn.len(), turn[0]), (2, points("A1")[0]));
     fs::write(&path, "\n").unwrap();
-    assert!(engine.set("book", path.to_str().unwrap()).is_err());
+    assert!(
+        engine
+            .apply(Setting::parse("book", path.to_str().unwrap()).unwrap())
+            .is_err()
+    );
 }
 
 #[test]
@@ -125,8 +129,8 @@ fn even_openings_are_a_file_that_a_match_reads() {
         make("connect6 --count 1 --stones 4..6 --margin 0.2").unwrap(),
     )
     .unwrap();
-    let openings = read_openings_file(&path, &Rules::CONNECT6).unwrap();
-    assert_eq!(openings.iter().map(Vec::len).collect::<Vec<_>>(), [5]);
+    let opening = read_record_file(&path, &Rules::CONNECT6).unwrap();
+    assert_eq!((opening.games, opening.game.moves().len()), (1, 5));
     for (flags, cause) in [
         (
             "connect6 --count 1 --stones 4",

@@ -1,13 +1,28 @@
 //! Records and opening files, through the public API.
 
-use std::path::Path;
-
 use inarow::notation::{
-    GameResult, GameSource, Record, RecordError, RecordInfo, WinBy, game_name, parse_game,
-    read_games_file, read_openings_file, read_record, read_record_file, vertices, write_sgf,
-    write_sgf_file,
+    Collection, GameResult, GameSource, GameTree, Record, RecordError, RecordInfo, WinBy,
+    parse_game, read_record_file, rules_name, vertices,
 };
 use inarow::rules::{Color, Game, Rules};
+
+pub fn read_record(bytes: &[u8], current: &Rules) -> Result<Record, RecordError> {
+    Collection::from_bytes(bytes)?.record(None, current)
+}
+
+pub fn write_sgf(game: &Game, info: &RecordInfo) -> String {
+    GameTree::from_game(game, info).to_sgf()
+}
+
+/// The name of a game of five or six in a row, whatever its board.
+pub fn game_name(rules: &Rules) -> String {
+    let usual = match rules.k() {
+        5 => rules.with_size(15, 15).unwrap(),
+        6 => rules.with_size(19, 19).unwrap(),
+        _ => *rules,
+    };
+    rules_name(&usual)
+}
 
 pub fn read(text: &str, current: Rules) -> Record {
     read_record(text.as_bytes(), &current).unwrap_or_else(|error| panic!("{error}\n{text}"))
@@ -21,17 +36,6 @@ pub fn refusal(text: &str, current: Rules) -> String {
 
 pub fn stones(game: &Game) -> String {
     vertices(game.moves().filter_map(|played| played.point))
-}
-
-fn with_file<T>(bytes: impl AsRef<[u8]>, read: impl FnOnce(&Path) -> T) -> T {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, bytes).unwrap();
-    read(file.path())
-}
-
-fn openings(text: impl AsRef<[u8]>, rules: Rules) -> Result<Vec<String>, RecordError> {
-    let openings = with_file(text, |path| read_openings_file(path, &rules))?;
-    Ok(openings.into_iter().map(vertices).collect())
 }
 
 /// One text as editors on different systems save it.
@@ -65,13 +69,10 @@ fn one_gomoku_game_is_the_same_in_every_format_however_saved() {
         for bytes in saved_forms(text) {
             let record = read_record(&bytes, &Rules::GOMOKU).expect(text);
             assert_eq!(
-                (stones(&record.game), record.warning),
-                ("J8 C14 P1".into(), None),
+                (stones(&record.game), record.warnings),
+                ("J8 C14 P1".into(), vec![]),
                 "{text}"
             );
-            if text.lines().count() == 1 {
-                assert_eq!(openings(bytes, Rules::GOMOKU).unwrap(), ["J8 C14 P1"]);
-            }
         }
     }
 }
@@ -150,18 +151,13 @@ fn column_i_is_proved_declared_or_warned_of() {
     ] {
         let record = read(text, Rules::CONNECT6);
         assert_eq!(
-            (stones(&record.game), record.warning.is_some()),
+            (stones(&record.game), !record.warnings.is_empty()),
             (expected.into(), warns),
             "{text}"
         );
     }
     assert!(refusal("# columns: gtp\nI8", Rules::GOMOKU).contains("no column I"));
     assert!(refusal("I8 T19", Rules::CONNECT6).contains("'T19' is off the 19x19 board"));
-    // One line's I settles it for the whole file.
-    assert_eq!(
-        openings("k11\ni9\n", Rules::CONNECT6).unwrap(),
-        ["L11", "J9"]
-    );
 }
 
 #[test]
@@ -306,76 +302,5 @@ fn only_regular_files_are_read_or_replaced() {
                 .to_string(),
             expected
         );
-        let written = write_sgf_file(&path, &Game::new(Rules::GOMOKU), &RecordInfo::default());
-        assert!(written.unwrap_err().to_string().ends_with(cause));
     }
-}
-
-#[test]
-fn openings_come_in_every_form() {
-    for text in [
-        "JJ IILL\nJJ AASS\n",
-        "j10i9l12\n\n# the corners\nj10a1s19\n",
-        "K10 J9 M12\nK10 A1 T19\n",
-        "0,0, -1,1, 2,-2\n0,0,-9,9,9,-9",
-        "stones\tgames\nj10,i9,l12\t3\nj10,a1,s19\t2\n",
-        "Book\nid;Moves\n1;j10,i9,l12\n;\n2;\"j10,a1,s19\"\n",
-        "(;B[jj];W[ik];W[lh])\n(;B[jj];W[as];B[];W[sa])",
-    ] {
-        assert_eq!(
-            openings(text, Rules::CONNECT6).unwrap(),
-            ["K10 J9 M12", "K10 A1 T19"],
-            "{text}"
-        );
-        assert_eq!(
-            stones(&read(text, Rules::CONNECT6).game),
-            "K10 J9 M12",
-            "{text}"
-        );
-    }
-}
-
-#[test]
-fn unusable_openings_are_refused() {
-    for (text, expected) in [
-        ("# none yet\n", "it holds no game"),
-        (
-            "0,0\n-2,0\n",
-            "line 2, column 1: the offset from the centre '-2,0' is off the 3x3 board",
-        ),
-        (
-            "a1\na1 b1 a2 b2 a3",
-            "line 2, column 1: this opening ends the game",
-        ),
-        ("(;SZ[15];B[aa])", "its board is 15x15, not 3x3"),
-        ("(;AB[aa])", "set-up stones"),
-        ("a1x\nb2", "line 1, column 1: 'a1x' is not a move"),
-    ] {
-        let error = openings(text, Rules::TICTACTOE).unwrap_err().to_string();
-        assert!(error.contains(expected), "{text}: {error}");
-    }
-}
-
-#[test]
-fn a_file_of_games_gives_each_with_its_stated_winner() {
-    let games = |text: &str| with_file(text, |path| read_games_file(path, &Rules::CONNECT6));
-    for text in [
-        "id,moves,winner,other\n1,\"j10,i9\",white,black\n2,j10,draw,\n",
-        "result\trecord\nWWin\t(;B[j10];W[i9])\nDraw\t(;B[j10])\n",
-        "(;RE[W+T];B[jj];W[ik]) and (;RE[0];B[jj])",
-        "j10 i9 W+R\nj10 draw\n",
-    ] {
-        let found: Vec<_> = games(text)
-            .unwrap()
-            .iter()
-            .map(|game| (game.moves.len(), game.result.unwrap().winner()))
-            .collect();
-        assert_eq!(found, [(2, Some(Color::White)), (1, None)], "{text}");
-    }
-    let error = games("(;SZ[19]RU[renju];B[jj])").unwrap_err();
-    assert!(
-        error
-            .to_string()
-            .contains("a game of renju, not of connect6")
-    );
 }

@@ -1,6 +1,5 @@
-//! A file of every kind that release 0.1.0 wrote, as it wrote it, in `tests/released`.
-//! Its browser storage is in `.ci/checks/browser/storage.js`. The weights of version 2 are
-//! from release 0.2.0.
+//! A file of every kind that a release stores, as it wrote it, in `tests/released`. What the
+//! browser stores is in `.ci/checks/browser/storage.js`.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -51,6 +50,19 @@ fn weights_of_version_2_give_the_values_that_they_gave() {
 }
 
 #[test]
+fn a_weights_file_names_its_game() {
+    let folder = tempfile::tempdir().unwrap();
+    unpack("tictactoe-2.nn.gz", &folder.path().join("w.nn"));
+    let solved = inarow(folder.path(), "solve --weights w.nn").unwrap();
+    assert!(solved.contains("tictactoe on 3x3"), "{solved}");
+    let refusal = inarow(folder.path(), "solve --weights w.nn --game renju").unwrap_err();
+    assert!(
+        refusal.contains("are for tictactoe, not renju"),
+        "{refusal}"
+    );
+}
+
+#[test]
 fn records_open_whole() {
     for (name, rules, moves) in [
         ("connect6.sgf", "connect6", 4),
@@ -58,7 +70,10 @@ fn records_open_whole() {
     ] {
         let record = read_record_file(&released(name), &Rules::TICTACTOE).unwrap();
         assert_eq!(rules_name(record.game.rules()), rules);
-        assert_eq!((record.game.moves().len(), record.warning), (moves, None));
+        assert_eq!(
+            (record.game.moves().len(), record.warnings),
+            (moves, vec![])
+        );
     }
 }
 
@@ -115,4 +130,66 @@ fn a_solution_in_json_keeps_its_fields() {
         let is_effort = matches!(&key[..], "nodes" | "seconds") && new[key].is_number();
         assert!(is_effort || new[key] == *value, "{key}");
     }
+}
+
+/// Whether `new` has every field of `old`, with its value.
+fn has_all(new: &Value, old: &Value) -> bool {
+    match old {
+        Value::Object(fields) => fields.iter().all(|(key, value)| has_all(&new[key], value)),
+        Value::Array(items) => (0..).zip(items).all(|(i, item)| has_all(&new[i], item)),
+        _ => new == old,
+    }
+}
+
+#[test]
+fn reviews_and_analyses_in_json_keep_their_fields() {
+    let stored = |name| fs::read_to_string(released(name)).unwrap().parse().unwrap();
+    let review = inarow(&released(""), "review ttt.sgf --json").unwrap();
+    assert!(
+        has_all(&review.parse().unwrap(), &stored("review.json")),
+        "{review}"
+    );
+    let query = br#"{"id":"a","game":"tictactoe","moves":["B2","B3","A3"],"candidates":2}"#;
+    let (_, answer, _) = crate::run::piped("analyze", query);
+    assert!(
+        has_all(&answer.parse().unwrap(), &stored("analysis.json")),
+        "{answer}"
+    );
+}
+
+#[test]
+fn a_certificate_verifies_and_a_solve_resumes() {
+    let folder = copies(&["win.proof", "draw.state"]);
+    let run = |args| inarow(folder.path(), args).unwrap();
+    assert!(run("verify win.proof").starts_with("verified win"));
+    let nodes = |args| {
+        run(args).parse::<Value>().unwrap()["nodes"]
+            .as_u64()
+            .unwrap()
+    };
+    let resumed = nodes("solve --game mnk:5,5,4 --json --state draw.state");
+    assert!(resumed < nodes("solve --game mnk:5,5,4 --json"));
+}
+
+#[test]
+fn a_tuning_run_keeps_the_constants_that_still_exist() {
+    let folder = copies(&["tune/tune.json"]);
+    let saved = fs::read_to_string(released("tune/tune.json")).unwrap();
+    let saved = &saved.parse::<Value>().unwrap()["values"];
+    let args = "tune --game mnk:6,6,4 --vary cpuct,value_weight --pairs 2 --out tune";
+    let values = format!(
+        "cpuct={},value_weight={}",
+        saved["cpuct"], saved["distrust"]
+    );
+    assert_eq!(inarow(folder.path(), args).unwrap().trim(), values);
+}
+
+#[test]
+fn the_claims_in_a_matchs_notes_are_audited() {
+    let audit = inarow(&released(""), "bench claims noted").unwrap();
+    let line = audit
+        .lines()
+        .find(|line| line.starts_with("forced wins"))
+        .unwrap();
+    assert!(line.ends_with("4 of 4"), "{audit}");
 }

@@ -100,9 +100,7 @@ fn every_output_keeps_names_and_comments_as_text() {
     );
     let html = review("--html", &TICTACTOE.repeat(2));
     assert!(
-        html.contains("&#60;script&#62;a]\\")
-            && !html.contains("<script")
-            && !html.contains("http")
+        html.contains("&lt;script&gt;a]\\") && !html.contains("<script") && !html.contains("http")
     );
     let count = |part| html.matches(part).count();
     assert_eq!(

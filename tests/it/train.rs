@@ -62,7 +62,7 @@ fn a_bad_path_is_refused_before_any_training() {
         ),
         ("train fit data --out .", "it is a folder"),
         ("train fit . --out net", "holds no .jsonl file"),
-        ("train fit . --out net --rate NaN", "--rate must be"),
+        ("train fit . --out net --rate NaN", "expected a number from"),
     ] {
         let error = inarow(folder.path(), args).unwrap_err();
         assert!(error.contains(cause), "{error}");
@@ -159,7 +159,7 @@ fn the_loop_takes_no_folder_that_holds_other_work() {
         .unwrap();
     for (args, cause) in [
         ("--generations 1", "it is not a file of a training loop"),
-        ("--time 0", "seconds above 0"),
+        ("--time 0", "from 0.001"),
         ("--seed 1", "--time <SECS>|--generations <N>"),
     ] {
         let error = inarow(folder.path(), &format!("{LOOP} {args}")).unwrap_err();

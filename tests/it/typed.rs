@@ -1,9 +1,10 @@
 //! Records as people type and save them.
 
-use inarow::notation::{Collection, read_record};
+use inarow::notation::Collection;
 use inarow::rules::{Color, Rules};
 
 use crate::records::{read, refusal, stones};
+use crate::records::{read_record, write_sgf};
 use crate::run::{gtp, piped};
 
 /// The result of each game, or `refused`.
@@ -93,11 +94,7 @@ fn white_may_move_first() {
             (game.start().to_move(), game.position().to_move()),
             (Color::White, to_move)
         );
-        let again = read(
-            &inarow::notation::write_sgf(&game, &Default::default()),
-            rules,
-        )
-        .game;
+        let again = read(&write_sgf(&game, &Default::default()), rules).game;
         assert_eq!(again.position(), game.position(), "{text}");
     }
 }

@@ -129,11 +129,16 @@ impl Socket {
 fn every_file_of_the_page_is_served_and_nothing_else() {
     let server = Server::start("");
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/ui/web/page");
-    for file in folder.read_dir().unwrap().map(Result::unwrap) {
-        let name = file.file_name().into_string().unwrap();
+    for file in crate::layout::files(&folder) {
+        let name = file
+            .strip_prefix(&folder)
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .replace('\\', "/");
         let (head, body) = server.get(&format!("/{}", name.replace("index.html", "")));
         assert!(head.contains("default-src 'self'"), "{name}: {head}");
-        assert_eq!(body, std::fs::read_to_string(file.path()).unwrap());
+        assert_eq!(body, std::fs::read_to_string(&file).unwrap());
     }
     for path in ["/Cargo.toml", "/../mod.rs"] {
         assert!(server.get(path).0.starts_with("HTTP/1.1 404"));

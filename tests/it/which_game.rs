@@ -2,10 +2,11 @@
 
 use std::fs;
 
-use inarow::notation::{Collection, NodeId, game_name};
+use inarow::notation::{Collection, NodeId};
 use inarow::rules::{OpeningRule, Rules};
 use serde_json::Value;
 
+use crate::records::game_name;
 use crate::records::read;
 use crate::run::{gtp, inarow, piped};
 

@@ -1,23 +1,31 @@
 //! The solver's calls for one position, each with its progress shown and its file written.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
 
 use anyhow::{Context, ensure};
 
 use super::report::Report;
 use super::ticker::Ticker;
+use crate::cli::console::note;
 use crate::cli::{interrupt, verify};
-use crate::engine::{Only, Options, Part, Progress, ProofWatch, Prover, Query, Value};
+use crate::engine::{Limits, Only, Options, Order, Part, Progress, Query, Solver, Value};
 use crate::files;
+use crate::notation::{GameTree, NodeId, RecordInfo};
 use crate::proof::LEMMA_MIB;
 use crate::rules::{Color, Game, Point, Position};
 
+/// The most nodes for reading the main line back, once the win is proved.
+const LINE_NODES: u64 = 500_000;
+
+/// It keeps the solver's tables from call to call.
 pub(super) struct Job {
-    prover: Prover,
+    game: Game,
+    solver: Solver,
     stop: Arc<AtomicBool>,
     quiet: bool,
 }
@@ -35,10 +43,6 @@ pub(super) fn verified_parts(paths: &[PathBuf], whole: &Position) -> anyhow::Res
     paths.iter().map(part).collect()
 }
 
-fn note(text: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "{text}");
-}
-
 fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
@@ -46,7 +50,8 @@ fn cannot_write(path: &Path) -> String {
 impl Job {
     pub(super) fn new(game: Game, options: &Options, quiet: bool) -> io::Result<Job> {
         Ok(Job {
-            prover: Prover::new(game, options),
+            game,
+            solver: Solver::new(options.settings()),
             stop: interrupt::flag()?,
             quiet,
         })
@@ -56,15 +61,18 @@ impl Job {
     fn call<T>(
         &mut self,
         task: Option<&'static str>,
-        call: impl FnOnce(&mut Prover, ProofWatch) -> T,
+        limits: Option<Limits>,
+        call: impl FnOnce(&mut Solver, &Position, Order) -> T,
     ) -> T {
         let mut ticker = Ticker::new(task);
         let mut show = |progress: &Progress| ticker.show(progress);
-        let watch = ProofWatch {
+        let order = Order {
+            start: Instant::now(),
+            limits: limits.unwrap_or_default(),
             stop: &self.stop,
             report: (!self.quiet).then_some(&mut show),
         };
-        call(&mut self.prover, watch)
+        call(&mut self.solver, self.game.position(), order)
     }
 
     pub(super) fn split(
@@ -72,15 +80,15 @@ impl Job {
         count: usize,
         favoured: Option<Color>,
     ) -> anyhow::Result<Vec<Vec<Point>>> {
-        let parts = self.call(Some("splitting"), |prover, watch| {
-            prover.split(count, favoured, watch)
+        let parts = self.call(Some("splitting"), None, |solver, position, order| {
+            solver.split(position, (count, favoured), order)
         });
         ensure!(!self.stop.load(Relaxed), "interrupted");
         Ok(parts)
     }
 
     pub(super) fn keep_state(&mut self, path: &Path) -> anyhow::Result<()> {
-        let resumes = self.prover.keep_state(path);
+        let resumes = self.solver.keep_state(self.game.position(), path);
         if resumes.with_context(|| path.display().to_string())? && !self.quiet {
             note(format_args!("resuming from {}", path.display()));
         }
@@ -88,63 +96,83 @@ impl Job {
     }
 
     pub(super) fn save_state(&mut self, path: &Path) -> anyhow::Result<()> {
-        self.prover.save_state().with_context(|| cannot_write(path))
+        self.solver.save_state().with_context(|| cannot_write(path))
     }
 
     pub(super) fn join(&mut self, parts: Vec<Part>) {
         if !parts.is_empty() {
-            self.call(Some("joining"), |prover, watch| prover.join(parts, watch));
+            self.call(Some("joining"), None, |solver, position, order| {
+                solver.join(position, parts, order)
+            });
         }
     }
 
     pub(super) fn solve(&mut self, query: &Query, only: Option<Only>, all: bool) -> Report {
-        let (solution, hunt) =
-            self.call(None, |prover, watch| prover.solve(query, only, all, watch));
-        let turns = hunt.and_then(|hunt| hunt.turns);
-        let line = turns.and_then(|_| self.call(None, Prover::main_line));
+        let (solution, shortest) =
+            self.call(None, query.limits(), |solver, position, order| match only {
+                Some(only) => {
+                    let (solution, shortest) = solver.solve_only(position, only, order);
+                    (solution, Some(shortest))
+                }
+                None if all => (solver.solve_moves(position, order), None),
+                None => (solver.solve(position, order), None),
+            });
+        let turns = shortest.and_then(|shortest| shortest.turns);
+        let limits = Query::of_nodes(LINE_NODES).limits();
+        let line = turns.and_then(|_| self.call(None, limits, Solver::main_line));
         Report {
-            position: self.prover.position().clone(),
-            solution,
-            all,
             turns,
             line,
-            exhausted: hunt.map(|hunt| hunt.is_exhausted),
-            foul: None,
-            games: Vec::new(),
+            exhausted: shortest.map(|shortest| shortest.is_exhausted),
+            ..Report::new(self.game.position(), solution, all)
         }
     }
 
     pub(super) fn write_proof(&mut self, path: &Path, value: Option<Value>) -> anyhow::Result<()> {
         let Some(value) = value else {
-            note(format_args!(
+            note(format!(
                 "{} is not written: nothing is proved",
                 path.display()
             ));
             return Ok(());
         };
-        let task = Some("writing the certificate");
-        let written = self.call(task, |prover, watch| prover.certify(value, path, watch));
+        let moves: Vec<Option<Point>> = self.game.moves().map(|played| played.point).collect();
+        let written = files::replace_with(path, |file| {
+            self.call(
+                Some("writing the certificate"),
+                None,
+                |solver, position, order| {
+                    solver.certify(position, (&moves, value), file.try_clone()?, order)
+                },
+            )
+        });
         written.with_context(|| cannot_write(path))
     }
 
     pub(super) fn write_tree(&mut self, path: &Path, value: Option<Value>) -> anyhow::Result<()> {
-        let mover = self.prover.position().to_move();
+        let mover = self.game.position().to_move();
         let winner = match value {
             Some(Value::Win) => mover,
             Some(Value::Loss) => !mover,
             Some(Value::Draw) | None => {
-                note(format_args!(
+                note(format!(
                     "{} is not written: no win is proved",
                     path.display()
                 ));
                 return Ok(());
             }
         };
-        let tree = self.call(Some("writing the tree"), |prover, watch| {
-            prover.tree(winner, watch)
+        let mut tree = GameTree::from_game(&self.game, &RecordInfo::default());
+        let node = tree.line_end(NodeId::ROOT);
+        tree.set_comment(node, &format!("{winner} wins from here."));
+        let is_whole = self.call(Some("writing the tree"), None, |solver, position, order| {
+            solver.grow_tree(position, winner, (&mut tree, node), order)
         });
-        let tree = tree.context("interrupted before the tree was complete");
-        let tree = tree.with_context(|| cannot_write(path))?;
+        ensure!(
+            is_whole,
+            "{}: interrupted before the tree was complete",
+            cannot_write(path)
+        );
         files::replace(path, tree.to_sgf().as_bytes()).with_context(|| cannot_write(path))
     }
 }

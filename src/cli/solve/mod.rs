@@ -6,7 +6,7 @@ mod report;
 mod start;
 mod ticker;
 
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -14,8 +14,9 @@ use std::time::Duration;
 use anyhow::{Context, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::output::ForceArgs;
-use crate::engine::{Only, OptionSpec, Options, Query, STATE, seconds};
+use super::console::print;
+use super::options::{EngineArgs, Offer};
+use crate::engine::{Only, Options, Query, STATE, Solution, Value, seconds};
 use crate::files::{self, Destination, Kind};
 use crate::notation::{Format, move_word};
 use crate::proof;
@@ -40,15 +41,10 @@ const CERTIFICATE: Kind = Kind {
   inarow solve --record game.sgf --before 31 --time 60 --json
   inarow solve --game renju --only vct --tree win.sgf H8 G8 J9 G9 G7 K10 H6 H7 J6 G6
   inarow solve --game mnk:9,4,4 --state 944.state --proof 944.proof")]
+#[command(mut_arg("nodes", |nodes| nodes.help("Give up after this many nodes [default: never]")))]
 pub(super) struct Args {
     #[command(flatten)]
     start: StartArgs,
-    #[arg(long, value_name = "GAME", help = OptionSpec::help_of("game"))]
-    game: Option<String>,
-    #[arg(long, value_name = "N|WxH", allow_negative_numbers = true, help = OptionSpec::help_of("size"))]
-    size: Option<String>,
-    #[arg(long, value_name = "NAME", help = OptionSpec::help_of("encoding"))]
-    encoding: Option<String>,
     /// Also prove the value of every legal move
     #[arg(long)]
     all: bool,
@@ -85,18 +81,6 @@ pub(super) struct Args {
     /// Give up after this long [default: never]
     #[arg(long, value_name = "SECS", allow_negative_numbers = true, value_parser = |text: &str| seconds(text, 0.0001..=1e9))]
     time: Option<Duration>,
-    /// Give up after this many nodes [default: never]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    nodes: Option<String>,
-    #[arg(long, value_name = "N", allow_negative_numbers = true, help = OptionSpec::help_of("threads"))]
-    threads: Option<String>,
-    /// The most memory for the solver's tables, in MiB [default: 64]
-    #[arg(long, value_name = "MB", allow_negative_numbers = true)]
-    hash: Option<String>,
-    #[arg(long, value_name = "FILE", help = OptionSpec::help_of("weights"))]
-    weights: Option<String>,
-    #[arg(long, value_name = "NAME=X,...", help = OptionSpec::help_of("params"))]
-    params: Option<String>,
     /// Print JSON in place of text
     #[arg(long)]
     json: bool,
@@ -104,30 +88,19 @@ pub(super) struct Args {
     #[arg(long, short)]
     quiet: bool,
     #[command(flatten)]
-    force: ForceArgs,
+    engine: EngineArgs<Args>,
+}
+
+impl Offer for Args {
+    fn has(name: &str) -> bool {
+        [
+            "game", "size", "encoding", "nodes", "threads", "hash", "weights", "params", "force",
+        ]
+        .contains(&name)
+    }
 }
 
 impl Args {
-    /// The flags shared with the engine go through its options, to be checked in the same way.
-    fn options(&self) -> anyhow::Result<Options> {
-        let mut options = Options::default();
-        for (name, value) in [
-            ("game", &self.game),
-            ("size", &self.size),
-            ("encoding", &self.encoding),
-            ("nodes", &self.nodes),
-            ("threads", &self.threads),
-            ("hash", &self.hash),
-            ("weights", &self.weights),
-            ("params", &self.params),
-        ] {
-            if let Some(value) = value {
-                options.set(name, value)?;
-            }
-        }
-        Ok(options)
-    }
-
     fn query(&self, options: &Options) -> Query {
         Query {
             time: self.time,
@@ -149,9 +122,10 @@ impl Args {
     }
 
     /// The paths for the certificate, the tree and the state.
-    fn outputs(&self) -> anyhow::Result<[Option<PathBuf>; 3]> {
-        let guard = self.force.guard().reading(&self.weights);
-        let mut guard = guard.reading(self.start.record.iter().chain(&self.join));
+    fn outputs(&self, options: &Options) -> anyhow::Result<[Option<PathBuf>; 3]> {
+        let mut guard = options
+            .guard()
+            .reading(self.start.record.iter().chain(&self.join));
         let mut file =
             |to: &Option<_>, kind| to.as_ref().map(|to| guard.file(to, kind)).transpose();
         let proof = file(&self.proof, CERTIFICATE)?;
@@ -161,23 +135,17 @@ impl Args {
     }
 }
 
-/// Prints `text`. Whoever has closed the pipe may still want the files.
-fn print(text: impl std::fmt::Display) -> io::Result<()> {
-    let mut out = io::stdout().lock();
-    match write!(out, "{text}").and_then(|()| out.flush()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => written,
-    }
-}
-
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let options = args.options()?;
+    let options = args.engine.options()?;
     let report = match args.start.start(&options)? {
         Start::Known(game, None) => return solve(&args, &options, *game),
         Start::Known(_, Some(foul)) if args.wants_more() => {
             bail!("the game has ended with Black's foul at {foul}: --before stops earlier")
         }
-        Start::Known(game, Some(foul)) => Report::after_foul(game.position(), foul, args.all),
+        Start::Known(game, foul) => Report {
+            foul,
+            ..Report::new(game.position(), Solution::evident(Value::Loss), args.all)
+        },
         Start::Doubtful(_, question) if args.wants_more() => bail!(question),
         Start::Doubtful(games, question) => {
             let task = Task {
@@ -195,7 +163,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 fn solve(args: &Args, options: &Options, game: Game) -> anyhow::Result<ExitCode> {
-    let [proof, tree, state] = args.outputs()?;
+    let [proof, tree, state] = args.outputs(options)?;
     let parts = job::verified_parts(&args.join, game.position())?;
     let mut job = Job::new(game, options, args.quiet)?;
     if let Some(count) = args.split {

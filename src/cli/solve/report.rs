@@ -31,15 +31,15 @@ fn value_name(value: Option<Value>) -> &'static str {
 }
 
 impl Report {
-    pub(super) fn after_foul(position: &Position, foul: Point, all: bool) -> Report {
+    pub(super) fn new(position: &Position, solution: Solution, all: bool) -> Report {
         Report {
             position: position.clone(),
-            solution: Solution::evident(Value::Loss),
+            solution,
             all,
             turns: None,
             line: None,
             exhausted: None,
-            foul: Some(foul),
+            foul: None,
             games: Vec::new(),
         }
     }
@@ -82,13 +82,7 @@ impl Report {
     }
 
     fn line(&self) -> Option<Vec<String>> {
-        Some(
-            self.line
-                .as_ref()?
-                .iter()
-                .map(|&point| move_word(point))
-                .collect(),
-        )
+        Some(self.line.clone()?.into_iter().map(move_word).collect())
     }
 
     pub(super) fn json(&self) -> serde_json::Value {

@@ -50,7 +50,7 @@ impl StartArgs {
             ));
         };
         let file = Collection::open_in(path, options.charset())?;
-        let record = file.record_under(self.number, options.preset())?;
+        let record = file.record(self.number, options.preset())?;
         let Some(question) = question(&record.provenance) else {
             let (game, foul) = self.end_of(record)?;
             return Ok(Start::Known(game.into(), foul));

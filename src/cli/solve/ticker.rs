@@ -1,10 +1,10 @@
 //! The progress of a long proof.
 
-use std::io::{self, Write};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish};
 
+use crate::cli::console::note;
 use crate::engine::{Progress, Value};
 
 /// Progress on stderr: one line rewritten on a terminal until this is dropped, else a line now and then.
@@ -40,8 +40,7 @@ impl Ticker {
         let line = format!("{seconds} s, {} nodes: {known}", progress.nodes);
         if self.bar.is_hidden() {
             self.next = progress.elapsed + Duration::from_secs(10);
-            // Only a courtesy, so a closed stderr does not matter.
-            let _ = writeln!(io::stderr(), "{line}");
+            note(line);
         } else {
             self.bar.set_message(line);
             self.bar.tick();

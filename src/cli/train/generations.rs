@@ -1,19 +1,15 @@
 //! `inarow train loop`: generations of self-play, fitting and testing, with nobody watching.
 
-use std::io::{self, Write};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::thread::available_parallelism;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
-use signal_hook::consts::TERM_SIGNALS;
-
-use super::boards;
+use crate::cli::games::boards;
 use crate::cli::output::ForceArgs;
+use crate::cli::{console, interrupt};
 use crate::eval::Weights;
 use crate::files::Destination;
 use crate::notation::{game_forms, parse_game, parse_size};
+use crate::referee::time::parse_limit;
 use crate::rules::Rules;
 use crate::train::{Event, Generation, Plan, Run, files_in};
 
@@ -33,7 +29,7 @@ pub(super) struct Args {
     #[command(flatten)]
     force: ForceArgs,
     /// Stop once the run has taken this long, over all its sittings
-    #[arg(long, value_name = "SECS", group = "limit", value_parser = seconds)]
+    #[arg(long, value_name = "SECS", group = "limit", value_parser = parse_limit)]
     time: Option<Duration>,
     /// Stop once the run has this many generations
     #[arg(long, value_name = "N", group = "limit")]
@@ -58,15 +54,6 @@ pub(super) struct Args {
     /// Seeds the games and the fits [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-}
-
-fn seconds(text: &str) -> Result<Duration, String> {
-    let time = text
-        .parse()
-        .ok()
-        .and_then(|s| Duration::try_from_secs_f64(s).ok());
-    let time = time.filter(|time| !time.is_zero());
-    time.ok_or_else(|| "it must be a number of seconds above 0".to_owned())
 }
 
 const HEADINGS: &str = "Generation     Games  CPU hours         Elo    Candidate";
@@ -100,17 +87,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
         generations: args.generations,
     };
     let folder = args.force.guard().folder(&args.out, files_in)?;
-    let stop = Arc::new(AtomicBool::new(false));
-    for &signal in TERM_SIGNALS {
-        // A second signal does not wait for the games in progress.
-        signal_hook::flag::register_conditional_default(signal, stop.clone())?;
-        signal_hook::flag::register(signal, stop.clone())?;
-    }
-    let style = ProgressStyle::with_template("{msg:24} {wide_bar} {human_pos}/{human_len}")?;
-    let bar = ProgressBar::no_length().with_style(style);
-    // A closed stdout must not end the run.
-    let say = |line: &str| bar.suspend(|| drop(writeln!(io::stdout(), "{line}")));
-    let note = |line: &str| bar.suspend(|| drop(writeln!(io::stderr(), "{line}")));
+    let stop = interrupt::flag()?;
+    let bar = console::progress_bar("{msg:24} {wide_bar} {human_pos}/{human_len}")?;
+    let say = |line: &str| bar.suspend(|| console::say(line));
+    let note = |line: &str| bar.suspend(|| console::note(line));
     let tell = |event: Event<'_>| match event {
         Event::Progress(generation, doing, done, all) => {
             let message = format!("generation {generation}: {doing}");

@@ -2,13 +2,14 @@
 
 mod generations;
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
+use anyhow::Context;
+use indicatif::ProgressBar;
 
+use super::console::{self, note, say};
+use super::games::{boards, rate};
 use super::output::ForceArgs;
 use crate::eval::Weights;
 use crate::eval::network::MAX_BLOCKS;
@@ -16,7 +17,7 @@ use crate::files::{self, Destination, Kind};
 use crate::notation::{game_forms, parse_game, parse_size};
 use crate::referee::shard::Shard;
 use crate::rules::Rules;
-use crate::train::{Fit, Loss, Samples, Schedule, SelfPlay};
+use crate::train::{Fit, Loss, SHARD, Samples, Schedule, SelfPlay, Stage, on_threads};
 
 const WEIGHTS: Kind = Kind {
     name: "a weights file",
@@ -24,21 +25,15 @@ const WEIGHTS: Kind = Kind {
     holds: |path| Weights::load(path).is_ok(),
 };
 
-const SHARD: Kind = Kind {
-    name: "self-play data",
-    ending: None,
-    holds: |path| files::is_json_with(path, "inarow-selfplay"),
-};
-
 #[derive(clap::Args)]
 #[group(id = "train")]
 pub(super) struct Args {
     #[command(subcommand)]
-    stage: Stage,
+    stage: Step,
 }
 
 #[derive(clap::Subcommand)]
-enum Stage {
+enum Step {
     /// Play, fit and test by turns until a limit; the same command resumes
     Loop(generations::Args),
     /// Play games against itself and keep them as training data; the same command resumes
@@ -107,7 +102,7 @@ struct FitArgs {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     positions: Option<u32>,
     /// The peak learning rate
-    #[arg(long, value_name = "RATE", default_value_t = 0.01)]
+    #[arg(long, value_name = "RATE", default_value_t = 0.01, value_parser = |text: &str| rate(text, 1e-9..=0.1))]
     rate: f32,
     /// Seeds the first weights and the order of the data
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -116,25 +111,19 @@ struct FitArgs {
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     match args.stage {
-        Stage::Loop(args) => generations::run(args)?,
-        Stage::Selfplay(args) => self_play(args)?,
-        Stage::Fit(args) => fit(&args)?,
+        Step::Loop(args) => generations::run(args)?,
+        Step::Selfplay(args) => self_play(args)?,
+        Step::Fit(args) => fit(&args)?,
     }
     Ok(ExitCode::SUCCESS)
 }
 
 fn progress_bar(length: usize, unit: &str) -> anyhow::Result<ProgressBar> {
-    let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left");
-    Ok(ProgressBar::new(length as u64).with_style(ProgressStyle::with_template(&template)?))
-}
-
-/// The game on each of `sizes`, or on its own board if there are none.
-fn boards(game: Rules, sizes: &[(usize, usize)]) -> anyhow::Result<Vec<Rules>> {
-    let own = sizes.is_empty().then_some(Ok(game));
-    let sized = sizes
-        .iter()
-        .map(|&(width, height)| game.with_size(width, height));
-    Ok(sized.chain(own).collect::<Result<_, _>>()?)
+    let bar = console::progress_bar(&format!(
+        "{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left"
+    ))?;
+    bar.set_length(length as u64);
+    Ok(bar)
 }
 
 fn self_play(args: SelfPlayArgs) -> anyhow::Result<()> {
@@ -151,37 +140,37 @@ fn self_play(args: SelfPlayArgs) -> anyhow::Result<()> {
     let mut guard = args.force.guard();
     let folder = guard.folder(&args.out, |folder| vec![(folder.join(&name), SHARD)])?;
     let path = folder.join(name);
-    let mut shard = run.open(&path)?;
-    let is_missing = |number: &u64| part.takes(*number) && !shard.results.contains_key(number);
-    let missing: Vec<u64> = (1..=args.games).filter(is_missing).collect();
-    let count = missing.len();
-    let bar = progress_bar(count, "games")?;
-    run.run(&mut shard, missing, args.concurrency.into(), || {
-        bar.inc(1);
-        // A log file gets no bar, so it gets a line now and then.
-        if bar.is_hidden() && bar.position().is_multiple_of(1000) {
-            let _ = writeln!(io::stderr(), "{} of {count} games", bar.position());
+    let stage = Stage::open(vec![(run, path.clone())], part)?;
+    let (before, all) = (
+        stage.games(),
+        (1..=args.games)
+            .filter(|&number| part.takes(number))
+            .count(),
+    );
+    let bar = progress_bar(all, "games")?.with_position(before);
+    on_threads(args.concurrency.into(), |_| {
+        while stage.play_one(args.games)? {
+            bar.inc(1);
+            // A log file gets no bar, so it gets a line now and then.
+            if bar.is_hidden() && bar.position().is_multiple_of(1000) {
+                note(format!("{} of {all} games", bar.position()));
+            }
         }
+        Ok(())
     })?;
+    let count = stage.games() - before;
     bar.finish_and_clear();
-    Ok(writeln!(
-        io::stdout(),
-        "{count} new games in {}",
+    Ok(console::print(format!(
+        "{count} new games in {}\n",
         path.display()
-    )?)
+    ))?)
 }
 
 fn fit(args: &FitArgs) -> anyhow::Result<()> {
-    ensure!(
-        args.rate > 0.0 && args.rate <= 0.1,
-        "--rate must be above 0 and at most 0.1"
-    );
     let from = args.from.iter().map(Weights::to_string);
     let mut guard = args.force.guard().reading(&args.data).reading(from);
     let out = guard.file(&args.out, WEIGHTS)?;
 
-    // A closed stdout must not cost the weights.
-    let say = |line: String| drop(writeln!(io::stdout(), "{line}"));
     let samples = Samples::load(&args.data)?;
     let (training, held_out) = samples.counts();
     say(format!(

@@ -72,7 +72,7 @@ impl<'a> Appraiser<'a> {
     ) -> Appraised<Analysis> {
         limits.nodes = limits.nodes.map(|nodes| nodes.max(1));
         let watch = self.watch.silent();
-        let found = (self.engine).search_in_full(position, limits, Some(scope), watch)?;
+        let found = self.engine.analyse(position, limits, scope, watch)?;
         let analysis = found.analysis.unwrap_or_default();
         self.nodes += analysis.nodes;
         Ok(analysis)

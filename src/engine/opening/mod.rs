@@ -23,9 +23,10 @@ impl Engine {
     /// limits. [`Engine::last_decision`] then has the reason.
     ///
     /// ```
-    /// use inarow::engine::{Engine, Options, Watch};
+    /// use inarow::engine::{Engine, Options, Setting, Watch};
+    /// use inarow::rules::OpeningRule;
     ///
-    /// let options = Options::default().with("opening-rule", "swap2")?.with("nodes", "2000")?;
+    /// let options = Options::of([Setting::OpeningRule(OpeningRule::Swap2), Setting::Nodes(Some(2000))])?;
     /// let mut engine = Engine::new(options);
     /// assert_eq!(engine.play_action(Watch::default())?.stones().len(), 3);
     /// # Ok::<(), Box<dyn std::error::Error>>(())

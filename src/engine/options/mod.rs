@@ -1,39 +1,23 @@
 //! The engine's options, as the command line's flags, `set` and `get` see them.
 
-mod setting;
-mod specs;
+mod table;
 mod values;
 
 use std::time::Duration;
 
 use crate::files::Guard;
-use crate::notation::{Book, Charset, Preset, game_for_size, quoted};
+use crate::notation::{Book, Charset, Preset, game_for_size};
 use crate::rules::{Game, OpeningError, OpeningRule, Rules, RulesError};
 use crate::search::Settings;
 use crate::strategy::StrategyKind;
-pub use setting::Setting;
-pub(crate) use specs::OptionSpec;
+pub(crate) use table::{OPTIONS, OptionSpec};
+pub use table::{OptionError, Setting};
 pub(crate) use values::{seconds, whole};
 
-/// Why an option was not set. The options are then unchanged.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum OptionError {
-    /// No option has this name.
-    #[error("unknown option {}: use {}", quoted(.0), specs::names())]
-    Unknown(String),
-    /// The option does not take this value.
-    #[error("invalid {name}: {cause}")]
-    Value {
-        /// The option.
-        name: &'static str,
-        /// What is wrong with the value.
-        cause: String,
-    },
-}
+/// The address space allowed for each further thread's stack, evaluator and heap, in MiB.
+const THREAD_MIB: usize = 16;
 
-/// A valid choice of game, strategy and limits. It is changed by typed [`Setting`]s, or by
-/// the names and values of the command line, without the dashes.
+/// A valid choice of game, strategy and limits, which [`Setting`]s change.
 #[derive(Clone, Debug)]
 pub struct Options {
     pub(super) rules: Rules,
@@ -81,25 +65,6 @@ impl Default for Options {
 }
 
 impl Options {
-    /// Sets one option from its text form.
-    pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
-        let spec = OptionSpec::find(name)?;
-        (spec.set)(self, value).map_err(|cause| OptionError::Value {
-            name: spec.name,
-            cause: cause.to_string(),
-        })
-    }
-
-    /// As [`Options::set`], for chaining.
-    pub fn with(mut self, name: &str, value: &str) -> Result<Options, OptionError> {
-        self.set(name, value).map(|()| self)
-    }
-
-    /// The value of one option, in a form that [`Options::set`] takes.
-    pub fn get(&self, name: &str) -> Result<String, OptionError> {
-        Ok((OptionSpec::find(name)?.get)(self))
-    }
-
     /// The game that the `game` and `size` options describe.
     pub fn rules(&self) -> &Rules {
         &self.rules
@@ -181,10 +146,22 @@ impl Options {
 
     /// The guard for the outputs of an engine with these options.
     pub(crate) fn guard<'a>(&self) -> Guard<'a> {
-        Guard::new(self.force).reading(self.book.iter().map(Book::path))
+        let weights = self.settings.weights.file().map(|(path, _)| path);
+        Guard::new(self.force).reading(self.book.iter().map(Book::path).chain(weights))
     }
 
-    pub(super) fn name_game(&mut self, rules: Rules) {
+    /// A failed allocation inside the search would abort the process, so the address space that
+    /// it may need is tried here, without touching it.
+    fn claim_memory(&mut self, hash_mib: usize, threads: usize) -> Result<(), String> {
+        let (mib, mut trial) = (hash_mib + (threads - 1) * THREAD_MIB, Vec::<u8>::new());
+        let reserved =
+            std::hint::black_box(&mut trial).try_reserve_exact(mib.saturating_mul(1 << 20));
+        reserved.map_err(|_| format!("this machine cannot spare {mib} MiB"))?;
+        (self.settings.hash_mb, self.settings.threads) = (hash_mib, threads);
+        Ok(())
+    }
+
+    fn name_game(&mut self, rules: Rules) {
         self.change_rules(rules);
         (self.named, self.chosen) = (true, Some(rules));
     }
@@ -195,7 +172,7 @@ impl Options {
         self.change_rules(rules);
     }
 
-    pub(super) fn resize(&mut self, width: usize, height: usize) -> Result<(), RulesError> {
+    fn resize(&mut self, width: usize, height: usize) -> Result<(), RulesError> {
         self.change_rules(if self.named {
             self.rules.with_size(width, height)?
         } else {
@@ -231,53 +208,5 @@ impl Options {
         if !self.opening_rule.fits(&rules) {
             self.opening_rule = OpeningRule::Free;
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_option_takes_its_own_value_and_refuses_absurd_ones() {
-        for spec in OptionSpec::all() {
-            let mut options = Options::default();
-            let value = options.get(spec.name).unwrap();
-            options.set(spec.name, &value).unwrap();
-            for absurd in [
-                "",
-                "-1",
-                "+1",
-                "nan",
-                "inf",
-                "1e99",
-                "3x",
-                "99999999999999999999",
-            ] {
-                assert!(
-                    options.set(spec.name, absurd).is_err(),
-                    "{} {absurd}",
-                    spec.name
-                );
-            }
-            assert_eq!(options.get(spec.name).unwrap(), value);
-        }
-    }
-
-    #[test]
-    fn the_size_picks_the_game_until_one_is_named() {
-        let mut options = Options::default();
-        for (size, game) in [
-            ("3", "tictactoe"),
-            ("3x5", "mnk:3,5,4"),
-            ("6x3", "connect6"),
-        ] {
-            options.set("size", size).unwrap();
-            assert_eq!(options.get("game").unwrap(), game);
-        }
-        options.set("game", "renju").unwrap();
-        options.set("size", "5").unwrap();
-        assert_eq!(options.get("game").unwrap(), "renju");
-        assert!(options.set("size", "4").is_err());
     }
 }

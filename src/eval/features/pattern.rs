@@ -69,7 +69,7 @@ pub(super) struct Patterns {
 
 impl Patterns {
     pub(super) fn new(rules: &Rules) -> Patterns {
-        let mask = if rules.is_caro() { AT_EDGE } else { 0 } | SIDES;
+        let mask = if rules.ends_block() { AT_EDGE } else { 0 } | SIDES;
         let colors = usize::from(rules.has_fouls(Color::Black));
         let table = vec![[[Pattern::default(); 2 * AT_EDGE]; 2 * AT_EDGE]; 2];
         let mut table: Box<[_; 2]> = (table.try_into().ok()).expect("one for each colour");
@@ -118,7 +118,7 @@ impl Pattern {
         });
         let strip = Strip::of(below as u32, above as u32);
         let is_enclosed = sides.iter().all(|side| side >> REACH == 0);
-        let is_capped = rules.is_caro() && is_enclosed && strip.length as usize == rules.k();
+        let is_capped = rules.ends_block() && is_enclosed && strip.length as usize == rules.k();
         let threat = if is_capped {
             0
         } else {

@@ -7,7 +7,7 @@ use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
 
-use super::{VERSION, WeightsError, checksum, game, read};
+use super::fields::{VERSION, WeightsError, checksum, game, read};
 use crate::eval::features::{ROWS, THREAT_ROWS};
 use crate::eval::network::{
     Dense, MAX_BIAS, MAX_BLOCKS, MAX_EMBEDDING, MAX_GATE, MAX_WEIGHT, Network, Row,
@@ -114,7 +114,7 @@ pub(super) fn write(network: &Network) -> Vec<u8> {
         k: game.k() as u8,
         p: game.p() as u8,
         q: game.q() as u8,
-        win_rule: game.win_name().to_owned(),
+        win_rule: game.win_rule().to_string(),
         checksum: String::new(),
     };
     header.checksum = header.expected_checksum(tensors.values().map(|(.., bytes)| &bytes[..]));

@@ -1,7 +1,7 @@
 //! Version 1: a network with no mixing and no draws, in a fixed layout. It becomes a
 //! present one in which all that it lacks is zero, and so gives the same values.
 
-use super::{WeightsError, checksum, game, read};
+use super::fields::{VERSION, WeightsError, checksum, game, read};
 use crate::eval::features::THREAT_ROWS;
 use crate::eval::network::{CHANNELS, MAX_BIAS, MAX_EMBEDDING, MAX_WEIGHT, Network};
 
@@ -23,7 +23,7 @@ pub(super) fn read_network(bytes: &[u8]) -> Result<Network, WeightsError> {
     else {
         return Err(WeightsError::Damaged("it is too short"));
     };
-    if version > super::VERSION {
+    if version > VERSION {
         return Err(WeightsError::Version(version));
     }
     let is_valid = [version, channels, hidden].map(usize::from) == [1, CHANNELS, HIDDEN];

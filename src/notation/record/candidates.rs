@@ -2,7 +2,6 @@
 
 use std::cmp::{Ordering, Reverse};
 
-use super::GameSource;
 use super::draft::{Cell, Draft, Family};
 use crate::notation::game_for_size;
 use crate::rules::{Color, Point, Rules, RulesError};
@@ -16,13 +15,33 @@ const FIVES: [Rules; 5] = [
     Rules::CARO_OVERLINE,
 ];
 
+/// How a record's rules were chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum GameSource {
+    /// The record names its game.
+    Named,
+    /// Its turns or its board rule out the current game and show another, or several: see
+    /// [`GameTree::choices`](crate::notation::GameTree::choices).
+    Shown,
+    /// It says nothing against the current game, which is kept, on the record's board.
+    Current,
+}
+
 /// What the user has chosen, for a record that does not name its game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Preset {
+pub enum Preset {
+    /// No choice: a record that fits several games lists them.
     Nothing,
     /// Only the width and the height.
     Board(usize, usize),
+    /// The game, unless the record rules it out.
     Game(Rules),
+}
+
+impl From<&Rules> for Preset {
+    fn from(rules: &Rules) -> Preset {
+        Preset::Game(*rules)
+    }
 }
 
 impl Preset {

@@ -63,7 +63,7 @@ fn is_binary(text: &str) -> bool {
 /// by content, and each game is parsed only when it is asked for.
 ///
 /// Games are numbered from 1, damaged ones included. One that neither names nor shows its
-/// rules is read under the `current` ones that each call is given.
+/// rules is read under the [`Preset`], or the `&Rules`, that each call is given.
 ///
 /// ```
 /// use inarow::notation::{Collection, NodeId};
@@ -144,29 +144,11 @@ impl Collection {
 
     /// Every game, or why it is refused; at least one item. An illegal move on the main line
     /// refuses a game, but is a warning in one that has variations or that inarow wrote.
-    pub fn trees(
+    pub fn trees<P: Into<Preset>>(
         &self,
-        current: &Rules,
-    ) -> impl Iterator<Item = Result<TreeRecord, RecordError>> + use<'_> {
-        self.trees_under(Preset::Game(*current))
-    }
-
-    /// One game of [`Collection::trees`].
-    pub fn tree(&self, number: usize, current: &Rules) -> Result<TreeRecord, RecordError> {
-        self.tree_under(number, Preset::Game(*current))
-    }
-
-    /// The main line of one game. With no `number` it is the first, and that there are more
-    /// is logged as a warning.
-    pub fn record(&self, number: Option<usize>, current: &Rules) -> Result<Record, RecordError> {
-        self.record_under(number, Preset::Game(*current))
-    }
-
-    /// As [`Collection::trees`], where the user may have chosen no game.
-    pub(crate) fn trees_under(
-        &self,
-        preset: Preset,
-    ) -> impl Iterator<Item = Result<TreeRecord, RecordError>> + use<'_> {
+        preset: P,
+    ) -> impl Iterator<Item = Result<TreeRecord, RecordError>> + use<'_, P> {
+        let preset = preset.into();
         let mut locator = self.locator();
         let mut drafts = self.drafts(&preset.for_lists(), Lines::OneGame).peekable();
         let nothing = drafts.peek().is_none().then(|| Err(self.no_game()));
@@ -179,23 +161,24 @@ impl Collection {
         nothing.into_iter().chain(trees)
     }
 
-    /// As [`Collection::tree`], where the user may have chosen no game.
-    pub(crate) fn tree_under(
+    /// One game of [`Collection::trees`].
+    pub fn tree(
         &self,
         number: usize,
-        preset: Preset,
+        preset: impl Into<Preset>,
     ) -> Result<TreeRecord, RecordError> {
-        self.judged(number, preset).map(|(read, _)| read)
+        self.judged(number, preset.into()).map(|(read, _)| read)
     }
 
-    /// As [`Collection::record`], where the user may have chosen no game.
-    pub(crate) fn record_under(
+    /// The main line of one game. With no `number` it is the first, and that there are more
+    /// is logged as a warning.
+    pub fn record(
         &self,
         number: Option<usize>,
-        preset: Preset,
+        preset: impl Into<Preset>,
     ) -> Result<Record, RecordError> {
-        let record = self.view(number.unwrap_or(1), preset)?;
-        record.warning.iter().for_each(|text| log::warn!("{text}"));
+        let record = self.view(number.unwrap_or(1), preset.into())?;
+        record.warnings.iter().for_each(|text| log::warn!("{text}"));
         if number.is_none() && record.games > 1 {
             log::warn!("the file holds {} games; the first was read", record.games);
         }
@@ -262,4 +245,9 @@ impl Collection {
     pub(super) fn named(&self, error: RecordError) -> RecordError {
         error.in_file(self.path.as_deref())
     }
+}
+
+/// Reads the main line of the first game in a file, as [`Collection::record`] does.
+pub fn read_record_file(path: &Path, current: &Rules) -> Result<Record, RecordError> {
+    Collection::open(path)?.record(None, current)
 }

@@ -3,8 +3,9 @@
 use nom::character::complete::{satisfy, u16 as number};
 use nom::{IResult, Parser};
 
-use super::{Fault, Parsed, RecordInfo, sgf};
-use crate::notation::{GameTree, NodeId, Note, Replay, quoted};
+use super::error::{Fault, Parsed};
+use crate::notation::text::sgf_escaped;
+use crate::notation::{GameTree, NodeId, Note, RecordInfo, Replay, quoted};
 use crate::rules::{Color, Move, Point, Rules};
 
 /// Far more than a full board with a filler pass after every stone.
@@ -58,8 +59,9 @@ pub(super) struct Entry<'a> {
 }
 
 /// What a format says of a game that its record does not name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Family {
+    #[default]
     Any,
     /// One stone a turn, unless the turns show otherwise.
     LikelyFive,
@@ -69,19 +71,22 @@ pub(super) enum Family {
     FiveWithPasses,
 }
 
+type Builder = for<'a> fn(&'a str, &mut Draft<'a>, &Rules) -> Parsed<'a, GameTree>;
+
 /// What a draft's tree is made from.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) enum Body<'a> {
     /// Its moves, which are the only line.
+    #[default]
     Line,
-    /// This text, whose points can be read only once the board is known.
-    Sgf(&'a str),
+    /// This text, by this function: its points can be read only once the board is known.
+    Text(&'a str, Builder),
     /// A tree that lacks only its rules.
     Tree(Box<GameTree>),
 }
 
 /// One game of a file, parsed but not judged.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Draft<'a> {
     start: &'a str,
     pub(super) body: Body<'a>,
@@ -118,23 +123,7 @@ impl<'a> Draft<'a> {
     pub(super) fn new(start: &'a str) -> Draft<'a> {
         Draft {
             start,
-            body: Body::Line,
-            named: None,
-            family: Family::Any,
-            size: None,
-            usual_side: None,
-            padded_height: None,
-            free_order: false,
-            setup: Vec::new(),
-            moves_before_setup: 0,
-            moves: Vec::new(),
-            longest_line: Vec::new(),
-            properties: Vec::new(),
-            info: RecordInfo::default(),
-            warnings: Vec::new(),
-            is_cut: false,
-            is_ours: false,
-            title: None,
+            ..Draft::default()
         }
     }
 
@@ -220,9 +209,9 @@ impl<'a> Draft<'a> {
         if let Some(title) = self.title {
             log::warn!("the text up to {} was skipped as a title", quoted(title));
         }
-        let mut tree = match std::mem::replace(&mut self.body, Body::Line) {
+        let mut tree = match std::mem::take(&mut self.body) {
             Body::Line => self.line(rules)?,
-            Body::Sgf(text) => sgf::build(text, self, rules)?,
+            Body::Text(text, build) => build(text, self, rules)?,
             Body::Tree(tree) => *tree,
         };
         (tree.rules, tree.free_order) = (*rules, self.free_order);
@@ -245,7 +234,7 @@ impl<'a> Draft<'a> {
         for (number, name, text) in &self.properties {
             match *name {
                 "C" => tree.add_note(nodes[*number], Note::Comment(text)),
-                _ => tree.add_note(nodes[*number], Note::Other(name, &sgf::escape(text))),
+                _ => tree.add_note(nodes[*number], Note::Other(name, &sgf_escaped(text))),
             }
         }
         Ok(tree)

@@ -9,10 +9,9 @@ use crate::notation::{GameTree, RecordInfo, game_name, move_words};
 use crate::rules::{Move, Point};
 
 /// A format that can be written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[serde(rename_all = "snake_case")]
 pub enum Format {
     /// SGF, which holds everything: one tree after another.
     Sgf,

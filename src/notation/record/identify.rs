@@ -1,22 +1,10 @@
 //! Which game a record is of.
 
-use super::candidates::{Candidate, Preset, candidate, fives, is_five};
+use super::candidates::{Candidate, GameSource, Preset, candidate, fives, is_five};
 use super::draft::{Body, Cell, Draft, Family};
-use super::{Fault, GameResult, LOST_BY_FOUL, Parsed, WinBy};
+use super::{Fault, GameResult, Parsed, WinBy};
 use crate::notation::{GameTree, Replay, game_name};
 use crate::rules::{Color, Rules};
-
-/// How a record's rules were chosen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum GameSource {
-    /// The record names its game.
-    Named,
-    /// Its turns or its board rule out the current game and show another, or several: see
-    /// [`GameTree::choices`].
-    Shown,
-    /// It says nothing against the current game, which is kept, on the record's board.
-    Current,
-}
 
 /// What depends on the guess at a record's game, beside the rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +49,7 @@ pub(super) fn judge<'a>(mut draft: Draft<'a>, preset: Preset) -> Parsed<'a, Judg
         }
         fault
     };
-    let is_sgf = matches!(draft.body, Body::Sgf(_));
+    let is_sgf = matches!(draft.body, Body::Text(..));
     let mut tree = draft.tree(&rules).map_err(explain)?;
     let mut replay = draft.replay(&tree).map_err(explain);
     let mut result = replay.as_ref().ok().and_then(Replay::result);
@@ -140,7 +128,7 @@ fn completed(
     is_sgf: bool,
 ) -> Option<GameResult> {
     match (stated, shown) {
-        (None | Some(GameResult::Win(Color::White, WinBy::Line)), Some(LOST_BY_FOUL)) => shown,
+        (None | Some(GameResult::Win(Color::White, WinBy::Line)), Some(GameResult::FOUL)) => shown,
         (None, _) if !is_sgf => shown,
         _ => stated,
     }

@@ -1,56 +1,10 @@
 //! Files of many games or openings, each a plain line from the empty board.
 
-use std::path::Path;
-
 use super::draft::Draft;
 use super::move_list::Lines;
-use super::{Collection, GameResult, LOST_BY_FOUL, Parsed, RecordError};
+use super::{Collection, GameResult, Parsed, RecordError};
 use crate::notation::{GameTree, Replay, game_name};
-use crate::rules::{Move, Point, Position, Rules};
-
-/// One game of a many-game file, in a form that is cheap to hold by the thousand.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct ListedGame {
-    /// The legal moves from the empty board, without filler passes.
-    pub moves: Vec<Move>,
-    /// The result that the file states, which the moves need not show.
-    pub result: Option<GameResult>,
-}
-
-/// Reads every game of an SGF collection, a table or a file with one move list a line.
-///
-/// There is at least one, and each is a legal game of `rules` from the empty board.
-pub fn read_games_file(path: &Path, rules: &Rules) -> Result<Vec<ListedGame>, RecordError> {
-    Collection::open(path)?.listed_games(rules)
-}
-
-impl Collection {
-    /// As [`read_games_file`].
-    pub(crate) fn listed_games(&self, rules: &Rules) -> Result<Vec<ListedGame>, RecordError> {
-        let mut games = Vec::new();
-        read_each(self, rules, |draft, replay, result| {
-            if let Some(named) = draft.named.filter(|named| !named.same_game(rules)) {
-                let (named, wanted) = (game_name(&named), game_name(rules));
-                return Err(draft.fault(format!("this is a game of {named}, not of {wanted}")));
-            }
-            games.push(ListedGame {
-                moves: replay.game.moves().collect(),
-                result: replay.foul.map(|_| LOST_BY_FOUL).or(result),
-            });
-            Ok(())
-        })?;
-        Ok(games)
-    }
-}
-
-/// Reads the openings of a file in any form that [`read_games_file`] knows.
-///
-/// There is at least one. Each is the stones, in order, of a legal unfinished game of `rules`.
-pub fn read_openings_file(path: &Path, rules: &Rules) -> Result<Vec<Vec<Point>>, RecordError> {
-    let list = OpeningList::read(&Collection::open(path)?, rules)?;
-    Ok(list.iter().map(<[Point]>::to_vec).collect())
-}
+use crate::rules::{Game, Point, Position, Rules};
 
 /// Openings end to end, since a list for each would take many times the size of their file.
 #[derive(Debug, Default)]
@@ -68,7 +22,7 @@ impl From<Vec<Point>> for OpeningList {
 }
 
 impl OpeningList {
-    /// As [`read_openings_file`].
+    /// Reads at least one. Each is the stones, in order, of a legal unfinished game of `rules`.
     pub(crate) fn read(file: &Collection, rules: &Rules) -> Result<OpeningList, RecordError> {
         let mut list = OpeningList::default();
         read_each(file, rules, |draft, replay, _| {
@@ -101,6 +55,23 @@ impl OpeningList {
 }
 
 impl Collection {
+    /// Hands `visit` each game with its stated result. All must be legal games of `rules` from the
+    /// empty board, and a list has one on each line.
+    pub(crate) fn each_game(
+        &self,
+        rules: &Rules,
+        mut visit: impl FnMut(&Game, Option<GameResult>),
+    ) -> Result<(), RecordError> {
+        read_each(self, rules, |draft, replay, result| {
+            if let Some(named) = draft.named.filter(|named| !named.same_game(rules)) {
+                let (named, wanted) = (game_name(&named), game_name(rules));
+                return Err(draft.fault(format!("this is a game of {named}, not of {wanted}")));
+            }
+            visit(&replay.game, result);
+            Ok(())
+        })
+    }
+
     /// Each game of a book, read under `rules` whatever game it names, with a move list on each
     /// line. Games on other boards are left out, and no move is judged.
     pub(crate) fn book_trees(
@@ -168,4 +139,103 @@ fn replay_from_empty<'a>(
         return Err(draft.fault("set-up stones and moves out of turn cannot be used here"));
     }
     Ok((replay, tree.info.result))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::notation::{move_words, vertices};
+    use crate::rules::Color;
+
+    fn file(text: &str) -> Collection {
+        Collection::from_bytes(text.as_bytes()).unwrap()
+    }
+
+    fn openings(text: &str, rules: Rules) -> Result<Vec<String>, RecordError> {
+        let list = OpeningList::read(&file(text), &rules)?;
+        Ok(list
+            .iter()
+            .map(|stones| vertices(stones.iter().copied()))
+            .collect())
+    }
+
+    #[test]
+    fn one_line_with_a_column_i_settles_it_for_the_whole_file() {
+        assert_eq!(
+            openings("k11\ni9\n", Rules::CONNECT6).unwrap(),
+            ["L11", "J9"]
+        );
+    }
+
+    #[test]
+    fn openings_come_in_every_form() {
+        for text in [
+            "JJ IILL\nJJ AASS\n",
+            "j10i9l12\n\n# the corners\nj10a1s19\n",
+            "K10 J9 M12\nK10 A1 T19\n",
+            "0,0, -1,1, 2,-2\n0,0,-9,9,9,-9",
+            "stones\tgames\nj10,i9,l12\t3\nj10,a1,s19\t2\n",
+            "Book\nid;Moves\n1;j10,i9,l12\n;\n2;\"j10,a1,s19\"\n",
+            "(;B[jj];W[ik];W[lh])\n(;B[jj];W[as];B[];W[sa])",
+        ] {
+            assert_eq!(
+                openings(text, Rules::CONNECT6).unwrap(),
+                ["K10 J9 M12", "K10 A1 T19"],
+                "{text}"
+            );
+            let first = file(text).record(None, &Rules::CONNECT6).unwrap().game;
+            assert_eq!(
+                move_words(&Vec::from_iter(first.moves())),
+                "K10 J9 M12",
+                "{text}"
+            );
+        }
+    }
+
+    #[test]
+    fn unusable_openings_are_refused() {
+        for (text, expected) in [
+            ("# none yet\n", "it holds no game"),
+            (
+                "0,0\n-2,0\n",
+                "line 2, column 1: the offset from the centre '-2,0' is off the 3x3 board",
+            ),
+            (
+                "a1\na1 b1 a2 b2 a3",
+                "line 2, column 1: this opening ends the game",
+            ),
+            ("(;SZ[15];B[aa])", "its board is 15x15, not 3x3"),
+            ("(;AB[aa])", "set-up stones"),
+            ("a1x\nb2", "line 1, column 1: 'a1x' is not a move"),
+        ] {
+            let error = openings(text, Rules::TICTACTOE).unwrap_err().to_string();
+            assert!(error.contains(expected), "{text}: {error}");
+        }
+    }
+
+    #[test]
+    fn a_file_of_games_gives_each_with_its_stated_winner() {
+        let games = |text: &str| {
+            let mut found = Vec::new();
+            let add = |game: &Game, result: Option<GameResult>| {
+                found.push((game.moves().len(), result.unwrap().winner()))
+            };
+            file(text).each_game(&Rules::CONNECT6, add).map(|()| found)
+        };
+        for text in [
+            "id,moves,winner,other\n1,\"j10,i9\",white,black\n2,j10,draw,\n",
+            "result\trecord\nWWin\t(;B[j10];W[i9])\nDraw\t(;B[j10])\n",
+            "(;RE[W+T];B[jj];W[ik]) and (;RE[0];B[jj])",
+            "j10 i9 W+R\nj10 draw\n",
+        ] {
+            let found = games(text).unwrap();
+            assert_eq!(found, [(2, Some(Color::White)), (1, None)], "{text}");
+        }
+        let error = games("(;SZ[19]RU[renju];B[jj])").unwrap_err();
+        assert!(
+            error
+                .to_string()
+                .contains("a game of renju, not of connect6")
+        );
+    }
 }

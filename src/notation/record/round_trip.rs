@@ -7,8 +7,10 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 use super::loss::Loss;
 use super::tests::written;
 use super::*;
+use crate::notation::{GameTree, RecordInfo};
 use crate::notation::{game_name, vertices};
 use crate::rules::testing::rng;
+use crate::rules::{Game, Point, Rules};
 
 /// Five in a row from the centre, crowded enough to end in a line now and then.
 fn random_game(rng: &mut Xoshiro256PlusPlus) -> Game {
@@ -93,7 +95,7 @@ fn sources(game: &Game, is_named: bool) -> Vec<Vec<u8>> {
 }
 
 fn read(bytes: &[u8]) -> GameTree {
-    let read = Collection::from_bytes(bytes).and_then(|file| file.tree_under(1, Preset::Nothing));
+    let read = Collection::from_bytes(bytes).and_then(|file| file.tree(1, Preset::Nothing));
     read.unwrap_or_else(|error| panic!("{error}\n{}", bytes.escape_ascii()))
         .tree
 }

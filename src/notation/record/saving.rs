@@ -61,7 +61,7 @@ impl GameTree {
             [] => Preset::Game(*self.rules()),
             _ => Preset::Nothing,
         };
-        let old = is_one_game.then(|| file.tree_under(1, preset).ok())??;
+        let old = is_one_game.then(|| file.tree(1, preset).ok())??;
         old.tree.continued_by(self)
     }
 }

@@ -5,9 +5,15 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
 use super::*;
+use crate::notation::{GameTree, NodeId, RecordInfo, Replay};
 use crate::notation::{Note, Shape};
 use crate::rules::Move;
 use crate::rules::testing::{random_rules, rng};
+use crate::rules::{Color, Game, Rules};
+
+fn read_record(bytes: &[u8], current: &Rules) -> Result<Record, RecordError> {
+    Collection::from_bytes(bytes)?.record(None, current)
+}
 
 /// Any rules, sometimes with a set-up, passes and moves out of turn.
 fn random_game(rng: &mut Xoshiro256PlusPlus) -> Game {
@@ -43,7 +49,7 @@ fn random_game(rng: &mut Xoshiro256PlusPlus) -> Game {
 }
 
 fn assert_reads_back(game: &Game, info: &RecordInfo) -> Record {
-    let sgf = write_sgf(game, info);
+    let sgf = GameTree::from_game(game, info).to_sgf();
     assert!(sgf.lines().all(|line| !line.trim().is_empty()), "{sgf}");
     let record = read_record(sgf.as_bytes(), &Rules::GOMOKU)
         .unwrap_or_else(|error| panic!("{error}\n{sgf}"));

@@ -12,13 +12,6 @@ pub(super) const RULE: &str = "OPENING";
 const ACTION: &str = "ACTION";
 
 impl GameTree {
-    pub(super) fn property(&self, node: NodeId, wanted: &str) -> Option<&str> {
-        self.notes(node).find_map(|note| match note {
-            Note::Other(name, value) if name == wanted => Some(value),
-            _ => None,
-        })
-    }
-
     /// The opening rule that the tree's games are played under. Where only the record's `RU` names
     /// it, the actions are not known, and so [`GameTree::replay`] gives a game without a rule.
     pub fn opening_rule(&self) -> OpeningRule {
@@ -142,7 +135,7 @@ fn is_amid_action(game: &Game, stones: usize) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::notation::{RecordInfo, read_record, write_sgf};
+    use crate::notation::{Collection, RecordInfo};
     use crate::rules::Rules;
     use crate::rules::testing::rng;
 
@@ -152,8 +145,12 @@ mod tests {
         for rule in OpeningRule::all().flat_map(|rule| [rule; 10]) {
             let mut game = Game::with_opening(Rules::RENJU, rule).unwrap();
             for _ in 0..12 {
-                let sgf = write_sgf(&game, &RecordInfo::default());
-                let read = read_record(sgf.as_bytes(), &Rules::CONNECT6).unwrap().game;
+                let sgf = GameTree::from_game(&game, &RecordInfo::default()).to_sgf();
+                let read = Collection::from_bytes(sgf.as_bytes())
+                    .unwrap()
+                    .record(None, &Rules::CONNECT6)
+                    .unwrap()
+                    .game;
                 assert_eq!(read.opening(), game.opening(), "{sgf}");
                 assert_eq!(read.position(), game.position(), "{sgf}");
                 let (color, stone) = (
@@ -180,7 +177,11 @@ mod tests {
             "(;RU[renju]OPENING[swap];B[hh];W[hg];B[hi]ACTION[place A1 A2 A3])",
             "(;RU[renju]OPENING[swap]ACTION[place A1 A2 A3];B[hh];W[hg];B[hi])",
         ] {
-            let game = read_record(sgf.as_bytes(), &Rules::RENJU).unwrap().game;
+            let game = Collection::from_bytes(sgf.as_bytes())
+                .unwrap()
+                .record(None, &Rules::RENJU)
+                .unwrap()
+                .game;
             assert_eq!(game.opening().rule(), OpeningRule::Free);
             assert_eq!(game.moves().len(), 3);
         }

@@ -60,7 +60,7 @@ impl GameTree {
     }
 
     /// Takes over what another tree of the same game said of its rules.
-    pub(crate) fn inherit(&mut self, provenance: &Provenance) {
+    pub(super) fn inherit(&mut self, provenance: &Provenance) {
         self.choices.clone_from(&provenance.choices);
         for (name, value) in &provenance.notes {
             if self.property(NodeId::ROOT, name).is_none() {

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
 
-use super::notes::Setup;
+use super::annotation::Setup;
 use super::{GameTree, NodeId};
-use crate::notation::{GameResult, WinBy};
+use crate::notation::GameResult;
 use crate::rules::{Color, Foul, Game, Move, MoveError, Pass, Point, PointSet, Position, Rules};
 
 /// Why a line of a tree is not a game.
@@ -169,9 +169,7 @@ impl GameTree {
 impl Replay {
     /// The result that the moves show: a line, a full board or a foul.
     pub(crate) fn result(&self) -> Option<GameResult> {
-        let by_foul = self
-            .foul
-            .map(|_| GameResult::Win(Color::White, WinBy::Forfeit));
+        let by_foul = self.foul.map(|_| GameResult::FOUL);
         by_foul.or(self.game.position().outcome().map(GameResult::from))
     }
 

@@ -7,8 +7,8 @@ use nom::multi::separated_list1;
 use nom::sequence::delimited;
 
 use crate::notation::quoted;
-use crate::protocol::Failure;
 use crate::protocol::inbox::Urgency;
+use crate::protocol::reply::Failure;
 use crate::rules::{Point, Rules};
 
 /// Column and row, from 0 at the top left. `-1,-1` is a pass.

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::Session;
 use super::display::Detail;
-use crate::engine::{TimeControl, whole};
-use crate::protocol::Failure;
+use super::{MatchClock, Session};
+use crate::engine::{Setting, TimeControl, whole};
+use crate::protocol::reply::Failure;
 use crate::rules::{Color, WinRule};
 
 /// The `time_left` that stands for no limit, in milliseconds.
@@ -14,14 +14,6 @@ const ENDLESS: u64 = i32::MAX as u64;
 const OVERHEAD_MB: u64 = 32;
 /// A generous `max_memory` is not a request to use it all.
 const MOST_HASH_MB: u64 = 1024;
-
-/// The match clock, whose parts arrive in separate lines.
-#[derive(Default)]
-pub(super) struct MatchClock {
-    /// Zero for no limit; `None` until it is given.
-    main: Option<Duration>,
-    increment: Duration,
-}
 
 impl Session<'_, '_> {
     /// Applies one key. Unknown ones are ignored, as the protocol asks.
@@ -39,8 +31,9 @@ impl Session<'_, '_> {
                     .mul_f64(0.95)
                     .saturating_sub(self.engine.options().lag());
                 let allowed = self.own_move_time.map_or(allowed, |own| own.min(allowed));
-                let seconds = allowed.as_secs_f64().clamp(0.001, 1e6);
-                self.engine.set("move-time", &seconds.to_string())?;
+                let allowed =
+                    allowed.clamp(Duration::from_millis(1), Duration::from_secs(1_000_000));
+                self.engine.apply(Setting::MoveTime(Some(allowed)))?;
             }
             "timeout_match" => {
                 self.clock.main = Some(time()?);
@@ -67,29 +60,25 @@ impl Session<'_, '_> {
             }
             "max_memory" if number()? > 0 => {
                 let limit = number()? >> 20;
-                self.set_hash(
-                    limit
-                        .saturating_sub(OVERHEAD_MB)
-                        .max(limit / 4)
-                        .min(MOST_HASH_MB),
-                )?;
+                let mib = limit.saturating_sub(OVERHEAD_MB).max(limit / 4);
+                self.set("hash", &mib.clamp(1, MOST_HASH_MB).to_string())?;
             }
             "show_detail" => {
                 self.detail =
                     [Detail::None, Detail::Marks, Detail::Labels][number()?.min(2) as usize];
             }
-            "hash_size" => self.set_hash(number()? >> 10)?,
-            "max_node" if matches!(value, "0" | "-1") => self.engine.set("nodes", "none")?,
-            "max_node" => self.engine.set("nodes", value)?,
-            "thread_num" => self.engine.set("threads", value)?,
-            "pondering" => self.engine.set("ponder", value)?,
+            "hash_size" => self.set("hash", &(number()? >> 10).max(1).to_string())?,
+            "max_node" if matches!(value, "0" | "-1") => self.set("nodes", "none")?,
+            "max_node" => self.set("nodes", value)?,
+            "thread_num" => self.set("threads", value)?,
+            "pondering" => self.set("ponder", value)?,
             _ => {}
         }
         Ok(())
     }
 
-    fn set_hash(&mut self, megabytes: u64) -> Result<(), Failure> {
-        Ok(self.engine.set("hash", &megabytes.max(1).to_string())?)
+    fn set(&mut self, name: &str, value: &str) -> Result<(), Failure> {
+        Ok(self.engine.apply(Setting::parse(name, value)?)?)
     }
 
     fn wind_clock(&mut self) {
@@ -100,20 +89,19 @@ impl Session<'_, '_> {
     }
 
     fn set_rule(&mut self, code: &str) -> Result<(), Failure> {
-        let (win_rule, is_caro) = match whole(code, 0..=u64::MAX)? {
-            0 => (WinRule::Overline, false),
-            1 => (WinRule::Exact, false),
-            4 | 5 => (WinRule::Renju, false),
+        let win_rule = match whole(code, 0..=u64::MAX)? {
+            0 => WinRule::Overline,
+            1 => WinRule::Exact,
+            4 | 5 => WinRule::Renju,
             // To Piskvork, 2 is the continuous game.
-            2 if self.is_yixin => (WinRule::Renju, false),
-            8 => (WinRule::Overline, true),
-            9 => (WinRule::Exact, true),
+            2 if self.is_yixin => WinRule::Renju,
+            8 => WinRule::CaroOverline,
+            9 => WinRule::Caro,
             other => {
                 return Err(format!("rule {other} is not supported: use 0, 1, 4, 8 or 9").into());
             }
         };
         let rules = self.rules().with_win_rule(win_rule)?;
-        let rules = if is_caro { rules.with_caro()? } else { rules };
         self.rebuild(rules, self.history.clone())
     }
 }

@@ -3,8 +3,8 @@
 use super::Session;
 use super::command::{self, AfterList, Board, Cell};
 use crate::notation::quoted;
-use crate::protocol::Failure;
 use crate::protocol::inbox::Line;
+use crate::protocol::reply::Failure;
 use crate::rules::{Color, Move, Point};
 
 /// Beyond any board, with a pass between every two stones.

@@ -11,7 +11,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use super::link::Link;
-use super::{Failure, LINE_TOO_LONG, NAME, VERSION, forbidden_points};
+use super::reply::{Failure, LINE_TOO_LONG, NAME, VERSION};
 use crate::engine::{Engine, Setting};
 use crate::notation::quoted;
 use crate::rules::{Color, Game, Move, MoveError, Rules, SetupError};
@@ -22,13 +22,21 @@ use display::Detail;
 /// The largest `hash_size` that Yixin-Board should offer, as a power of two: 16 GiB.
 const MOST_HASH_BITS: u32 = 24;
 
+/// The match clock, whose parts arrive in separate lines.
+#[derive(Default)]
+struct MatchClock {
+    /// Zero for no limit; `None` until it is given.
+    main: Option<Duration>,
+    increment: Duration,
+}
+
 struct Session<'a, 'w> {
     engine: Engine,
     link: &'a mut Link<'w>,
     /// Every stone and pass. Any of them can be taken back, and the rule can change
     /// under them, so the engine's game is rebuilt from here.
     history: Vec<Move>,
-    clock: info::MatchClock,
+    clock: MatchClock,
     /// The `move-time` that the engine was started with. `timeout_turn` can only shorten it.
     own_move_time: Option<Duration>,
     /// `INFO` has no reply, so a refused rule fails the moves that would be played under it.
@@ -53,7 +61,7 @@ pub(super) fn serve(mut engine: Engine, link: &mut Link) -> Result<(), Failure> 
         engine,
         link,
         history: Vec::new(),
-        clock: info::MatchClock::default(),
+        clock: MatchClock::default(),
         rule_failure: None,
         is_yixin: false,
         detail: Detail::None,
@@ -105,9 +113,9 @@ impl Session<'_, '_> {
             Command::Start(width, height) => {
                 let [width, height] =
                     [width, height].map(|side| usize::try_from(side).unwrap_or(0));
-                self.start(self.rules().with_size(width, height)?);
+                self.start(self.rules().with_size(width, height)?)?;
             }
-            Command::Restart => self.start(self.rules()),
+            Command::Restart => self.start(self.rules())?,
             Command::Info(key, value) => {
                 if let Err(Failure(cause)) = self.info(&key, &value) {
                     self.link
@@ -168,12 +176,13 @@ impl Session<'_, '_> {
         self.history.last().map_or(Color::Black, |last| !last.color)
     }
 
-    fn start(&mut self, rules: Rules) {
-        self.engine.set_rules(rules);
+    fn start(&mut self, rules: Rules) -> Result<(), Failure> {
+        self.engine.apply(Setting::Game(rules))?;
         // The controller conducts any opening rule.
         self.engine.load(Game::new(rules));
         self.history.clear();
         self.link.send("OK");
+        Ok(())
     }
 
     /// Plays a move that the engine did not choose, for the colour to play.
@@ -221,7 +230,11 @@ impl Session<'_, '_> {
     /// Only the colour to play's fouls are listed, so none when that is White.
     fn show_forbidden(&mut self) {
         let rules = self.rules();
-        let mut cells: Vec<(i32, i32)> = forbidden_points(self.engine.game().position())
+        let mut cells: Vec<(i32, i32)> = self
+            .engine
+            .game()
+            .position()
+            .forbidden_points()
             .into_iter()
             .filter(|_| self.next_color() == Color::Black)
             .map(|point| Cell::of(Some(point), &rules))

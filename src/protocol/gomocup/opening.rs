@@ -4,8 +4,8 @@
 use super::Session;
 use super::command::{Cell, Step};
 use crate::engine::Watch;
-use crate::protocol::Failure;
 use crate::protocol::inbox::StopOn;
+use crate::protocol::reply::Failure;
 use crate::rules::{Action, Choice, Game, OpeningRule, Point, distinct_offers};
 
 impl Session<'_, '_> {

@@ -6,8 +6,8 @@ use super::Session;
 use super::command::Cell;
 use super::display::{Display, win_rate};
 use crate::engine::{Analysis, Query, Watch};
-use crate::protocol::Failure;
 use crate::protocol::inbox::StopOn;
+use crate::protocol::reply::Failure;
 use crate::rules::{Color, Move, Point};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);

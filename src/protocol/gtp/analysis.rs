@@ -2,20 +2,20 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::Session;
-use super::command::{Dialect, Order, Stream};
-use super::moves::search;
-use crate::engine::{Analysis, Candidate, EngineError, Query, Watch};
+use super::args::{Dialect, Stream};
+use super::session::{Answer, Session};
+use crate::engine::{Analysis, Candidate, EngineError, Intent, Query, Watch};
 use crate::notation::turn_words;
 use crate::protocol::inbox::StopOn;
 use crate::protocol::link::Link;
-use crate::protocol::{Failure, proof_word};
+use crate::protocol::reply::Failure;
 use crate::rules::{Color, MoveError, Rules};
 
 impl Session<'_, '_> {
     /// Streams until the next line or the end of input, even if a proof ends the search earlier.
     /// With a node limit, the reply ends when the search does.
-    pub(super) fn analyze(&mut self, id: &str, stream: &Stream) -> Result<(), Failure> {
+    pub(super) fn analyze(&mut self, id: &str, stream: &Stream) -> Result<Answer, Failure> {
+        self.check_no_foul()?;
         let game = self.engine.game();
         let to_move = game.position().to_move();
         let named = stream.color.unwrap_or(to_move);
@@ -49,18 +49,22 @@ impl Session<'_, '_> {
             self.link.wait_for_input();
         }
         self.link.send("");
-        Ok(())
+        Ok(Answer::Streamed)
     }
 
-    pub(super) fn generate_analyze(&mut self, id: &str, stream: &Stream) -> Result<(), Failure> {
+    pub(super) fn generate_analyze(
+        &mut self,
+        id: &str,
+        stream: &Stream,
+    ) -> Result<Answer, Failure> {
         if stream.nodes.is_some() || !stream.restrictions.is_empty() {
             return Err("allow, avoid and nodes are for lz-analyze and kata-analyze".into());
         }
-        let to_move = self.engine.game().position().to_move();
+        let to_move = self.game().position().to_move();
         let color = stream.color.unwrap_or(to_move);
-        if let Some(word) = self.answer_without_search(color, Order::PlayStone)? {
+        if let Some(word) = self.answer_without_search(color, Intent::PlayStone)? {
             self.link.send(format_args!("={id} \nplay {word}\n"));
-            return Ok(());
+            return Ok(Answer::Streamed);
         }
         let stop = self.link.before_search(StopOn::UrgentLine);
         // The reply opens with its first line of text, so a search that fails early can say so.
@@ -72,7 +76,10 @@ impl Session<'_, '_> {
             send_info(self.link, stream, color, found);
         };
         let watch = Watch::until(&stop).reporting(stream.interval, &mut report);
-        match search(&mut self.engine, color, Order::PlayStone, watch) {
+        match self
+            .engine
+            .search(Intent::PlayStone, color, &Query::default(), watch)
+        {
             Ok(mut decision) => {
                 report(&decision.analysis.take().unwrap_or_default());
                 self.link
@@ -81,7 +88,7 @@ impl Session<'_, '_> {
             Err(error) if is_open => self.link.send(format_args!("{error}\n")),
             Err(error) => return Err(error.into()),
         }
-        Ok(())
+        Ok(Answer::Streamed)
     }
 }
 
@@ -130,7 +137,7 @@ fn info(stream: &Stream, mover: Color, order: usize, candidate: &Candidate) -> S
     });
     let proof = match (stream.dialect, candidate.verdict) {
         (Dialect::Leela, _) | (_, None) => String::new(),
-        (Dialect::Kata, Some(verdict)) => format!(" proof {}", proof_word(verdict, mover)),
+        (Dialect::Kata, Some(verdict)) => format!(" proof {}", verdict.word(mover)),
     };
     let mut text = format!(
         "info move {} visits {} winrate {win_rate} prior {prior}{proof} order {order} pv",

@@ -5,32 +5,65 @@ use std::time::Duration;
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 
-use super::command::{Command, Dialect, Marking, Overlay, Restriction, Stream};
 use super::framing::{MAX_NUMBER, first_word};
+use super::session::{illegal, unacceptable};
 use crate::engine::{TimeControl, seconds, whole};
 use crate::notation::{Shape, parse_color, parse_move, parse_vertex, quoted};
-use crate::protocol::Failure;
-use crate::rules::{Color, Point};
+use crate::protocol::reply::Failure;
+use crate::rules::{Color, Move, Point};
 
 pub(super) type Parsed<T> = Result<T, Failure>;
 
+/// What a node shows on a point.
+pub(super) enum Marking {
+    Shape(Shape),
+    Label(String),
+}
+
+/// Whose form an analysis line has.
+#[derive(Clone, Copy)]
+pub(super) enum Dialect {
+    Leela,
+    Kata,
+}
+
+/// How to stream analysis.
+pub(super) struct Stream {
+    pub(super) dialect: Dialect,
+    /// Whose win rate to give; by default that of the colour to play.
+    pub(super) color: Option<Color>,
+    pub(super) interval: Duration,
+    /// The most candidates in a line.
+    pub(super) most: usize,
+    /// How many of them were asked for, and so must be searched.
+    pub(super) asked: usize,
+    pub(super) nodes: Option<u64>,
+    pub(super) restrictions: Vec<Restriction>,
+}
+
+/// An `allow` or an `avoid`.
+pub(super) struct Restriction {
+    pub(super) allows: bool,
+    /// Whose next stone it is about.
+    pub(super) color: Color,
+    pub(super) points: Vec<Point>,
+}
+
 /// The words of a command that are still unread.
 pub(super) struct Args<'a> {
-    rest: &'a str,
-    name: &'static str,
-    usage: &'static str,
+    pub(super) rest: &'a str,
+    /// The digits before the command, if any.
+    pub(super) id: &'a str,
+    pub(super) name: &'static str,
+    pub(super) usage: &'static str,
 }
 
 impl<'a> Args<'a> {
-    pub(super) fn new(rest: &'a str, name: &'static str, usage: &'static str) -> Args<'a> {
-        Args { rest, name, usage }
-    }
-
     fn peek(&self) -> Option<&'a str> {
         first_word(self.rest).map(|(_, word)| word)
     }
 
-    fn misuse(&self, cause: &str) -> Failure {
+    pub(super) fn misuse(&self, cause: &str) -> Failure {
         let usage = format!("{} {}", self.name, self.usage);
         format!("{cause}; usage: {}", usage.trim_end()).into()
     }
@@ -47,14 +80,10 @@ impl<'a> Args<'a> {
         Ok(word)
     }
 
-    pub(super) fn text(&mut self) -> Parsed<String> {
-        self.word().map(str::to_owned)
-    }
-
     /// One word or, between double quotes, several.
     pub(super) fn path(&mut self) -> Parsed<String> {
         let Some(inside) = self.rest.trim_start().strip_prefix('"') else {
-            return self.text();
+            return self.word().map(str::to_owned);
         };
         let (path, rest) = inside.split_once('"').ok_or("missing closing quote")?;
         self.rest = rest;
@@ -87,7 +116,7 @@ impl<'a> Args<'a> {
 
     pub(super) fn marking(&mut self) -> Parsed<Marking> {
         let word = self.word()?;
-        match Shape::ALL.into_iter().find(|shape| shape.name() == word) {
+        match word.parse().ok() {
             Some(shape) => Ok(Marking::Shape(shape)),
             None if word == "label" => self.encoded_text().map(Marking::Label),
             None => Err(self.misuse(&format!("unknown mark {}", quoted(word)))),
@@ -101,7 +130,7 @@ impl<'a> Args<'a> {
     }
 
     pub(super) fn vertex(&mut self) -> Parsed<Point> {
-        parse_vertex(self.word()?).map_err(super::illegal)
+        parse_vertex(self.word()?).map_err(illegal)
     }
 
     pub(super) fn stone(&mut self) -> Parsed<(Color, Point)> {
@@ -115,21 +144,19 @@ impl<'a> Args<'a> {
             && self.word().is_ok()
     }
 
-    /// A colour and its stones; none for `pass`.
-    pub(super) fn turn(&mut self) -> Parsed<(Color, Vec<Point>)> {
-        let color = self.color()?;
-        let points = match self.takes("pass") {
-            true => Vec::new(),
-            false => self.several(Args::vertex)?,
-        };
-        Ok((color, points))
+    /// Stones, or none for `pass`.
+    pub(super) fn turn(&mut self) -> Parsed<Vec<Point>> {
+        match self.takes("pass") {
+            true => Ok(Vec::new()),
+            false => self.several(Args::vertex),
+        }
     }
 
     /// A colour and one stone or `pass`.
-    pub(super) fn single_move(&mut self) -> Parsed<(Color, Option<Point>)> {
+    pub(super) fn single_move(&mut self) -> Parsed<Move> {
         let color = self.color()?;
         let point = (!self.takes("pass")).then(|| self.vertex()).transpose()?;
-        Ok((color, point))
+        Ok(Move { color, point })
     }
 
     pub(super) fn count(&mut self) -> Parsed<u32> {
@@ -163,13 +190,13 @@ impl<'a> Args<'a> {
 
     pub(super) fn side(&mut self) -> Parsed<usize> {
         let side = whole(self.word()?, 3..=Point::MAX_SIDE as u64);
-        Ok(side.map_err(super::unacceptable)? as usize)
+        Ok(side.map_err(unacceptable)? as usize)
     }
 
-    pub(super) fn komi(&mut self) -> Parsed<Command> {
+    pub(super) fn komi(&mut self) -> Parsed<f64> {
         let word = self.word()?;
         match word.parse::<f64>() {
-            Ok(komi) if komi.is_finite() => Ok(Command::Nothing),
+            Ok(komi) if komi.is_finite() => Ok(komi),
             _ => Err(format!("{} is not a number", quoted(word)).into()),
         }
     }
@@ -196,16 +223,6 @@ impl<'a> Args<'a> {
                 increment: self.seconds()?,
             },
             other => return Err(self.misuse(&format!("unknown time system {}", quoted(other)))),
-        })
-    }
-
-    pub(super) fn overlay(&mut self) -> Parsed<Overlay> {
-        Ok(match self.word()? {
-            "threats" => Overlay::Threats,
-            "forbidden" => Overlay::Forbidden,
-            "candidates" => Overlay::Candidates,
-            "win" => Overlay::Win,
-            other => return Err(self.misuse(&format!("unknown overlay {}", quoted(other)))),
         })
     }
 

@@ -6,9 +6,9 @@ use nom::character::complete::{digit1, space0, space1};
 use nom::combinator::eof;
 use nom::sequence::{delimited, preceded};
 
-use crate::protocol::Failure;
 use crate::protocol::inbox::Urgency;
 use crate::protocol::link::Link;
+use crate::protocol::reply::Failure;
 
 /// The largest number that GTP has.
 pub(super) const MAX_NUMBER: u64 = i32::MAX as u64;

@@ -2,13 +2,12 @@
 
 use std::time::Duration;
 
-use super::command::Overlay;
 use super::queries::labelled;
-use super::{Reply, Session, lines};
-use crate::engine::{Analysis, Decision, Threats, Verdict, Watch};
+use super::session::{Session, lines};
+use crate::engine::{Analysis, Decision, Query, Threats, Verdict, Watch};
 use crate::notation::{game_name, game_title, status_line, vertices};
 use crate::protocol::inbox::StopOn;
-use crate::protocol::{Failure, forbidden_points};
+use crate::protocol::reply::Failure;
 use crate::rules::{Color, Game, Outcome, Point, Position, Rules};
 
 pub(super) const ANALYZE_COMMANDS: &str = "\
@@ -31,12 +30,8 @@ pub(super) fn title(rules: &Rules) -> String {
     }
 }
 
-fn longer_side(game: &Game) -> usize {
+pub(super) fn longer_side(game: &Game) -> usize {
     game.rules().width().max(game.rules().height())
-}
-
-pub(super) fn board_size(game: &Game) -> String {
-    longer_side(game).to_string()
 }
 
 /// A rectangle is padded above and to the right, so that vertices keep their meaning.
@@ -65,14 +60,10 @@ pub(super) fn board_marks(game: &Game) -> String {
     let padding = square.filter(|&point| !game.rules().contains(point));
     let marks = match position.outcome() {
         Some(Outcome::Win(_, line)) => shape("CIRCLE", line.points()),
-        None if position.to_move() == Color::Black => shape("MARK", forbidden_points(position)),
+        None if position.to_move() == Color::Black => shape("MARK", position.forbidden_points()),
         _ => None,
     };
     lines(shape("COLOR #606060", padding).into_iter().chain(marks))
-}
-
-pub(super) fn side_to_move(game: &Game) -> String {
-    game.position().to_move().name().to_owned()
 }
 
 pub(super) fn legal_moves(game: &Game) -> String {
@@ -95,26 +86,27 @@ pub(super) fn result(game: &Game) -> String {
 }
 
 impl Session<'_, '_> {
-    pub(super) fn draw(&mut self, overlay: Overlay) -> Reply {
-        let mover = self.engine.game().position().to_move();
-        let drawing = match overlay {
-            Overlay::Threats => threat_marks(self.engine.game().position()),
-            Overlay::Forbidden => foul_marks(self.engine.game().position()),
-            Overlay::Candidates => {
-                candidate_marks(mover, &self.study()?.analysis.unwrap_or_default())
-            }
-            Overlay::Win => win_marks(&self.study()?),
-        };
-        Ok(lines(drawing))
+    /// `None` if no overlay has this name.
+    pub(super) fn draw(&mut self, overlay: &str) -> Result<Option<String>, Failure> {
+        let mover = self.game().position().to_move();
+        Ok(Some(lines(match overlay {
+            "threats" => threat_marks(self.game().position()),
+            "forbidden" => foul_marks(self.game().position()),
+            "candidates" => candidate_marks(mover, &self.study()?.analysis.unwrap_or_default()),
+            "win" => win_marks(&self.study()?),
+            _ => return Ok(None),
+        })))
     }
 
     fn study(&mut self) -> Result<Decision, Failure> {
-        let color = self.engine.game().position().to_move();
-        let time = self.engine.options().move_time().unwrap_or(SEARCH_TIME);
+        self.check_no_foul()?;
+        let color = self.game().position().to_move();
+        let query = Query {
+            time: self.engine.options().move_time().or(Some(SEARCH_TIME)),
+            ..Query::default()
+        };
         let stop = self.link.before_search(StopOn::UrgentLine);
-        Ok(self
-            .engine
-            .analyze(color, Some(time), Watch::until(&stop))?)
+        Ok(self.engine.query(color, &query, Watch::until(&stop))?)
     }
 }
 
@@ -132,7 +124,7 @@ fn threat_marks(position: &Position) -> Vec<String> {
 }
 
 fn foul_marks(position: &Position) -> Vec<String> {
-    let points = forbidden_points(position);
+    let points = position.forbidden_points();
     let text = format!("TEXT Points forbidden to Black: {}", points.len());
     shape("MARK", points).into_iter().chain([text]).collect()
 }

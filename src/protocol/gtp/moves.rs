@@ -2,17 +2,25 @@
 
 use std::time::Duration;
 
-use super::command::{Order, Wording};
-use super::{Reply, Session, illegal, unacceptable};
-use crate::engine::{Decision, Engine, EngineError, Value, Watch};
-use crate::notation::turn_words;
-use crate::protocol::Failure;
+use super::session::{Reply, Session, illegal, unacceptable};
+use crate::engine::{Intent, OptionError, Query, Reason, Setting, Value, Watch};
+use crate::notation::{game_name, parse_game, turn_words};
 use crate::protocol::inbox::StopOn;
+use crate::protocol::reply::Failure;
 use crate::rules::{Color, Game, Move, Outcome, Point};
 
 impl Session<'_, '_> {
+    /// Without a name, it prints the game.
+    pub(super) fn name_game(&mut self, name: Option<&str>) -> Reply {
+        let Some(name) = name else {
+            return Ok(game_name(self.game().rules()));
+        };
+        self.apply(Setting::Game(parse_game(name)?))?;
+        Ok(String::new())
+    }
+
     pub(super) fn resize(&mut self, width: usize, height: Option<usize>) -> Result<(), Failure> {
-        let rules = *self.engine.game().rules();
+        let rules = *self.game().rules();
         let (width, height) = match height {
             Some(height) => (width, height),
             // GoGui was told the longer side of a rectangle, and sends it back.
@@ -21,36 +29,42 @@ impl Session<'_, '_> {
             }
             None => (width, width),
         };
-        self.engine.set_size(width, height).map_err(unacceptable)?;
-        self.new_game();
-        Ok(())
+        match self.apply(Setting::Size(width, height)) {
+            Err(OptionError::Value { cause, .. }) => Err(unacceptable(cause)),
+            other => Ok(other?),
+        }
     }
 
     pub(super) fn setup(&mut self, stones: &[(Color, Point)]) -> Result<(), Failure> {
-        let game = Game::setup(*self.engine.game().rules(), stones);
+        let game = Game::setup(*self.game().rules(), stones);
         let game = game.map_err(|cause| format!("illegal setup: {cause}"))?;
         self.new_game().load(game);
         Ok(())
     }
 
     pub(super) fn play(&mut self, color: Color, points: &[Point]) -> Result<(), Failure> {
+        if self.foul.is_some() && points.is_empty() {
+            return Ok(());
+        }
+        self.check_no_foul().map_err(illegal)?;
         self.engine.play_or_pass(color, points).map_err(illegal)
     }
 
-    pub(super) fn play_sequence(
-        &mut self,
-        moves: &[(Color, Option<Point>)],
-    ) -> Result<(), Failure> {
-        let mut game = self.engine.game().clone();
-        for &(color, point) in moves {
-            game.apply(Move { color, point }).map_err(illegal)?;
+    pub(super) fn play_sequence(&mut self, moves: &[Move]) -> Result<(), Failure> {
+        self.check_no_foul().map_err(illegal)?;
+        let mut game = self.game().clone();
+        for &played in moves {
+            game.apply(played).map_err(illegal)?;
         }
         self.engine.load(game);
         Ok(())
     }
 
     pub(super) fn undo(&mut self, count: u32) -> Result<(), Failure> {
-        match self.engine.game().undoable() + u64::from(self.foul.is_some()) {
+        if count > 0 {
+            self.check_no_guess()?;
+        }
+        match self.game().undoable() + u64::from(self.foul.is_some()) {
             most if most >= u64::from(count) => {}
             0 => return Err("cannot undo: no move has been played".into()),
             most => return Err(format!("cannot undo: only {most} can be taken back").into()),
@@ -63,12 +77,15 @@ impl Session<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn generate(&mut self, color: Color, order: Order) -> Reply {
-        if let Some(word) = self.answer_without_search(color, order)? {
+    pub(super) fn generate(&mut self, color: Color, intent: Intent, most: usize) -> Reply {
+        if let Some(word) = self.answer_without_search(color, intent)? {
             return Ok(word.to_owned());
         }
         let stop = self.link.before_search(StopOn::UrgentLine);
-        let decision = search(&mut self.engine, color, order, Watch::until(&stop))?;
+        let mut decision =
+            self.engine
+                .search(intent, color, &Query::default(), Watch::until(&stop))?;
+        decision.turn.truncate(most);
         Ok(turn_words(&decision.turn))
     }
 
@@ -77,10 +94,10 @@ impl Session<'_, '_> {
     pub(super) fn answer_without_search(
         &mut self,
         color: Color,
-        order: Order,
+        intent: Intent,
     ) -> Result<Option<&'static str>, Failure> {
-        if let Some(word) = self.word_after_foul(color) {
-            return Ok(Some(word));
+        if self.foul.is_some() {
+            return Ok(Some(["resign", "pass"][color]));
         }
         let game = self.engine.game();
         if game.position().outcome().and_then(Outcome::winner) == Some(!color) {
@@ -91,16 +108,19 @@ impl Session<'_, '_> {
             position.map_err(|cause| format!("out of turn: {cause}"))?;
             return Ok(None);
         }
-        if matches!(order, Order::PlayStone | Order::PlayTurn) {
-            self.engine.pass(color)?;
+        if intent != Intent::Hint {
+            self.engine.play_or_pass(color, &[])?;
         }
         Ok(Some("pass"))
     }
 
     pub(super) fn solve(&mut self, time: Option<Duration>) -> String {
+        if self.foul.is_some() {
+            return Value::Loss.to_string();
+        }
         let stop = self.link.before_search(StopOn::UrgentLine);
         let solution = self.engine.solve(time, Watch::until(&stop));
-        let is_over = self.engine.game().position().outcome().is_some();
+        let is_over = self.game().position().outcome().is_some();
         match solution.value {
             None => "unknown".to_owned(),
             Some(value) if is_over || value == Value::Loss => value.to_string(),
@@ -108,29 +128,15 @@ impl Session<'_, '_> {
         }
     }
 
-    pub(super) fn explain(&self, wording: Wording) -> Reply {
-        let decision = self.engine.last_decision();
-        let decision = decision.ok_or("nothing to explain: no turn has been generated")?;
-        Ok(match wording {
-            Wording::Expert => decision.reason.to_string(),
-            Wording::Plain => decision.reason.in_plain_words(),
-        })
+    pub(super) fn reason(&self) -> Result<&Reason, &'static str> {
+        let reason = self.engine.last_decision().map(|decision| &decision.reason);
+        reason.ok_or("nothing to explain: no turn has been generated")
     }
-}
 
-pub(super) fn search(
-    engine: &mut Engine,
-    color: Color,
-    order: Order,
-    watch: Watch,
-) -> Result<Decision, EngineError> {
-    match order {
-        Order::PlayStone => engine.play_stone_for(color, watch),
-        Order::PlayTurn => engine.play_turn_for(color, watch),
-        Order::SuggestTurn => engine.hint_for(color, watch),
-        Order::SuggestStone => engine.hint_for(color, watch).map(|mut decision| {
-            decision.turn.truncate(1);
-            decision
-        }),
+    pub(super) fn explain(&self, is_plain: bool) -> Reply {
+        Ok(match is_plain {
+            true => self.reason()?.in_plain_words(),
+            false => self.reason()?.to_string(),
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! The `opening_` commands: the steps of an opening rule.
 
-use super::{Reply, Session};
+use super::session::{Reply, Session};
 use crate::engine::Watch;
 use crate::protocol::inbox::StopOn;
 use crate::rules::{Action, Game};
@@ -14,10 +14,6 @@ pub(super) fn status(game: &Game) -> String {
     words.extend(game.opening().choices().iter().map(|choice| choice.word()));
     words.dedup();
     words.join(" ")
-}
-
-pub(super) fn name(game: &Game) -> String {
-    game.opening_name().unwrap_or("none").to_owned()
 }
 
 impl Session<'_, '_> {

@@ -5,10 +5,11 @@ use std::path::Path;
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 
-use super::{Reply, Session};
+use super::sandbox::NO_FILES;
+use super::session::{Reply, Session};
 use crate::files::Destination;
 use crate::notation::{Collection, GameTree, Provenance, Record, RecordError, RecordInfo, quoted};
-use crate::protocol::Failure;
+use crate::protocol::reply::Failure;
 
 pub(super) fn unloadable(cause: impl std::fmt::Display) -> Failure {
     format!("cannot load file: {cause}").into()
@@ -55,7 +56,7 @@ impl Session<'_, '_> {
             record.stop_before(stop.map_or(u64::MAX, u64::from));
             record
         };
-        let record = file.record_under(game, self.engine.options().preset());
+        let record = file.record(game, self.engine.options().preset());
         let mut record = stopped(record.map_err(unloadable)?);
         // The rules no longer matter to a game that has ended alike under each.
         let end = |record: &Record| {
@@ -71,12 +72,10 @@ impl Session<'_, '_> {
             require_game(&record.provenance)?;
         }
         if game.is_none() && record.games > 1 {
-            let count = format!(
-                "the file holds {} games, and this is the first",
-                record.games
-            );
-            let warnings: Vec<String> = record.warning.into_iter().chain([count]).collect();
-            record.warning = Some(warnings.join("; "));
+            let games = record.games;
+            record.warnings.push(format!(
+                "the file holds {games} games, and this is the first"
+            ));
         }
         Ok(record)
     }
@@ -103,44 +102,34 @@ impl Session<'_, '_> {
     }
 
     pub(super) fn record_info(&self, field: &str) -> Reply {
-        let info = self.info();
+        let (info, record) = (self.info(), self.record.iter());
         Ok(match field {
             "black" => info.black,
             "white" => info.white,
             "event" => info.event,
             "date" => info.date,
             "comment" => info.comment,
-            "result" => info
-                .result
-                .map(|result| result.to_string())
-                .unwrap_or_default(),
-            "games" => self
-                .record
-                .iter()
-                .map(|record| record.games.to_string())
-                .collect(),
-            "warning" => self
-                .record
-                .iter()
-                .flat_map(|record| record.warning.clone())
-                .collect(),
-            _ => {
-                return Err(
-                    format!("unknown field {}; try help record_info", quoted(field)).into(),
-                );
-            }
+            "result" => info.result.iter().map(ToString::to_string).collect(),
+            "games" => record.map(|record| record.games.to_string()).collect(),
+            "warning" => record.map(|record| record.warnings.join("; ")).collect(),
+            _ => Err(format!(
+                "unknown field {}; try help record_info",
+                quoted(field)
+            ))?,
         })
     }
 
     pub(super) fn print_sgf(&self, path: Option<&str>) -> Reply {
-        let mut tree = GameTree::from_game(self.engine.game(), &self.info());
-        tree.inherit(&self.provenance);
-        self.foul
-            .into_iter()
-            .for_each(|foul| tree.end_in_foul(foul));
+        let tree = GameTree::of_board(
+            self.engine.game(),
+            &self.info(),
+            &self.provenance,
+            self.foul,
+        );
         let Some(path) = path else {
             return Ok(tree.to_sgf());
         };
+        self.sandbox.map_or(Ok(()), |_| Err(NO_FILES))?;
         let guard = self.engine.options().guard().reading(&self.inputs);
         let saved = tree.save(&Destination::new(path), guard);
         saved.map_err(|cause| format!("cannot save file: {cause}"))?;

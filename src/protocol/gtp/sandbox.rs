@@ -1,68 +1,47 @@
 //! Limits for a controller that must not reach files or exhaust the machine.
 
-use super::command::Command;
-use crate::engine::Engine;
-use crate::protocol::Failure;
+use crate::engine::Options;
+use crate::protocol::reply::Failure;
+
+pub(super) const NO_FILES: &str = "files are not available here";
 
 /// A session with no access to files, and with caps on two options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Sandbox {
-    pub(crate) max_threads: usize,
-    pub(crate) max_hash_mb: usize,
+    max_threads: usize,
+    max_hash_mb: usize,
 }
 
 impl Sandbox {
-    fn caps(self) -> [(&'static str, usize); 2] {
-        [("threads", self.max_threads), ("hash", self.max_hash_mb)]
-    }
-
-    /// Whether a command is useless without files, and so not offered.
-    pub(super) fn hides(name: &str) -> bool {
-        name == "loadsgf"
-    }
-
-    /// Brings the engine's starting options within the caps.
-    pub(super) fn confine(self, engine: &mut Engine) -> Result<(), Failure> {
-        for (name, cap) in self.caps() {
-            if exceeds(&engine.options().get(name)?, cap) {
-                engine.set(name, &cap.to_string())?;
-            }
+    /// One in which no option may rise above its value in `options`.
+    #[cfg_attr(not(feature = "web"), allow(dead_code))]
+    pub(crate) fn of(options: &Options) -> Sandbox {
+        Sandbox {
+            max_threads: options.threads(),
+            max_hash_mb: options.hash_mib(),
         }
-        Ok(())
     }
 
-    pub(super) fn admit(self, command: &Command) -> Result<(), Failure> {
-        let takes_path = match command {
-            Command::LoadFile(..) | Command::PrintSgf(Some(_)) => true,
-            Command::Set(name, value) => {
-                let over = |&(capped, cap): &(&str, usize)| capped == name && exceeds(value, cap);
-                if let Some((_, cap)) = self.caps().into_iter().find(over) {
-                    return Err(format!("invalid {name}: the limit here is {cap}").into());
-                }
-                match name.as_str() {
-                    "weights" => !matches!(value.as_str(), "builtin" | "none"),
-                    "book" => value != "none",
-                    _ => false,
-                }
-            }
-            _ => false,
+    /// Refuses an option that names a file or is over its cap. Other faults are the option's to name.
+    pub(super) fn admit(self, name: &str, value: &str) -> Result<(), Failure> {
+        let cap = match name {
+            "weights" if !matches!(value, "builtin" | "none") => return Err(NO_FILES.into()),
+            "book" if value != "none" => return Err(NO_FILES.into()),
+            "threads" => self.max_threads,
+            "hash" => self.max_hash_mb,
+            _ => return Ok(()),
         };
-        if takes_path {
-            return Err("files are not available here".into());
+        match value.parse::<u64>().is_ok_and(|number| number > cap as u64) {
+            true => Err(format!("invalid {name}: the limit here is {cap}").into()),
+            false => Ok(()),
         }
-        Ok(())
     }
-}
-
-/// Other texts are left for the option to refuse.
-fn exceeds(value: &str, cap: usize) -> bool {
-    value.parse::<u64>().is_ok_and(|number| number > cap as u64)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::Options;
+    use crate::engine::{Engine, Setting};
     use crate::protocol::Protocol;
 
     #[test]
@@ -83,15 +62,13 @@ mod tests {
             ("game connect6", "= "),
             ("load_record KDtCW2pqXSk=", "= white"),
         ];
-        let protocol = Protocol::SandboxedGtp(Sandbox {
-            max_threads: 2,
-            max_hash_mb: 16,
-        });
+        let options = Options::of([Setting::Threads(2), Setting::Hash(16)]).unwrap();
+        let protocol = Protocol::Gtp(Some(Sandbox::of(&options)));
         let (feed, inbox) = protocol.channel();
         assert!(conversation.iter().all(|(command, _)| feed.offer(command)) && feed.offer("quit"));
         let mut output = Vec::new();
         protocol
-            .serve(Engine::new(Options::default()), inbox, &mut output)
+            .serve(Engine::new(options), inbox, &mut output)
             .unwrap();
         let replies = conversation
             .map(|(_, reply)| format!("{reply}\n\n"))

@@ -3,33 +3,15 @@
 mod pattern;
 mod transcript;
 
-use std::fmt::Display;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
+pub(crate) use self::transcript::CheckError;
 use self::transcript::{Conversation, Exchange};
 use super::fault::Fault;
 use super::gtp_link::{self, Reply};
 use super::process::{Interrupt, Process};
 use super::spec::EngineSpec;
-
-/// Why a transcript could not be replayed to its end.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum CheckError {
-    #[error("line {line}: {cause}")]
-    Line { line: usize, cause: String },
-    #[error("no command was found: write '> COMMAND', and in Markdown put it in a gtp block")]
-    Empty,
-}
-
-impl CheckError {
-    fn at(index: usize, cause: impl Display) -> CheckError {
-        CheckError::Line {
-            line: index + 1,
-            cause: cause.to_string(),
-        }
-    }
-}
 
 /// Replays transcripts against one GTP engine.
 pub(crate) struct Checker {

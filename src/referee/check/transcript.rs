@@ -1,10 +1,28 @@
 //! Reading a transcript into conversations, each with a process of its own.
 
+use std::fmt::Display;
 use std::ops::Range;
 
-use super::CheckError;
 use crate::notation::quoted;
 use crate::referee::gtp_link::MAX_REPLY_LINES;
+
+/// Why a transcript could not be replayed to its end.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum CheckError {
+    #[error("line {line}: {cause}")]
+    Line { line: usize, cause: String },
+    #[error("no command was found: write '> COMMAND', and in Markdown put it in a gtp block")]
+    Empty,
+}
+
+impl CheckError {
+    pub(super) fn at(index: usize, cause: impl Display) -> CheckError {
+        CheckError::Line {
+            line: index + 1,
+            cause: cause.to_string(),
+        }
+    }
+}
 
 /// A command and the place of its expected reply. Lines count from 0.
 pub(super) struct Exchange<'a> {

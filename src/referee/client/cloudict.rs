@@ -3,7 +3,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Answer, Client};
+use super::driver::{Answer, Client};
 use crate::notation::quoted;
 use crate::referee::fault::Fault;
 use crate::referee::process::Process;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::{Answer, Client};
+use super::driver::{Answer, Client};
 use crate::notation::quoted;
 use crate::referee::fault::Fault;
 use crate::referee::process::Process;
@@ -158,7 +158,9 @@ impl Gomocup {
             WinRule::Overline => 0,
             WinRule::Exact => 1,
             WinRule::Renju => 4,
-        } + 8 * u128::from(self.rules.is_caro());
+            WinRule::CaroOverline => 8,
+            WinRule::Caro => 9,
+        };
         let mut settings = Vec::from_iter((self.rules.k() == 5).then_some(("rule", rule)));
         match self.time {
             TimeControl::None => {}

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-use super::{Answer, Client};
+use super::driver::{Answer, Client};
 use crate::notation::{game_name, parse_action, parse_vertex};
 use crate::referee::fault::Fault;
 use crate::referee::gtp_link::{ask, require};

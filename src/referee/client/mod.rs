@@ -1,64 +1,19 @@
 //! Drivers for engines, one for each dialect. They translate and never judge.
 
 mod cloudict;
+mod driver;
 mod gomocup;
 mod gtp;
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::fault::Fault;
 use super::process::{Interrupt, Log, Process};
 use super::spec::{Dialect, EngineSpec};
 use super::time::TimeControl;
 use crate::notation::{parse_game, parse_opening_rule};
-use crate::rules::{Action, Game, OpeningRule, Point, Rules};
-
-/// What an engine said when asked to move.
-#[derive(Debug, PartialEq, Eq)]
-pub(super) enum Answer {
-    /// Stones after which, if its turn has more, it is to be asked again.
-    Stones(Vec<Point>),
-    /// All the stones left in its turn.
-    Turn(Vec<Point>),
-    Action(Action),
-    Pass,
-    Resign,
-    /// Something in the place of a move that is none, and why.
-    Unreadable(String),
-}
-
-/// A running engine.
-pub(super) trait Client: Send {
-    /// Sets up the first empty board.
-    fn new_game(&mut self, deadline: Instant) -> Result<(), Fault>;
-
-    /// Sets up an empty board after a game. `false` asks for a new process.
-    fn restart(&mut self, deadline: Instant) -> Result<bool, Fault> {
-        self.new_game(deadline).map(|()| true)
-    }
-
-    /// Does whatever need not be on the clock before [`Client::think`].
-    /// `left` is the time left for the turn, or on the clock.
-    fn prepare(
-        &mut self,
-        game: &Game,
-        left: Option<Duration>,
-        deadline: Instant,
-    ) -> Result<(), Fault>;
-
-    /// Asks for a move or an action of the opening, which the engine then holds to have been played.
-    fn think(&mut self, game: &Game, deadline: Instant) -> Result<Answer, Fault>;
-
-    /// Whether the engine lists this GTP command.
-    fn lists(&self, _command: &str) -> bool {
-        false
-    }
-
-    /// The reply to a listed GTP command; `None` if it failed.
-    fn query(&mut self, _command: &str, _deadline: Instant) -> Result<Option<String>, Fault> {
-        Ok(None)
-    }
-}
+use crate::rules::{OpeningRule, Rules};
+pub(super) use driver::{Answer, Client};
 
 /// Starts an engine that is to play by `rules` and `opening_rule` with `time`.
 pub(super) fn start(

@@ -5,16 +5,21 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::fingerprints::Fingerprints;
-use crate::files::{self, FileError};
-use crate::notation::{decode_text, game_name};
+use crate::files::{FileError, JsonFormat};
+use crate::notation::game_name;
 use crate::referee::adjudication::Adjudication;
 use crate::referee::plan::Plan;
 use crate::referee::spec::Dialect;
 use crate::referee::stats::Sprt;
 
 pub(super) const FILE: &str = "match.json";
-/// The version of the whole folder's format.
-const VERSION: u64 = 1;
+/// Its version is that of the whole folder.
+const FORMAT: JsonFormat = JsonFormat {
+    name: None,
+    version: 1,
+    what: "the settings of a match",
+};
+const LIMIT_MIB: usize = 256;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct EngineEntry {
@@ -28,7 +33,6 @@ pub(crate) struct EngineEntry {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Manifest {
-    version: u64,
     pub(crate) game: String,
     pub(crate) size: String,
     pub(crate) engines: Vec<EngineEntry>,
@@ -62,7 +66,6 @@ impl Manifest {
             time: entrant.time.to_string(),
         });
         Manifest {
-            version: VERSION,
             game: game_name(&plan.rules),
             size: format!("{}x{}", plan.rules.width(), plan.rules.height()),
             engines: engines.collect(),
@@ -85,34 +88,20 @@ impl Manifest {
 
     /// The manifest in `folder`, if it has one.
     pub(crate) fn read(folder: &Path) -> Result<Option<Manifest>, FileError> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: u64,
-        }
         let path = folder.join(FILE);
-        let Some(bytes) = super::read_if_present(&path)? else {
-            return Ok(None);
-        };
-        let text = decode_text(&bytes, Some(encoding_rs::UTF_8));
-        let damaged = |error: serde_json::Error| FileError::at(&path, error);
-        let Versioned { version } = serde_json::from_str(&text).map_err(damaged)?;
-        if version > VERSION {
-            let cause = format!("it has format {version}, which needs a newer inarow");
-            return Err(FileError::at(&path, cause));
+        let manifest: Option<Manifest> = FORMAT.load(&path, LIMIT_MIB)?;
+        match manifest
+            .as_ref()
+            .and_then(|manifest| manifest.sprt)
+            .map(Sprt::checked)
+        {
+            Some(Err(cause)) => Err(FileError::at(&path, cause)),
+            _ => Ok(manifest),
         }
-        let manifest: Manifest = serde_json::from_str(&text).map_err(damaged)?;
-        if let Some(Err(cause)) = manifest.sprt.map(Sprt::checked) {
-            return Err(FileError::at(&path, cause));
-        }
-        Ok(Some(manifest))
     }
 
     pub(super) fn write(&self, folder: &Path) -> Result<(), FileError> {
-        let path = folder.join(FILE);
-        serde_json::to_string_pretty(self)
-            .map_err(Into::into)
-            .and_then(|text| files::replace(&path, (text + "\n").as_bytes()))
-            .map_err(|error| FileError::at(&path, error))
+        FORMAT.save(&folder.join(FILE), self)
     }
 
     /// The first way in which `new` is not this match, nor a longer run of it.

@@ -5,7 +5,6 @@ mod manifest;
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
 
 pub(crate) use self::manifest::Manifest;
@@ -14,9 +13,6 @@ use super::process::Log;
 use super::record::GameRecord;
 use crate::files::{self, FileError, Kind};
 use crate::journal::{self, Ending, Journal};
-
-/// The most that is read into memory at once.
-const LIMIT_MIB: usize = 256;
 
 const GAMES: &str = "games.jsonl";
 const RECORDS: &str = "sgf";
@@ -67,15 +63,6 @@ pub(crate) fn read_games(
     })
 }
 
-/// A file's bytes, or `None` if there is no such file.
-fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>, FileError> {
-    match files::read(path, LIMIT_MIB) {
-        Ok(bytes) => Ok(Some(bytes)),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(FileError::at(path, error)),
-    }
-}
-
 /// Whether a match has begun in `folder`.
 pub(super) fn has_journal(folder: &Path) -> bool {
     folder.join(GAMES).is_file()
@@ -83,8 +70,11 @@ pub(super) fn has_journal(folder: &Path) -> bool {
 
 /// Creates the folder if need be, and keeps other runs out of it while the file is open.
 pub(super) fn lock(path: &Path) -> Result<File, FileError> {
-    let lock = files::lock(&path.join("lock")).map_err(|error| FileError::at(path, error))?;
-    lock.ok_or_else(|| FileError::at(path, "another match is using this folder"))
+    files::lock(
+        &path.join("lock"),
+        path,
+        "another match is using this folder",
+    )
 }
 
 /// A folder that is locked for one match and not yet changed.

@@ -1,12 +1,13 @@
 //! A report as one web page, with no script and nothing from the network.
 
 use std::collections::HashMap;
-use std::fmt::{self, Display, Formatter};
+
+use maud::{Markup, html};
 
 use super::plot::Plot;
 use super::summary::{Score, Summary};
 use super::text::{Table, percent};
-use crate::notation::Escaped;
+use crate::notation::{PAGE_END, page_head};
 
 pub(crate) const STYLE: &str = include_str!("report.css");
 /// With more pairings than this, they have no section of their own.
@@ -14,59 +15,36 @@ const MAX_SECTIONS: usize = 500;
 /// With more engines than this, there is no cross table.
 const MAX_CROSS_TABLE: usize = 1000;
 
-/// Displays the part of the page that says who leads.
-pub(crate) struct Standings<'a>(pub(crate) &'a Summary);
-
-impl Display for Standings<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let summary = self.0;
-        writeln!(f, "<h1>{}</h1>", Escaped(&summary.title()))?;
-        for warning in &summary.warnings {
-            writeln!(f, "<p class=\"warning\">Warning: {}</p>", Escaped(warning))?;
+impl Summary {
+    /// The part of the page that says who leads.
+    pub(crate) fn standings_html(&self) -> Markup {
+        html! {
+            h1 { (self.title()) }
+            @for warning in &self.warnings { p.warning { "Warning: " (warning) } }
+            (facts(self.facts()))
+            (table("Standings", &self.standings()))
+            @if let Some(list) = self.rating_list() { (table("Ratings", &list)) }
         }
-        write_facts(f, summary.facts())?;
-        write_table(f, "Standings", &summary.standings())?;
-        (summary.rating_list().iter()).try_for_each(|list| write_table(f, "Ratings", list))
     }
-}
 
-/// Displays a summary as a whole HTML document.
-pub(crate) struct Html<'a>(pub(crate) &'a Summary);
-
-impl Display for Html<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let summary = self.0;
-        let title = summary.title();
-        writeln!(
-            f,
-            "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
-             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-             <title>{}</title>\n<style>\n{STYLE}</style>\n<main>\n{}",
-            Escaped(&title),
-            Standings(summary)
-        )?;
-        if summary.engines.len() <= MAX_CROSS_TABLE {
-            write_table(f, "Cross table", &cross_table(summary))?;
-        }
-        write_table(f, "Time used", &summary.times())?;
-        let mut pairings = &summary.pairings[..];
-        if pairings.len() > MAX_SECTIONS {
-            writeln!(
-                f,
-                "<p>The text and JSON reports give each pairing's figures.</p>"
-            )?;
-            pairings = &[];
-        }
-        for pairing in pairings {
-            writeln!(f, "<h2>{}</h2>", Escaped(&pairing.title()))?;
-            write_facts(f, pairing.facts())?;
-            writeln!(f, "<div class=\"plots\">")?;
-            for plot in [Plot::elo(pairing), Plot::llr(pairing)].iter().flatten() {
-                writeln!(f, "{plot}")?;
+    /// The whole document.
+    pub(crate) fn html(&self) -> Markup {
+        html! {
+            (page_head(&self.title(), STYLE))
+            (self.standings_html())
+            @if self.engines.len() <= MAX_CROSS_TABLE { (table("Cross table", &cross_table(self))) }
+            (table("Time used", &self.times()))
+            @if self.pairings.len() > MAX_SECTIONS {
+                p { "The text and JSON reports give each pairing's figures." }
+            } @else {
+                @for pairing in &self.pairings {
+                    h2 { (pairing.title()) }
+                    (facts(pairing.facts()))
+                    div.plots { @for plot in [Plot::elo(pairing), Plot::llr(pairing)].iter().flatten() { (plot) } }
+                }
             }
-            writeln!(f, "</div>")?;
+            (PAGE_END)
         }
-        writeln!(f, "</main>\n</html>")
     }
 }
 
@@ -94,26 +72,18 @@ fn cross_table(summary: &Summary) -> Table {
     table
 }
 
-fn write_facts(f: &mut Formatter, facts: Vec<(&str, String)>) -> fmt::Result {
-    writeln!(f, "<dl>")?;
-    for (label, fact) in facts {
-        writeln!(f, "<dt>{label}</dt><dd>{}</dd>", Escaped(&fact))?;
-    }
-    writeln!(f, "</dl>")
+fn facts(facts: Vec<(&str, String)>) -> Markup {
+    html! { dl { @for (label, fact) in facts { dt { (label) } dd { (fact) } } } }
 }
 
-fn write_table(f: &mut Formatter, title: &str, table: &Table) -> fmt::Result {
-    writeln!(f, "<h2>{title}</h2>\n<div class=\"scroll\"><table>")?;
-    for (number, row) in table.iter().enumerate() {
-        write!(f, "<tr>")?;
-        for (column, cell) in row.iter().enumerate() {
-            match (number, column) {
-                (0, _) => write!(f, "<th scope=\"col\">{}</th>", Escaped(cell))?,
-                (_, 0) => write!(f, "<th scope=\"row\">{}</th>", Escaped(cell))?,
-                _ => write!(f, "<td>{}</td>", Escaped(cell))?,
+fn table(title: &str, rows: &Table) -> Markup {
+    html! {
+        h2 { (title) }
+        div.scroll { table {
+            tr { @for cell in &rows[0] { th scope="col" { (cell) } } }
+            @for row in &rows[1..] {
+                tr { th scope="row" { (row[0]) } @for cell in &row[1..] { td { (cell) } } }
             }
-        }
-        writeln!(f, "</tr>")?;
+        } }
     }
-    writeln!(f, "</table></div>")
 }

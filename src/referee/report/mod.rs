@@ -12,7 +12,6 @@ use std::path::PathBuf;
 
 #[cfg(feature = "web")]
 pub(crate) use self::html::STYLE;
-pub(crate) use self::html::{Html, Standings};
 pub(crate) use self::summary::Summary;
 pub(crate) use self::tally::Tally;
 pub(crate) use self::text::{Text, progress_line};

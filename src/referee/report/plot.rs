@@ -1,6 +1,6 @@
 //! A figure's course over a match, as inline SVG.
 
-use std::fmt::{self, Display, Formatter};
+use maud::{Markup, Render, html};
 
 use super::summary::{Pairing, Sample};
 
@@ -103,54 +103,29 @@ fn ticks(low: f64, high: f64) -> impl Iterator<Item = i64> {
     (first as i64..=last as i64).map(move |count| count * step)
 }
 
-impl Display for Plot {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let caption = self.caption;
+impl Render for Plot {
+    fn render(&self) -> Markup {
         let level =
-            |class: &str, y: f64| format!(r#"<path class="{class}" d="M{LEFT} {y:.1}H{RIGHT}"/>"#);
-        let label = |x: f64, y: f64, anchor: &str, text: &dyn Display| {
-            format!(r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{text}</text>"#)
-        };
-        writeln!(f, "<figure><figcaption>{caption}</figcaption>")?;
-        writeln!(
-            f,
-            r#"<svg viewBox="0 0 480 240" role="img" aria-label="{caption}">"#
-        )?;
-        for value in ticks(self.range.0, self.range.1) {
-            let y = self.y(value as f64);
-            writeln!(
-                f,
-                "{}{}",
-                level("grid", y),
-                label(LEFT - 6.0, y + 4.0, "end", &value)
-            )?;
+            |class, y: f64| html! { path class=(class) d={"M" (LEFT) " " (y) "H" (RIGHT)} {} };
+        html! {
+            figure {
+                figcaption { (self.caption) }
+                svg viewBox="0 0 480 240" role="img" aria-label=(self.caption) {
+                    @for value in ticks(self.range.0, self.range.1) {
+                        (level("grid", self.y(value as f64)))
+                        text x=(LEFT - 6.0) y=(self.y(value as f64) + 4.0) text-anchor="end" { (value) }
+                    }
+                    @for games in ticks(0.0, self.games) {
+                        text x=(self.x(games as f64)) y=(BOTTOM + 18.0) text-anchor="middle" { (games) }
+                    }
+                    @for &(value, name) in &self.marks {
+                        (level("mark", self.y(value)))
+                        text x=(LEFT + 4.0) y=(self.y(value) - 4.0) { (name) }
+                    }
+                    polygon.band points=(self.points(&self.band)) {}
+                    polyline.curve points=(self.points(&self.curve)) {}
+                }
+            }
         }
-        for games in ticks(0.0, self.games) {
-            writeln!(
-                f,
-                "{}",
-                label(self.x(games as f64), BOTTOM + 18.0, "middle", &games)
-            )?;
-        }
-        for (value, name) in &self.marks {
-            let y = self.y(*value);
-            writeln!(
-                f,
-                "{}{}",
-                level("mark", y),
-                label(LEFT + 4.0, y - 4.0, "start", name)
-            )?;
-        }
-        writeln!(
-            f,
-            r#"<polygon class="band" points="{}"/>"#,
-            self.points(&self.band)
-        )?;
-        writeln!(
-            f,
-            r#"<polyline class="curve" points="{}"/>"#,
-            self.points(&self.curve)
-        )?;
-        write!(f, "</svg></figure>")
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::referee::record::Reason;
+use crate::referee::record::{Reason, TimeUsed};
 use crate::referee::stats::ratings::{self, Encounter};
 use crate::referee::stats::{Estimate, Sprt, Verdict};
 
@@ -50,14 +50,6 @@ impl Score {
     }
 }
 
-/// Thinking time over all games, in seconds.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
-pub(crate) struct Thinking {
-    pub(super) total: f64,
-    pub(super) longest: f64,
-    pub(super) turns: u64,
-}
-
 /// One engine against all its opponents.
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Standing {
@@ -71,7 +63,7 @@ pub(crate) struct Standing {
     pub(super) as_black: Score,
     pub(super) as_white: Score,
     pub(super) losses_by_reason: BTreeMap<Reason, u64>,
-    pub(super) time: Thinking,
+    pub(super) time: TimeUsed,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]

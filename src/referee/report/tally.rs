@@ -309,5 +309,5 @@ fn credit(engine: &mut Standing, record: &GameRecord, color: Color, time: TimeUs
     }
     engine.time.total += time.total;
     engine.time.longest = engine.time.longest.max(time.longest);
-    engine.time.turns += u64::from(time.turns);
+    engine.time.turns = engine.time.turns.saturating_add(time.turns);
 }

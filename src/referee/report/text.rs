@@ -43,9 +43,7 @@ fn elo(estimate: &Estimate) -> String {
 }
 
 fn reasons(counts: &BTreeMap<Reason, u64>) -> String {
-    let words = counts
-        .iter()
-        .map(|(reason, n)| format!("{} {n}", reason.name()));
+    let words = counts.iter().map(|(reason, n)| format!("{} {n}", reason));
     let words: Vec<String> = words.collect();
     if words.is_empty() {
         "-".into()
@@ -64,10 +62,7 @@ fn test_state(state: &TestState) -> String {
     let test = state.test;
     format!(
         "LLR {:.3} ({lower:.3}, {upper:.3}) for {} Elo {} against {}: {outcome}",
-        state.llr,
-        test.model.name(),
-        test.elo0,
-        test.elo1
+        state.llr, test.model, test.elo0, test.elo1
     )
 }
 

@@ -1,6 +1,7 @@
 //! Runs a match: workers take games from one queue, and the calling thread alone
 //! writes and counts them.
 
+mod error;
 mod worker;
 
 use std::collections::HashSet;
@@ -10,6 +11,7 @@ use std::sync::{Mutex, mpsc};
 use std::thread;
 use std::time::Duration;
 
+pub(crate) use self::error::MatchError;
 use self::worker::{Finished, Worker};
 use super::folder::{Claim, Folder, Manifest};
 use super::live::Live;
@@ -20,33 +22,11 @@ use super::report::Tally;
 use super::schedule::Fixture;
 use super::shard::{Shard, partner_of};
 use crate::files::FileError;
-use crate::rules::{MoveError, Player};
-use crate::study::BalanceError;
+use crate::rules::Player;
 
 /// A scheduler signals a job's processes one by one, so an engine may die this long before
 /// the referee hears.
 const SIGNAL_LAG: Duration = Duration::from_secs(2);
-
-/// Why a match stopped early. The games finished by then are on disk.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum MatchError {
-    #[error("the match was interrupted")]
-    Interrupted,
-    #[error("engine {0:?} {1}")]
-    Engine(String, String),
-    #[error("engine {0:?} did not answer at start-up: check its dialect, or raise --startup-limit")]
-    Silent(String),
-    #[error("no engine lists the command {0:?} that --note names")]
-    Unlisted(String),
-    #[error("an opening cannot be played: {0}")]
-    Opening(MoveError),
-    #[error(transparent)]
-    Balance(#[from] BalanceError),
-    #[error("cannot start a worker: {0}")]
-    Worker(std::io::Error),
-    #[error(transparent)]
-    Folder(#[from] FileError),
-}
 
 /// The games still to be handed out.
 struct Queue<'a> {

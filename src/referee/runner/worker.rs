@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::MatchError;
+use super::error::MatchError;
 use crate::notation::{GameResult, GameTree, NodeId, RecordInfo, WinBy, move_word};
 use crate::referee::arbiter::{Arbiter, Ending, Stop};
 use crate::referee::client::{self, Client};
@@ -162,7 +162,7 @@ impl<'a> Worker<'a> {
         let (names, opening) = (by_color(&arbiter.game, seats), arbiter.game.opening());
         let detail = ending.winner.zip(ending.detail.as_ref());
         let moves = arbiter.game.moves().map(|played| move_word(played.point));
-        let [black, white] = by_color(&arbiter.game, arbiter.clocks).map(|clock| clock.used());
+        let [black, white] = by_color(&arbiter.game, arbiter.clocks).map(|clock| clock.used);
         let record = GameRecord {
             id: Some(fixture.id),
             black: names[Color::Black].clone(),

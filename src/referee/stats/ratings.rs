@@ -1,6 +1,8 @@
 //! Ratings fitted to all games together: the Bradley-Terry model by maximum likelihood, with a
 //! draw as half a win, as in Ordo.
 
+use nalgebra::{DMatrix, DVector};
+
 use super::Z95;
 
 const ELO_PER_NAT: f64 = 400.0 / std::f64::consts::LN_10;
@@ -76,14 +78,15 @@ pub(crate) fn fit(count: usize, encounters: &[Encounter], anchor: Option<usize>)
         encounter.counts[1] += u64::from(is_padded);
     }
     let is_free = |player: usize| linked[player] && player != origin;
-    let (ratings, information) = maximise(count, &encounters, is_free);
+    let (ratings, covariance) = maximise(count, &encounters, is_free);
     let members = linked.iter().filter(|&&is_linked| is_linked).count() as f64;
     let share = f64::from(anchor.is_none()) / members;
     let zero = share * ratings.iter().sum::<f64>();
     let dispersion = dispersion(&encounters, &ratings);
     let rate = |player: usize| {
         let weight = |other| f64::from(is_free(other)) * (f64::from(other == player) - share);
-        let variance = information.variance((0..count).map(weight).collect());
+        let weights = DVector::from_iterator(count, (0..count).map(weight));
+        let variance = weights.dot(&(&covariance * &weights));
         let error = Z95 * (dispersion * variance).sqrt();
         (ELO_PER_NAT * (ratings[player] - zero), ELO_PER_NAT * error)
     };
@@ -94,36 +97,37 @@ pub(crate) fn fit(count: usize, encounters: &[Encounter], anchor: Option<usize>)
     }
 }
 
-/// The likeliest ratings in nats, and their Fisher information. Those not free stay at 0.
+/// The likeliest ratings in nats, and their covariance. Those not free stay at 0.
 fn maximise(
     count: usize,
     encounters: &[Encounter],
     is_free: impl Fn(usize) -> bool,
-) -> (Vec<f64>, Cholesky) {
+) -> (Vec<f64>, DMatrix<f64>) {
     let (mut ratings, mut steps) = (vec![0.0; count], 0);
     loop {
-        let (mut gradient, mut matrix) = (vec![0.0; count], vec![vec![0.0; count]; count]);
+        let (mut gradient, mut matrix) = (DVector::zeros(count), DMatrix::zeros(count, count));
         for encounter in encounters {
             let ([a, b], expected) = (encounter.players, encounter.expected(&ratings));
             let surplus = encounter.points() - encounter.games() * expected;
             let weight = encounter.games() * expected * (1.0 - expected);
             for (own, other, surplus) in [(a, b, surplus), (b, a, -surplus)] {
                 gradient[own] += surplus * f64::from(is_free(own));
-                matrix[own][own] += weight;
-                matrix[own][other] -= weight * f64::from(is_free(own) && is_free(other));
+                matrix[(own, own)] += weight;
+                matrix[(own, other)] -= weight * f64::from(is_free(own) && is_free(other));
             }
         }
         for fixed in (0..count).filter(|&player| !is_free(player)) {
-            matrix[fixed][fixed] = 1.0;
+            matrix[(fixed, fixed)] = 1.0;
         }
-        let information = Cholesky::of(matrix);
-        let step = information.solve(gradient);
-        let longest = step.iter().fold(0.0, |most, step| step.abs().max(most));
+        let information = nalgebra::Cholesky::new_with_substitute(matrix, f64::EPSILON);
+        let information = information.expect("a positive substitute cannot fail");
+        let step: DVector<f64> = information.solve(&gradient);
+        let longest = step.amax();
         steps += 1;
         if longest < 1e-7 || steps == MAX_STEPS {
-            return (ratings, information);
+            return (ratings, information.inverse());
         }
-        for (rating, step) in ratings.iter_mut().zip(step) {
+        for (rating, step) in ratings.iter_mut().zip(&step) {
             *rating += step * (MAX_STEP / longest).min(1.0);
         }
     }
@@ -141,54 +145,6 @@ fn dispersion(encounters: &[Encounter], ratings: &[f64]) -> f64 {
         undrawn += encounter.games() * expected * (1.0 - expected);
     }
     seen / undrawn
-}
-
-/// A positive definite matrix as L times its transpose: the rows of L, up to the diagonal.
-struct Cholesky(Vec<Vec<f64>>);
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
-impl Cholesky {
-    fn of(matrix: Vec<Vec<f64>>) -> Cholesky {
-        let mut factor = Cholesky(Vec::new());
-        for (index, mut row) in matrix.into_iter().enumerate() {
-            let diagonal = row[index];
-            row.truncate(index);
-            let mut row = factor.forward(row);
-            row.push((diagonal - dot(&row, &row)).max(f64::EPSILON).sqrt());
-            factor.0.push(row);
-        }
-        factor
-    }
-
-    /// The inverse of L, times `vector`.
-    fn forward(&self, mut vector: Vec<f64>) -> Vec<f64> {
-        for (i, row) in self.0.iter().enumerate() {
-            vector[i] = (vector[i] - dot(&row[..i], &vector)) / row[i];
-        }
-        vector
-    }
-
-    fn solve(&self, vector: Vec<f64>) -> Vec<f64> {
-        let mut vector = self.forward(vector);
-        for (i, row) in self.0.iter().enumerate().rev() {
-            let value = vector[i] / row[i];
-            vector
-                .iter_mut()
-                .zip(row)
-                .for_each(|(x, l)| *x -= l * value);
-            vector[i] = value;
-        }
-        vector
-    }
-
-    /// The variance of a weighted sum, if the matrix is the inverse of the covariance.
-    fn variance(&self, weights: Vec<f64>) -> f64 {
-        let scaled = self.forward(weights);
-        dot(&scaled, &scaled)
-    }
 }
 
 #[cfg(test)]

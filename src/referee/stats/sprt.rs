@@ -11,20 +11,13 @@ const EMPTY_BUCKET: f64 = 0.001;
 /// The scale on which the hypotheses are stated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
+#[derive(strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Model {
     /// Ordinary Elo, a function of the score
     Logistic,
     /// The score's lead in standard deviations
     Normalized,
-}
-
-impl Model {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Model::Logistic => "logistic",
-            Model::Normalized => "normalized",
-        }
-    }
 }
 
 /// The hypothesis that a test has accepted.

@@ -2,32 +2,33 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::spsa::Values;
-use crate::files::{self, FileError, Kind};
+use crate::files::{self, FileError, JsonFormat, Kind};
 use crate::notation::game_name;
 use crate::referee::folder::lock;
 use crate::rules::Rules;
 
 const FILE: &str = "tune.json";
-const FORMAT: &str = "inarow-tune";
-const VERSION: u32 = 1;
+const NAME: &str = "inarow-tune";
+const FORMAT: JsonFormat = JsonFormat {
+    name: Some(NAME),
+    version: 1,
+    what: "a tuning run",
+};
 const MAX_MIB: usize = 1;
-
-#[derive(Deserialize)]
-struct Format {
-    format: String,
-    version: u32,
-}
+/// The constants of release 0.2.0 that have another name now, or are gone.
+const RETIRED: [(&str, Option<&str>); 3] = [
+    ("distrust", Some("value_weight")),
+    ("refutation_share", None),
+    ("renju_bias", None),
+];
 
 #[derive(Serialize, Deserialize)]
 struct Saved {
-    format: String,
-    version: u32,
     game: String,
     pairs: u64,
     values: BTreeMap<String, f32>,
@@ -47,9 +48,9 @@ impl State {
     /// The files that a run writes in `folder`.
     pub(crate) fn outputs(folder: &Path) -> Vec<(PathBuf, Kind)> {
         let kind = Kind {
-            name: "a tuning run",
+            name: FORMAT.what,
             ending: None,
-            holds: |path| files::is_json_with(path, FORMAT),
+            holds: |path| files::is_json_with(path, NAME),
         };
         vec![(folder.join(FILE), kind)]
     }
@@ -63,25 +64,19 @@ impl State {
             path: folder.join(FILE),
             _lock: lock(folder)?,
         };
-        let resumed = match files::read(&state.path, MAX_MIB) {
-            Ok(bytes) => state.resume(&bytes),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-            Err(error) => Err(error.to_string()),
-        };
-        resumed.map_err(|cause| FileError::at(&state.path, cause))?;
+        if let Some(saved) = FORMAT.load(&state.path, MAX_MIB)? {
+            state
+                .resume(saved)
+                .map_err(|cause| FileError::at(&state.path, cause))?;
+        }
         Ok(state)
     }
 
-    fn resume(&mut self, bytes: &[u8]) -> Result<(), String> {
-        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-        let invalid = |error| format!("not a tuning run: {error}");
-        let Format { format, version } = serde_json::from_str(&text).map_err(invalid)?;
-        if (format.as_str(), version) != (FORMAT, VERSION) {
-            return Err(format!(
-                "it is {format:?} version {version}; this program reads {FORMAT:?} version {VERSION}"
-            ));
+    fn resume(&mut self, mut saved: Saved) -> Result<(), String> {
+        for (old, new) in RETIRED {
+            let value = saved.values.remove(old);
+            saved.values.extend(new.map(str::to_owned).zip(value));
         }
-        let saved: Saved = serde_json::from_str(&text).map_err(invalid)?;
         let names: Vec<&str> = saved.values.keys().map(String::as_str).collect();
         let is_saved = self.values.iter().all(|(p, _)| names.contains(&p.name));
         if saved.game != self.game || !is_saved || names.len() != self.values.len() {
@@ -98,14 +93,10 @@ impl State {
     pub(super) fn save(&self) -> Result<(), FileError> {
         let values = self.values.iter();
         let saved = Saved {
-            format: FORMAT.to_owned(),
-            version: VERSION,
             game: self.game.clone(),
             pairs: self.pairs,
             values: values.map(|(p, x)| (p.name.to_owned(), *x)).collect(),
         };
-        let text = serde_json::to_string_pretty(&saved).map_err(io::Error::from);
-        let written = text.and_then(|text| files::replace(&self.path, (text + "\n").as_bytes()));
-        written.map_err(|error| FileError::at(&self.path, error))
+        FORMAT.save(&self.path, saved)
     }
 }

@@ -291,7 +291,7 @@ fn every_defence_holds_in_the_maker_breaker_game() {
             let mut means = Means {
                 frame: &frame,
                 tt: &table,
-                scribe: None,
+                writer: None,
                 meter: &mut meter,
                 until: u64::MAX,
             };

@@ -8,7 +8,7 @@ use super::*;
 use crate::notation::{GameTree, NodeId, move_word};
 use crate::proof::{LEMMA_MIB, ProofError, Verified, verify};
 use crate::rules::Game;
-use crate::search::{Hunt, Only};
+use crate::search::{Only, ShortestWin};
 
 fn certificate(solver: &mut Solver, position: &Position) -> String {
     let value = solve(solver, position, None).value.unwrap();
@@ -206,7 +206,7 @@ fn only_finds_its_own_kind_of_win_and_its_line_is_no_longer_than_it_says() {
     let vcf = played(Rules::RENJU, "H8 H9 M8 K9 G7 M9 J7 K7 N7 K6 F6 L6 J6 E5");
     let only = |position, only| {
         let solver = &mut solver(16, 1);
-        let (solution, Hunt { turns, .. }) =
+        let (solution, ShortestWin { turns, .. }) =
             solver.solve_only(position, only, order(Some(100_000)));
         assert_eq!(solution.value, turns.map(|_| Value::Win));
         let line = turns.map(|_| solver.main_line(position, order(None)).unwrap());

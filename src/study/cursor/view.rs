@@ -69,7 +69,7 @@ impl Cursor {
         for note in tree.notes(self.node) {
             match note {
                 Note::Label(point, text) => drop(labels.insert(point.to_string(), text)),
-                Note::Mark(point, shape) => drop(marks.insert(point.to_string(), shape.name())),
+                Note::Mark(point, shape) => drop(marks.insert(point.to_string(), shape.into())),
                 _ => {}
             }
         }

@@ -33,7 +33,7 @@ impl TurnReview {
         tree.set_comment(node, &text);
         variation::replace(tree, self);
         // What an earlier review wrote gives way. A person's judgement stays.
-        let earlier = values(tree, node, OWN_MARK).next().and_then(named);
+        let earlier = tree.properties(node, OWN_MARK).next().and_then(named);
         tree.retain_notes(node, |note| {
             !matches!(note, Note::Other(WIN_RATE | OWN_MARK, _))
                 && Some(note) != earlier.map(judgement)
@@ -65,8 +65,10 @@ pub(in crate::study) struct Annotation {
 
 impl Annotation {
     pub(in crate::study) fn of(tree: &GameTree, node: NodeId) -> Annotation {
-        let percent = values(tree, node, WIN_RATE).find_map(|text| text.parse::<f32>().ok());
-        let mut own = values(tree, node, OWN_MARK);
+        let percent = tree
+            .properties(node, WIN_RATE)
+            .find_map(|text| text.parse::<f32>().ok());
+        let mut own = tree.properties(node, OWN_MARK);
         Annotation {
             win_rate: percent
                 .filter(|p| (0.0..=100.0).contains(p))
@@ -76,17 +78,6 @@ impl Annotation {
             has_own_comment: comment::has_own_text(&tree.comment(node)),
         }
     }
-}
-
-pub(super) fn values<'a>(
-    tree: &'a GameTree,
-    node: NodeId,
-    name: &'a str,
-) -> impl Iterator<Item = &'a str> {
-    tree.notes(node).filter_map(move |note| match note {
-        Note::Other(found, value) if found == name => Some(value),
-        _ => None,
-    })
 }
 
 fn named(name: &str) -> Option<Mark> {

@@ -14,7 +14,6 @@ use crate::engine::Verdict;
 use crate::notation::{NodeId, move_word, move_words};
 use crate::rules::{Color, Move, Position};
 pub(super) use annotate::Annotation;
-pub(crate) use html::Page;
 pub(crate) use report::Report;
 pub use reviewer::{ReviewError, Reviewer};
 
@@ -22,10 +21,11 @@ pub use reviewer::{ReviewError, Reviewer};
 const EVEN: f32 = 0.15;
 
 /// What is wrong with a turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[serde(rename_all = "snake_case")]
+#[derive(strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Mark {
     /// It gave up 0.1 of the expected score or more.
     Inaccuracy,
@@ -47,12 +47,7 @@ impl Mark {
 
     /// `inaccuracy`, `mistake`, `blunder` or `missed-win`.
     pub fn name(self) -> &'static str {
-        match self {
-            Mark::Inaccuracy => "inaccuracy",
-            Mark::Mistake => "mistake",
-            Mark::Blunder => "blunder",
-            Mark::MissedWin => "missed-win",
-        }
+        self.into()
     }
 
     fn words(self) -> String {

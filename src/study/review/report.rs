@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use serde::Serialize;
 
 use super::{Mark, Review, TurnReview, percent, words};
-use crate::notation::{GameTree, game_name, move_words, printable};
+use crate::notation::{GameTree, game_and_board, game_name, move_words, printable};
 use crate::rules::Color;
 
 /// Of the JSON's format.
@@ -103,12 +103,7 @@ impl Report<'_> {
                 "" => String::new(),
                 file => format!("{file}, game {}", self.number),
             },
-            format!(
-                "{} on {}x{}",
-                game_name(rules),
-                rules.width(),
-                rules.height()
-            ),
+            game_and_board(rules),
             info.event.clone(),
             info.date.clone(),
             result.unwrap_or_default(),

@@ -78,13 +78,12 @@ impl Reviewer {
             }
         }
         let fallback = (!effort.is_limited()).then_some(DEFAULT_NODES);
-        let limits = Query {
-            time: effort.time,
-            nodes: effort.nodes.or(fallback),
-            ..Query::default()
-        };
         Ok(Reviewer {
-            effort: limits,
+            effort: Query {
+                time: effort.time,
+                nodes: effort.nodes.or(fallback),
+                ..Query::default()
+            },
             turns,
             judged: VecDeque::new(),
             changed: 0,

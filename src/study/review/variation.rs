@@ -1,7 +1,6 @@
 //! A marked turn's better line as a variation, which the next review takes out again.
 
 use super::TurnReview;
-use super::annotate::values;
 use crate::notation::{GameTree, NodeId, Note, move_word, parse_move};
 
 /// A private property of the marked turn with two values: the better line, and how many of
@@ -68,7 +67,7 @@ fn fork(tree: &GameTree, first: NodeId) -> Option<NodeId> {
 
 /// Takes out the added nodes from the last one back, as far as a person has left them alone.
 fn prune(tree: &mut GameTree, first: NodeId, last: NodeId) -> Option<()> {
-    let [line, added] = *values(tree, last, ADDED).collect::<Vec<_>>() else {
+    let [line, added] = *tree.properties(last, ADDED).collect::<Vec<_>>() else {
         return None;
     };
     let follow = |from: NodeId, word: &str| {

@@ -10,15 +10,17 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::eval::Weights;
-use crate::files::{self, FileError, Kind};
+use crate::files::{self, FileError, JsonFormat, Kind};
 use crate::journal::{self, Journal};
 use crate::notation::game_name;
 use crate::rules::Rules;
-use crate::train::data::Format;
 use crate::train::shard;
 
-const FORMAT: &str = "inarow-loop";
-pub(super) const VERSION: u32 = 1;
+pub(super) const FORMAT: JsonFormat = JsonFormat {
+    name: Some("inarow-loop"),
+    version: 1,
+    what: "the state of a training loop",
+};
 const STATE: &str = "loop.json";
 const LOG: &str = "log.jsonl";
 const GAMES: &str = "games";
@@ -44,8 +46,6 @@ pub(crate) struct Spent {
 
 #[derive(Serialize, Deserialize)]
 struct State {
-    format: String,
-    version: u32,
     #[serde(flatten)]
     settings: Settings,
     #[serde(flatten)]
@@ -57,7 +57,7 @@ struct State {
 /// A line of the log.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Generation {
-    pub(crate) version: u32,
+    pub(crate) version: u64,
     pub(crate) generation: u64,
     /// The games that the run has played so far, tests included.
     pub(crate) games: u64,
@@ -119,14 +119,6 @@ pub(crate) fn files_in(folder: &Path) -> Vec<(PathBuf, Kind)> {
         .collect()
 }
 
-fn read_state(path: &Path) -> Result<State, String> {
-    let bytes = files::read(path, STATE_MIB).map_err(|error| error.to_string())?;
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    let found: Format = journal::parse(&text)?;
-    found.check(FORMAT, VERSION, "not the state of a training loop")?;
-    journal::parse(&text)
-}
-
 impl Folder {
     /// Opens or creates the folder. `settle` is given the settings that it holds, if any,
     /// and returns those of the run.
@@ -136,13 +128,12 @@ impl Folder {
         settle: impl FnOnce(Option<Settings>) -> Result<Settings, String>,
     ) -> Result<Folder, FileError> {
         let (state_path, log_path) = (path.join(STATE), path.join(LOG));
-        let lock = files::lock(&path.join("loop.lock")).map_err(|e| FileError::at(path, e))?;
-        let lock = lock.ok_or_else(|| FileError::at(path, "another process is training in it"))?;
-        let old = state_path
-            .exists()
-            .then(|| read_state(&state_path))
-            .transpose();
-        let old = old.map_err(|cause| FileError::at(&state_path, cause))?;
+        let lock = files::lock(
+            &path.join("loop.lock"),
+            path,
+            "another process is training in it",
+        )?;
+        let old: Option<State> = FORMAT.load(&state_path, STATE_MIB)?;
         let settings = settle(old.as_ref().map(|old| old.settings.clone()));
         let settings = settings.map_err(|cause| FileError::at(path, cause))?;
         let mut log: Vec<Generation> = Vec::new();
@@ -155,13 +146,11 @@ impl Folder {
             Ok(())
         })?;
         let state = old.unwrap_or(State {
-            format: FORMAT.to_owned(),
-            version: VERSION,
             settings,
             spent: Spent::default(),
             shards: BTreeMap::new(),
         });
-        save(&state_path, &state)?;
+        FORMAT.save(&state_path, &state)?;
         for name in [GAMES, NETWORKS] {
             fs::create_dir_all(path.join(name)).map_err(|error| FileError::at(path, error))?;
         }
@@ -185,7 +174,7 @@ impl Folder {
 
     pub(super) fn save(&mut self, spent: Spent) -> Result<(), FileError> {
         self.state.spent = spent;
-        save(&self.path.join(STATE), &self.state)
+        FORMAT.save(&self.path.join(STATE), &self.state)
     }
 
     /// The generation that is being made, from 1.
@@ -290,9 +279,4 @@ impl Folder {
         }
         Ok(())
     }
-}
-
-fn save(path: &Path, state: &State) -> Result<(), FileError> {
-    let text = serde_json::to_string_pretty(state).expect("its keys are text") + "\n";
-    files::replace(path, text.as_bytes()).map_err(|error| FileError::at(path, error))
 }

@@ -3,7 +3,6 @@
 //! While one thread fits, the others play on.
 
 mod folder;
-mod stage;
 mod window;
 
 use std::path::{Path, PathBuf};
@@ -12,16 +11,16 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use folder::{Folder, Settings, Spent, VERSION};
+use folder::{FORMAT, Folder, Settings, Spent};
 pub(crate) use folder::{Generation, files_in};
-use stage::Stage;
 use window::Window;
 
-use super::selfplay::on_threads;
+use super::stage::{Stage, on_threads};
 use super::{Fit, Schedule, SelfPlay};
 use crate::eval::Weights;
 use crate::files::FileError;
 use crate::notation::game_name;
+use crate::referee::shard::Shard;
 use crate::referee::stats::Estimate;
 use crate::rules::{Rules, zobrist};
 use crate::usage::cpu_time;
@@ -322,7 +321,7 @@ impl<'a> Run<'a> {
             };
             runs.push((run, self.folder().shard(name, index, &boards[0])));
         }
-        Stage::open(runs)
+        Stage::open(runs, Shard::WHOLE)
     }
 
     fn play_one(
@@ -413,7 +412,7 @@ fn judged(previous: &Generation, pairs: [u64; 5]) -> Generation {
     let promoted = Estimate::of(&pairs).los.is_some_and(|los| los >= EVIDENCE);
     let counted = f64::from(promoted);
     Generation {
-        version: VERSION,
+        version: FORMAT.version,
         generation: previous.generation + 1,
         elo: previous.elo + counted * gain,
         error: previous.error.hypot(counted * error),

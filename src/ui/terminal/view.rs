@@ -2,7 +2,7 @@
 
 use super::Symbol;
 use super::entry::has_cell_numbers;
-use crate::notation::{Diagram, choice_text, game_name, move_words, vertices};
+use crate::notation::{Diagram, choice_text, game_and_board, move_words, vertices};
 use crate::rules::{Choice, Color, Game, Outcome, Point, Position, Rules, WinRule};
 
 /// Of a terminal.
@@ -181,20 +181,16 @@ pub(super) fn choices(game: &Game) -> String {
 
 /// The game's name and its rules in brief.
 pub(super) fn summary(rules: &Rules) -> String {
-    let (name, k) = (game_name(rules), rules.k());
+    let (name, k) = (game_and_board(rules), rules.k());
     let goal = match rules.win_rule() {
-        WinRule::Overline => format!("get {k} in a row"),
-        WinRule::Exact => format!("get exactly {k} in a row"),
+        WinRule::Overline | WinRule::CaroOverline => format!("get {k} in a row"),
+        WinRule::Exact | WinRule::Caro => format!("get exactly {k} in a row"),
         WinRule::Renju => format!(
             "get {k} in a row.\nBlack may not make a double three, a double four or an overline"
         ),
     };
-    let mut text = format!(
-        "This is {name} on {}x{}: {goal}.",
-        rules.width(),
-        rules.height()
-    );
-    if rules.is_caro() {
+    let mut text = format!("This is {name}: {goal}.");
+    if rules.ends_block() {
         text += &format!("\nA line of {k} with an enemy stone at each end does not count.");
     }
     if (rules.p(), rules.q()) != (1, 1) {
@@ -253,13 +249,7 @@ pub(super) fn help(rules: &Rules) -> String {
         ("quit", "leave; so do Ctrl-C and Ctrl-D"),
     ];
     let row = |form: &str, meaning: &str| format!("\n  {form:<10} {meaning}");
-    let moves: String = moves
-        .iter()
-        .map(|(form, meaning)| row(form, meaning))
-        .collect();
-    let commands: String = commands
-        .iter()
-        .map(|(form, meaning)| row(form, meaning))
-        .collect();
+    let moves = String::from_iter(moves.iter().map(|(form, meaning)| row(form, meaning)));
+    let commands = String::from_iter(commands.map(|(form, meaning)| row(form, meaning)));
     format!("Moves:{moves}\nCommands:{commands}")
 }

@@ -18,9 +18,12 @@ pub(crate) use watch::watch;
 
 /// Serves until the process ends. Every engine starts with `options`.
 pub(crate) fn serve(listener: TcpListener, options: Options) -> io::Result<()> {
-    let engines = Engines::new(options).map_err(io::Error::other)?;
+    let engines = Engines::new(options);
     let gtp = get(socket::upgrade).with_state(engines);
-    run(listener, assets::router(assets::BOARD).route("/gtp", gtp))
+    run(
+        listener,
+        assets::router::<assets::Board>().route("/gtp", gtp),
+    )
 }
 
 fn run(listener: TcpListener, router: Router) -> io::Result<()> {

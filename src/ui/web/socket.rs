@@ -1,6 +1,5 @@
 //! GTP over a WebSocket: each text message holds whole lines, in either direction.
 
-use std::error::Error;
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::thread;
@@ -35,16 +34,12 @@ pub(super) struct Engines {
 
 impl Engines {
     /// No client may raise `threads` or `hash` above its value in `options`.
-    pub(super) fn new(options: Options) -> Result<Engines, Box<dyn Error + Send + Sync>> {
-        let sandbox = Sandbox {
-            max_threads: options.get("threads")?.parse()?,
-            max_hash_mb: options.get("hash")?.parse()?,
-        };
-        Ok(Engines {
+    pub(super) fn new(options: Options) -> Engines {
+        Engines {
+            protocol: Protocol::Gtp(Some(Sandbox::of(&options))),
             options,
-            protocol: Protocol::SandboxedGtp(sandbox),
             places: Arc::new(Semaphore::new(MAX_ENGINES)),
-        })
+        }
     }
 
     /// A new engine's input and output. It ends when they are dropped.

@@ -74,7 +74,7 @@ fn the_page_is_self_contained_and_names_stay_text() {
         .run("report out --html --sprt 0,5", &[])
         .succeeds()
         .stdout;
-    assert!(page.contains("&#60;script&#62;&#38;") && !page.contains("<script"));
+    assert!(page.contains("&lt;script&gt;&amp;") && !page.contains("<script"));
     assert!(!page.contains("http") && !page.contains("src="));
     assert!(page.contains("58.3% (30-20-10)") && page.contains("41.7% (20-30-10)"));
     assert_eq!(page.matches("<svg").count(), 2);

@@ -22,7 +22,7 @@ fn a_spectator_sees_the_standings_and_the_game_in_play_with_names_as_text() {
         stream.write_all(request.as_bytes()).unwrap();
         page.clear();
         stream.read_to_string(&mut page).unwrap();
-        page.contains("Game 3: &#60;b&#62;A (Black) against B") && page.contains("Black won: line")
+        page.contains("Game 3: &lt;b&gt;A (Black) against B") && page.contains("Black won: line")
     });
     assert!(page.contains("<table") && !page.contains("<b>"), "{page}");
     std::fs::remove_file(scratch.path("gate")).unwrap();

@@ -25,7 +25,7 @@ struct Builder<'a, 'd> {
 }
 
 /// The tree at the start of `text`, whose main line has made `draft`.
-pub(in crate::notation::record) fn build<'a>(
+pub(super) fn build<'a>(
     text: &'a str,
     draft: &mut Draft<'a>,
     rules: &Rules,

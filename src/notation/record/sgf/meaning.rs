@@ -1,5 +1,6 @@
 //! What the main line of an SGF record says of its game, in every dialect that programs write.
 
+use super::build::build;
 use super::ruleset::Ruleset;
 use super::syntax::{Property, Token, Tokens, unescape};
 use super::values::{MoveReader, is_resignation, point_list};
@@ -73,7 +74,7 @@ pub(in crate::notation::record) fn read(text: &str) -> Next<'_> {
 
 fn draft<'a>(text: &'a str, properties: &[Property<'a>]) -> Parsed<'a, Draft<'a>> {
     let mut draft = Draft::new(text);
-    draft.body = Body::Sgf(text);
+    draft.body = Body::Text(text, build);
     read_game(properties, &mut draft)?;
     let is_setup = |property: &&Property<'_>| named(&SETUPS, &property.name).is_some();
     if let Some(excess) = properties.iter().filter(is_setup).nth(MAX_SETUP_VALUES) {

@@ -10,9 +10,8 @@ mod syntax;
 mod values;
 mod write;
 
-pub(super) use build::build;
 pub(super) use meaning::read;
-pub(super) use syntax::{declared_charset, escape, find, find_bare, is_all};
+pub(super) use syntax::{declared_charset, find, find_bare, is_all};
 pub(super) use write::write;
 
 use crate::notation::Shape;

@@ -11,7 +11,7 @@ use nom::sequence::terminated;
 use nom::{IResult, Offset, Parser};
 
 use crate::notation::record::{Fault, Parsed};
-use crate::notation::{Charset, printable, quoted};
+use crate::notation::{Charset, quoted};
 
 /// One value of a property. A property with several values gives one of these for each.
 #[derive(Clone)]
@@ -211,18 +211,6 @@ impl<'a> Tokens<'a> {
         self.rest = after;
         Ok(Property { name, value })
     }
-}
-
-/// Text as a value that has no empty line, which would end a GTP reply.
-pub(in crate::notation::record) fn escape(text: &str) -> String {
-    let escape = |line: &str| match printable(line) {
-        line if line.trim().is_empty() => "\\ ".to_owned(),
-        line => line.trim_end().replace('\\', "\\\\").replace(']', "\\]"),
-    };
-    // A control character becomes a space, which the next reading would drop from either end.
-    let text = text.trim_matches(|c: char| c.is_whitespace() || c.is_control());
-    let lines: Vec<String> = text.lines().map(escape).collect();
-    lines.join("\n")
 }
 
 /// A value that is said to be escaped already, with only what would break the file changed.

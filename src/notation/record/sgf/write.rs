@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use super::syntax::{escape, mend};
+use super::syntax::mend;
 use super::{FOREIGN_RULES, MARKS, SETUPS, VERSION, VERSION_PROPERTY, ruleset};
+use crate::notation::text::sgf_escaped;
 use crate::notation::{GameTree, NodeId, Note};
 use crate::rules::{Color, Point};
 
@@ -151,8 +152,10 @@ fn info(tree: &GameTree) -> String {
         ("EV", &info.event),
         ("DT", &info.date),
     ];
-    let lines = lines.map(|(name, text)| (name, escape(&text.replace('\n', " "))));
-    let values = lines.into_iter().chain([("GC", escape(&info.comment))]);
+    let lines = lines.map(|(name, text)| (name, sgf_escaped(&text.replace('\n', " "))));
+    let values = lines
+        .into_iter()
+        .chain([("GC", sgf_escaped(&info.comment))]);
     properties(values.filter(|(_, value)| !value.is_empty()).collect())
 }
 
@@ -168,13 +171,13 @@ fn setup(tree: &GameTree, node: NodeId) -> String {
 
 fn notes(tree: &GameTree, node: NodeId) -> String {
     let point = |point| point_text(tree, point);
-    let comment = Some(escape(&tree.comment(node))).filter(|text| !text.is_empty());
+    let comment = Some(sgf_escaped(&tree.comment(node))).filter(|text| !text.is_empty());
     let mut values = Vec::from_iter(comment.map(|text| ("C", text)));
     values.extend(tree.is_bookmarked(node).then(|| ("HO", "1".to_owned())));
     let is_root = node == NodeId::ROOT;
     values.extend(tree.notes(node).filter_map(|note| match note {
         Note::Label(at, text) => {
-            let text = escape(&text.replace('\n', " ")).replace(':', "\\:");
+            let text = sgf_escaped(&text.replace('\n', " ")).replace(':', "\\:");
             Some(("LB", format!("{}:{text}", point(at))))
         }
         Note::Mark(at, shape) => {

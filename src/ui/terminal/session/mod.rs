@@ -1,8 +1,8 @@
 //! The conversation: one game after another, until the person leaves.
 
 mod history;
-mod opening;
 mod records;
+mod steps;
 
 use std::io;
 use std::path::PathBuf;
@@ -17,8 +17,6 @@ use super::{First, Preferences};
 use crate::engine::{Engine, MAX_LEVEL, Options, Setting, StrategyKind};
 use crate::notation::Provenance;
 use crate::rules::{Color, Foul, Game, MoveError, Player, Point};
-
-const THINKING: &str = "Thinking...";
 
 /// What follows an entry.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -215,14 +213,14 @@ impl Session {
             }
             Ok(Entry::Action(action)) => self.act(&action),
             Ok(Entry::Stones(points)) if !self.engine.game().opening().is_done() => {
-                self.act(&opening::action_of(self.engine.game().opening(), points))
+                self.act_with(points)
             }
             Ok(Entry::Stones(points)) => {
                 let played = self.engine.play(color, &points);
                 self.after_move(played.err())
             }
             Ok(Entry::Pass) => {
-                let passed = self.engine.pass(color);
+                let passed = self.engine.play_or_pass(color, &[]);
                 self.after_move(passed.err())
             }
             Ok(Entry::Undo) => self.undo(),
@@ -252,10 +250,8 @@ impl Session {
     /// Sets the level, which only the search has, or says what it is.
     fn level(&mut self, level: Option<&str>) -> io::Result<Next> {
         if let Some(level) = level {
-            let (set, search) = (
-                self.engine.set("level", level),
-                Setting::Strategy(StrategyKind::Search),
-            );
+            let set = Setting::parse("level", level).and_then(|level| self.engine.apply(level));
+            let search = Setting::Strategy(StrategyKind::Search);
             if let Err(error) = set.and_then(|()| self.engine.apply(search)) {
                 return self.tell(format!("Not changed: {error}."));
             }
@@ -267,26 +263,5 @@ impl Session {
         self.tell(format!(
             "The engine plays {player}. Levels go from 1 (beginner) to {MAX_LEVEL} (full)."
         ))
-    }
-
-    /// Asks an engine of its own, so that a weak opponent does not give weak advice
-    /// and a seeded game goes on as it would have without the hint.
-    fn hint(&mut self) -> io::Result<Next> {
-        let mut adviser = Engine::new(self.engine.options().clone());
-        for setting in [
-            Setting::Strategy(StrategyKind::Search),
-            Setting::Level(MAX_LEVEL),
-            Setting::Ponder(false),
-        ] {
-            adviser.apply(setting).map_err(io::Error::other)?;
-        }
-        adviser.load(self.engine.game().clone());
-        match self
-            .console
-            .during(THINKING, || opening::engine_step(&mut adviser))?
-        {
-            Ok((deed, reason)) => self.tell(format!("Hint: {deed}. {reason}")),
-            Err(error) => self.tell(format!("No hint: {error}.")),
-        }
     }
 }

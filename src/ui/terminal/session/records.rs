@@ -24,19 +24,18 @@ impl Session {
             white: name(Color::White).to_owned(),
             result: self.conceded.map(|concession| match concession {
                 Concession::Resignation(loser) => GameResult::Win(!loser, WinBy::Resignation),
-                Concession::Foul(..) => GameResult::Win(Color::White, WinBy::Forfeit),
+                Concession::Foul(..) => GameResult::FOUL,
             }),
             ..RecordInfo::default()
         }
     }
 
     fn tree(&self) -> GameTree {
-        let mut tree = GameTree::from_game(self.engine.game(), &self.info());
-        tree.inherit(&self.provenance);
-        if let Some(Concession::Foul(point, _)) = self.conceded {
-            tree.end_in_foul(point);
-        }
-        tree
+        let foul = match self.conceded {
+            Some(Concession::Foul(point, _)) => Some(point),
+            _ => None,
+        };
+        GameTree::of_board(self.engine.game(), &self.info(), &self.provenance, foul)
     }
 
     /// Uses an engine of its own, as a hint does.
@@ -97,7 +96,7 @@ impl Session {
         let before = *self.engine.game().rules();
         let options = self.engine.options();
         let file = Collection::open_in(path, options.charset());
-        let record = match file.and_then(|file| file.record_under(number, options.preset())) {
+        let record = match file.and_then(|file| file.record(number, options.preset())) {
             Ok(record) => record,
             Err(error) => return self.tell(format!("Not loaded: {error}")),
         };

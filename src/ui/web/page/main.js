@@ -1,25 +1,25 @@
 // Puts the page together.
 
-import { connectAnalysis, renderAnalysis } from "./analysis-card.js";
-import { Board } from "./board.js";
-import { connectControls } from "./controls.js";
-import { setText } from "./dom.js";
-import { connectFiles } from "./files.js";
-import { GamesDialog } from "./games-dialog.js";
-import { followLink } from "./link.js";
-import { MoveList } from "./move-list.js";
-import { showNotice } from "./notice.js";
-import { OpeningCard } from "./opening-card.js";
-import { renderPlay } from "./play-card.js";
-import { askQuestion } from "./question.js";
-import { Result } from "./result.js";
-import { connectReview, renderReview } from "./review-pane.js";
-import { connectShortcuts } from "./shortcuts.js";
-import { Sound } from "./sound.js";
-import { StudyPane } from "./study-pane.js";
+import { connectAnalysis, renderAnalysis } from "./study/analysis-card.js";
+import { Board } from "./board/board.js";
+import { connectControls } from "./play/controls.js";
+import { setText } from "./ui/dom.js";
+import { connectFiles } from "./storage/files.js";
+import { GamesDialog } from "./storage/games-dialog.js";
+import { followLink } from "./storage/link.js";
+import { MoveList } from "./study/move-list.js";
+import { showNotice } from "./ui/notice.js";
+import { OpeningCard } from "./play/opening-card.js";
+import { renderPlay } from "./play/play-card.js";
+import { askQuestion } from "./ui/question.js";
+import { Result } from "./play/result.js";
+import { connectReview, renderReview } from "./study/review-pane.js";
+import { connectShortcuts } from "./ui/shortcuts.js";
+import { Sound } from "./board/sound.js";
+import { StudyPane } from "./study/study-pane.js";
 import { Table } from "./table.js";
-import { Traffic } from "./traffic.js";
-import { TreeDiagram } from "./tree-diagram.js";
+import { Traffic } from "./engine/traffic.js";
+import { TreeDiagram } from "./study/tree-diagram.js";
 
 const sound = new Sound();
 const traffic = new Traffic();

@@ -1,11 +1,11 @@
 // The first game of a page: the one that it had before, or the one that the server's flags ask for.
 
-/** @import { OldGame, Store } from "./store.js" */
+/** @import { OldGame, Store } from "./storage/store.js" */
 /** @import { Table } from "./table.js" */
-import { utf8 } from "./base64.js";
-import { Refusal } from "./gtp.js";
-import { movesKey } from "./play.js";
-import { DEFAULTS } from "./store.js";
+import { utf8 } from "./engine/base64.js";
+import { Refusal } from "./engine/gtp.js";
+import { movesKey } from "./play/play.js";
+import { DEFAULTS } from "./storage/store.js";
 
 /**
  * @param {Table} table

@@ -1,19 +1,19 @@
 // Joins the engine, the open game and the things that can be done with them.
 
-/** @import { Answer } from "./question.js" */
-/** @import { Settings } from "./store.js" */
-import { Analysis } from "./analysis.js";
-import { Drill } from "./drill.js";
-import { Editor } from "./editor.js";
-import { Game } from "./game.js";
-import { Gtp } from "./gtp.js";
-import { Library } from "./library.js";
-import { Opening } from "./opening.js";
-import { Play } from "./play.js";
-import { Queue } from "./queue.js";
-import { Review } from "./review.js";
+/** @import { Answer } from "./ui/question.js" */
+/** @import { Settings } from "./storage/store.js" */
+import { Analysis } from "./study/analysis.js";
+import { Drill } from "./study/drill.js";
+import { Editor } from "./study/editor.js";
+import { Game } from "./engine/game.js";
+import { Gtp } from "./engine/gtp.js";
+import { Library } from "./storage/library.js";
+import { Opening } from "./play/opening.js";
+import { Play } from "./play/play.js";
+import { Queue } from "./engine/queue.js";
+import { Review } from "./study/review.js";
 import { start } from "./startup.js";
-import { DEFAULTS, Store } from "./store.js";
+import { DEFAULTS, Store } from "./storage/store.js";
 
 /**
  * @typedef {object} Listener

@@ -6,25 +6,21 @@ use std::sync::Arc;
 
 use axum::routing::get;
 
-use super::assets::{HTML, SCRIPT, STYLE, file};
+use super::assets::{Watch, file, router};
 use crate::notation::Picture;
 use crate::referee::live::Live;
 use crate::referee::report;
 
 /// Serves until the process ends.
 pub(crate) fn watch(listener: TcpListener, live: Arc<Live>) -> io::Result<()> {
-    let files = [
-        ("/", HTML, include_str!("index.html")),
-        ("/watch.js", SCRIPT, include_str!("watch.js")),
-        (
+    let fixed = |name, text| get(async move || file(name, text));
+    let router = router::<Watch>()
+        .route(
             "/icon.svg",
-            "image/svg+xml",
-            include_str!("../page/icon.svg"),
-        ),
-        ("/report.css", STYLE, report::STYLE),
-        ("/picture.css", STYLE, Picture::STYLE),
-    ];
-    let state = async move || file(HTML, live.to_string());
-    let router = super::assets::router(&files).route("/live", get(state));
+            fixed("icon.svg", include_str!("../page/icon.svg")),
+        )
+        .route("/report.css", fixed("report.css", report::STYLE))
+        .route("/picture.css", fixed("picture.css", Picture::STYLE))
+        .route("/live", get(async move || file("live.html", live.html().0)));
     super::run(listener, router)
 }

@@ -1,0 +1,82 @@
+// The dialog that asks for a game, an opening rule, an opponent, a level and a colour.
+
+/** @import { Table } from "../table.js" */
+import { byId, setText } from "../ui/dom.js";
+import { FULL_STRENGTH } from "./play.js";
+import { selectValue } from "./play-card.js";
+
+export class NewGameDialog {
+  #table;
+  #dialog = byId("chooser", HTMLDialogElement);
+  #form = byId("chooser-form", HTMLFormElement);
+
+  /** @param {Table} table */
+  constructor(table) {
+    this.#table = table;
+    this.#form.onchange = ({ target }) => {
+      if (target instanceof HTMLInputElement && target.name === "game") {
+        this.#field("width").value = this.#field("height").value = target.dataset.size ?? "";
+      }
+      this.#showFields();
+    };
+    this.#form.onsubmit = (event) => {
+      event.preventDefault();
+      if (table.outage) return setText("chooser-error", table.outage);
+      // The engine is the judge of which numbers make a game.
+      const done = (/** @type {string | undefined} */ refusal) => (refusal ? setText("chooser-error", refusal) : this.#dialog.close());
+      table.library.restart(this.#commands(), this.#players(), done);
+    };
+  }
+
+  open() {
+    const position = this.#table.game.shown?.position;
+    if (!position) return;
+    const { black, white } = this.#table.settings;
+    const engines = [white, black].filter((player) => player !== "person");
+    const [name, numbers] = position.game.split(":");
+    const [, , k, p = "1", q = "1"] = numbers?.match(/\d+/g) ?? [];
+    const values = {
+      ...(numbers ? { game: "custom", k, p, q } : { game: name }),
+      rule: this.#table.opening.view?.rule,
+      width: position.width,
+      height: position.height,
+      opponent: ["person", "engine", "itself"][engines.length],
+      color: white === "person" && black !== "person" ? "white" : "black",
+    };
+    for (const [field, value] of Object.entries(values)) this.#field(field).value = `${value}`;
+    selectValue("level", engines[0] ?? FULL_STRENGTH);
+    this.#showFields();
+    this.#dialog.showModal();
+    byId("chooser-start").focus({ preventScroll: true });
+  }
+
+  /** @param {string} name */
+  #field(name) {
+    return /** @type {HTMLInputElement} */ (this.#form.elements.namedItem(name));
+  }
+
+  #showFields() {
+    const opponent = this.#field("opponent").value;
+    byId("custom-fields", HTMLFieldSetElement).disabled = this.#field("game").value !== "custom";
+    this.#field("rule").disabled = ["connect6", "tictactoe"].includes(this.#field("game").value);
+    this.#field("level").disabled = opponent === "person";
+    this.#field("color").disabled = opponent !== "engine";
+    setText("chooser-error", "");
+  }
+
+  #commands() {
+    const [width, height, k, p, q] = ["width", "height", "k", "p", "q"].map((name) => Number(this.#field(name).value));
+    const game = this.#field("game").value;
+    const rule = `set opening-rule ${this.#field("rule").disabled ? "free" : this.#field("rule").value}`;
+    if (game === "custom") return [`game connect:${width},${height},${k},${p},${q}`, rule];
+    return [`game ${game}`, `boardsize ${width} ${height}`, rule];
+  }
+
+  #players() {
+    const [opponent, level, color] = ["opponent", "level", "color"].map((name) => this.#field(name).value);
+    if (opponent === "person") return { black: "person", white: "person" };
+    if (opponent === "itself") return { black: level, white: level };
+    const isBlack = color === "random" ? Math.random() < 0.5 : color === "black";
+    return isBlack ? { black: "person", white: level } : { black: level, white: "person" };
+  }
+}

@@ -1,0 +1,229 @@
+// Which game is open: new ones, files and earlier games. The open one is kept on the shelf.
+
+/** @import { Copy } from "../engine/game.js" */
+/** @import { Stored } from "./shelf.js" */
+/** @import { Settings } from "./store.js" */
+/** @import { Table } from "../table.js" */
+import { Refusal } from "../engine/gtp.js";
+import { Shelf } from "./shelf.js";
+import { counted, resultText } from "../ui/wording.js";
+
+/** The engine's own limit, checked here so that no larger file is read into memory. */
+const MAX_FILE_MIB = 128;
+
+/**
+ * @typedef {object} Listed a game of a file, as `tree_games` gives it
+ * @property {string} black
+ * @property {string} white
+ * @property {string | null} result
+ * @property {string} event
+ * @property {string} date
+ * @property {number} moves
+ * @property {boolean} [cut]
+ * @property {string} [error]
+ */
+
+/** @typedef {{ name: string, source: Copy["source"], games: Listed[] }} Collection */
+
+export class Library {
+  /** The open game's, on the shelf. */
+  id = "";
+  /** @type {Collection | undefined} The last file that held several games. */
+  collection;
+  /** @type {Stored | undefined} */
+  #stored;
+  /** @type {Copy | undefined} */
+  #storedCopy;
+  #table;
+
+  /** @param {Table} table */
+  constructor(table) {
+    this.#table = table;
+    this.shelf = new Shelf((message) => table.warn(message));
+  }
+
+  /**
+   * @param {string[]} commands those that choose the game; by default it stays the same
+   * @param {Partial<Settings>} [players]
+   * @param {(refusal?: string) => void} [done] takes the outcome, in place of a warning
+   */
+  restart(commands = this.#sameGame(), players = {}, done = undefined) {
+    const table = this.#table;
+    table.request(async () => {
+      for (const command of commands) await table.gtp.ask(command);
+      await table.game.capture(["tree_new"]);
+      await this.begin({ ...players, paused: false, pane: "play" });
+      done?.();
+    }, done);
+  }
+
+  #sameGame() {
+    const { shown } = this.#table.game;
+    if (!shown) return ["clear_board"];
+    const { game, width, height } = shown.position;
+    return [`game ${game}`, `boardsize ${width} ${height}`, `set opening-rule ${shown.tree.view.opening.rule}`];
+  }
+
+  /**
+   * Opens a record, or lists its games if it has several.
+   * @param {Blob} file
+   * @param {string} name
+   */
+  open(file, name) {
+    const table = this.#table;
+    const load = async () => {
+      if (file.size === 0) throw new Refusal("the file is empty");
+      if (file.size > MAX_FILE_MIB << 20) throw new Refusal(`it is over the limit of ${MAX_FILE_MIB} MiB`);
+      const buffer = await file.arrayBuffer().catch(() => Promise.reject(new Refusal("the file cannot be read")));
+      const source = new Uint8Array(buffer);
+      await table.game.upload(source);
+      /** @type {Listed[]} */
+      const games = JSON.parse(await table.gtp.ask("tree_games"));
+      if (games.every((game) => game.error)) throw new Refusal(games[0].error);
+      if (games.length === 1) return this.#offer(name, games[0], source);
+      this.collection = { name, source, games };
+      table.listener.listed();
+    };
+    this.#opening(name, load);
+  }
+
+  /** @param {number} number of a game of the collection, from 1 */
+  pick(number) {
+    const [{ collection }, name] = [this, `game ${number}`];
+    if (collection) this.#opening(name, () => this.#offer(name, collection.games[number - 1], collection.source, number));
+  }
+
+  /** @param {string} id of an earlier game */
+  reopen(id) {
+    this.#opening("that game", async () => {
+      if (!(await this.restore(id))) throw new Refusal("it is no longer stored in this browser");
+      this.#table.settings.paused = true;
+    });
+  }
+
+  /**
+   * @param {string} id
+   * @param {number[]} [path] by default, to the node of its last edit
+   * @returns {Promise<boolean>} whether the shelf has it
+   */
+  async restore(id, path) {
+    const stored = await this.shelf.get(id);
+    if (!stored) return false;
+    const { entry, source } = stored;
+    const copy = { source, opening: entry.opening, edits: entry.edits };
+    await this.#table.game.restore(copy, path ?? entry.path);
+    await this.#switchTo(stored, copy);
+    this.#table.play.reasons = new Map(entry.reasons);
+    return true;
+  }
+
+  /**
+   * Takes the engine's tree as another game, so that the one before stays as it was.
+   * @param {Partial<Settings>} settings
+   */
+  begin(settings) {
+    Object.assign(this.#table.settings, settings);
+    return this.#switchTo(undefined, undefined);
+  }
+
+  /** Stores the open game, if it has been edited. */
+  async keep() {
+    const { copy, shown } = this.#table.game;
+    if (!copy || !shown || copy === this.#storedCopy) return;
+    const { view, line, isBlank } = shown.tree;
+    const moves = line.filter((node) => node.move).length;
+    const entry = {
+      id: this.id,
+      revision: crypto.randomUUID(),
+      time: Date.now(),
+      title: `${view.title}, ${shown.position.width} × ${shown.position.height}`,
+      black: view.black,
+      white: view.white,
+      summary: [counted(moves, "move"), resultText(view.result)].filter(Boolean).join(" · "),
+      isBlank,
+      opening: copy.opening,
+      edits: copy.edits,
+      path: view.path,
+      reasons: [...this.#table.play.reasons],
+    };
+    this.#storedCopy = copy;
+    this.#stored = await this.shelf.put({ entry, source: copy.source }, this.#stored);
+    this.id = this.#stored.entry.id;
+  }
+
+  /**
+   * @param {Stored | undefined} stored
+   * @param {Copy | undefined} copy
+   */
+  async #switchTo(stored, copy) {
+    const left = this.#stored?.entry;
+    [this.#stored, this.#storedCopy, this.id] = [stored, copy, stored?.entry.id ?? crypto.randomUUID()];
+    this.#table.startAfresh();
+    // Another tab may have begun to play on the same empty board.
+    if (left?.isBlank && left.id !== this.id && (await this.shelf.get(left.id))?.entry.isBlank) await this.shelf.remove(left.id);
+  }
+
+  /**
+   * Loads a game. One that may be cut short replaces the board only if the person says so.
+   * @param {string} name
+   * @param {Listed} listed
+   * @param {Copy["source"]} source
+   * @param {number} [number]
+   */
+  async #offer(name, { cut, moves }, source, number) {
+    const load = () => this.#load(name, source, number);
+    if (!cut) return load();
+    const answer = { text: "Open what there is", act: () => this.#opening(name, load) };
+    this.#table.listener.ask("It may be cut short", `The end of ${name} is missing, after ${counted(moves, "move")} of its main line.`, [answer]);
+  }
+
+  /**
+   * Asks which game a record is of, if that is in doubt. The engine then takes later ones for the same.
+   * @param {string} name
+   * @param {Copy["source"]} source
+   * @param {number} [number]
+   * @returns {Promise<boolean>} whether it has asked
+   */
+  async #askGame(name, source, number) {
+    const { gtp, listener } = this.#table;
+    const choices = (await gtp.ask(`tree_choices ${number ?? 1}`)).split("\n").filter(Boolean);
+    const answers = choices.map((line) => {
+      const [game, ...title] = line.split(" ");
+      const load = () => gtp.ask(`game ${game}`).then(() => this.#load(name, source, number));
+      return { text: title.join(" "), act: () => this.#opening(name, load) };
+    });
+    if (answers.length > 0) listener.ask("Which game is it?", `The rules are not named in ${name}.`, answers);
+    return answers.length > 0;
+  }
+
+  /**
+   * @param {string} name
+   * @param {Copy["source"]} source
+   * @param {number} [number]
+   */
+  async #load(name, source, number) {
+    const { game } = this.#table;
+    let warnings;
+    try {
+      warnings = await game.open(source, number);
+    } catch (error) {
+      if (error instanceof Refusal && (await this.#askGame(name, source, number))) return;
+      throw error;
+    }
+    const isStudy = game.shown?.tree.view.nodes.some((node) => node.children > 1);
+    // A record is opened to be looked at, so the engine must not play on at once.
+    await this.begin({ paused: true, pane: isStudy ? "study" : "play" });
+    if (warnings) this.#table.warn(warnings.replaceAll("\n", "; "));
+  }
+
+  /**
+   * @param {string} name
+   * @param {() => Promise<unknown>} task
+   */
+  #opening(name, task) {
+    const table = this.#table;
+    const failed = (/** @type {string} */ cause) => table.warn(`Cannot open ${name}: ${cause.replace("cannot load file: ", "")}`);
+    if (table.outage) failed("the page is not connected to its engine");
+    table.request(() => table.during("Opening", task), failed);
+  }
+}
