@@ -1,5 +1,5 @@
 //! A file of every kind that a release stores, as it wrote it, in `tests/released`. What the
-//! browser stores is in `.ci/checks/browser/storage.js`.
+//! browser stores is opened by `.ci/checks/browser/storage.js`.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

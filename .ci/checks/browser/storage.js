@@ -1,6 +1,7 @@
 // What the browser keeps: earlier games, old storage, and storage that fails.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { scenario } from "./harness.js";
 
 scenario("New game and Open leave the unfinished game in the list", "--game gomoku", async (tab) => {
@@ -61,6 +62,28 @@ scenario("what the released page stored opens whole, and dark from the start", "
   await tab.click("#games");
   await tab.sees("#game-count", "2 games");
 }, { prepare: storeAsReleased });
+
+scenario("a game in the released database opens whole, as does its link", "--game renju", async (first, { visit, url }) => {
+  const released = JSON.parse(readFileSync(new URL("../../../tests/released/page.json", import.meta.url), "utf8"));
+  await first.page.evaluate(async ({ localStorage: items, indexedDB: { entries, sources } }) => {
+    const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    await result(indexedDB.deleteDatabase("inarow"));
+    const request = indexedDB.open("inarow", 1);
+    request.onupgradeneeded = () => {
+      const [listed, files] = ["entries", "sources"].map((name) => request.result.createObjectStore(name));
+      for (const [id, entry] of Object.entries(entries)) listed.put(entry, id);
+      for (const [id, text] of Object.entries(sources)) files.put(new TextEncoder().encode(text), id);
+    };
+    (await result(request)).close();
+    Object.assign(localStorage, items);
+  }, released);
+  await first.page.close();
+  const tab = await visit();
+  await tab.marked("stone", "H8 J9 G9 A1");
+  assert.match(await tab.saved("renju"), /PB\[One\]PW\[Two\];B\[hh\]C\[centre\];W\[ig\]\(;B\[gg\];W\[ao\]\)\(;B\[ii\]\)/);
+  await tab.press("Home");
+  await (await visit(`${url}${released.link}`)).marked("stone", "H8 J9 G9 A1");
+});
 
 scenario("empty boards and set-ups survive a reload, and unreadable storage is named", "--size 7x5", async (tab) => {
   await tab.reload();
