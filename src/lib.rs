@@ -28,6 +28,9 @@ mod journal;
 #[cfg(not(target_family = "wasm"))]
 mod usage;
 
+#[cfg(all(feature = "db", not(target_family = "wasm")))]
+mod db;
+
 mod proof;
 
 mod threat;

@@ -24,6 +24,8 @@ const LEADS: &[(&str, &str, &[&str])] = &[
     ("inarow report", "inarow report results", &["json", "html"]),
     ("inarow check", "inarow check session.gtp", &["engine", "bless", "timeout"]),
     ("inarow train loop", "inarow train loop --game mnk:9,9,5 --out run --time 3600", &["time", "generations", "from", "concurrency"]),
+    ("inarow db query", "inarow db query games.db H8 H9", &["game", "player", "json"]),
+    ("inarow db grow", "inarow db grow book.db --game renju --time 600", &["game", "time", "positions", "nodes"]),
     ("inarow bench", "", &[]),
 ];
 

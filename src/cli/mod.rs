@@ -5,6 +5,8 @@ mod bench;
 mod check;
 mod console;
 mod convert;
+#[cfg(feature = "db")]
+mod db;
 mod engine;
 mod games;
 mod help;
@@ -37,6 +39,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 #[derive(Parser)]
 #[command(name = "inarow", version, args_conflicts_with_subcommands = true)]
 #[command(override_usage = "inarow [OPTIONS | COMMAND]")]
+#[command(help_template = "{about}\n{usage-heading} {usage}\n\n{all-args}{after-help}")]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -59,6 +62,9 @@ enum Command {
     Analyze(analyze::Args),
     /// Convert game records between formats
     Convert(convert::Args),
+    /// Keep games, analyses and proofs by position
+    #[cfg(feature = "db")]
+    Db(db::Args),
     /// Prove the result of a position or of a whole small game
     Solve(solve::Args),
     /// Check a certificate that solve --proof has written
@@ -106,6 +112,8 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::Review(args)) => review::run(args),
         Some(Command::Analyze(args)) => analyze::run(args),
         Some(Command::Convert(args)) => convert::run(args),
+        #[cfg(feature = "db")]
+        Some(Command::Db(args)) => db::run(args),
         Some(Command::Solve(args)) => solve::run(args),
         Some(Command::Verify(args)) => verify::run(args),
         Some(Command::Match(args)) => matches::run(args),

@@ -30,7 +30,8 @@ mod tests {
 
     /// The arguments that name a file or a folder to read. Any other must be a [`Destination`].
     const INPUTS: &[&str] = &[
-        "book", "data", "file", "files", "folders", "from", "join", "openings", "record", "weights",
+        "book", "data", "database", "file", "files", "folders", "from", "join", "openings",
+        "record", "weights",
     ];
 
     /// The outputs of a command and of those below it that are not behind the guard.

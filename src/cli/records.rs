@@ -49,6 +49,8 @@ pub(super) struct Source<'a> {
     piped: Option<Vec<u8>>,
     file: Collection,
     number: Option<usize>,
+    /// Whether the command has the flag `--number`.
+    pub(super) offers_number: bool,
     preset: Preset,
 }
 
@@ -70,6 +72,7 @@ impl<'a> Source<'a> {
             piped,
             file,
             number: number.map(NonZeroUsize::get),
+            offers_number: true,
             preset: options.preset(),
         })
     }
@@ -134,7 +137,7 @@ impl<'a> Source<'a> {
         );
         if skipped > 0 {
             warnings.tell(&format!("{path}: {skipped} of {seen} games were skipped"));
-        } else if seen > 1 {
+        } else if seen > 1 && self.offers_number {
             let _ = writeln!(io::stderr(), "{path}: {seen} games; --number N picks one");
         }
         Ok(skipped)

@@ -19,6 +19,8 @@
 //! ```
 
 mod clock;
+#[cfg(all(feature = "db", not(target_family = "wasm")))]
+mod database;
 mod error;
 mod opening;
 mod options;
@@ -43,6 +45,8 @@ pub use crate::strategy::{Decision, Reason, ReasonKind, StrategyKind};
 pub use crate::threat::Threats;
 use clock::Clock;
 pub use clock::TimeControl;
+#[cfg(all(feature = "db", not(target_family = "wasm")))]
+pub(crate) use database::Kept;
 pub use error::EngineError;
 pub(crate) use options::{OPTIONS, OptionSpec, seconds, whole};
 pub use options::{OptionError, Options, Setting};

@@ -11,8 +11,8 @@ use crate::search::{Analysis, Limits, Observer, Request};
 /// The default does neither.
 #[derive(Default)]
 pub struct Watch<'a> {
-    stop: Option<&'a AtomicBool>,
-    observer: Option<Observer<'a>>,
+    pub(super) stop: Option<&'a AtomicBool>,
+    pub(super) observer: Option<Observer<'a>>,
 }
 
 impl<'a> Watch<'a> {

@@ -58,7 +58,7 @@ impl GameResult {
     }
 
     /// Reads a result as SGF, tables and C6 records spell it.
-    pub(super) fn parse(text: &str) -> Option<GameResult> {
+    pub(crate) fn parse(text: &str) -> Option<GameResult> {
         let text = text.trim().to_lowercase().replace(['–', '—'], "-");
         let (side, how) = text.split_once('+').unwrap_or((&text, ""));
         let winner = match side.trim_end_matches("wins").trim_end_matches("win").trim() {

@@ -9,6 +9,8 @@ mod game;
 mod lemmas;
 mod maker_breaker;
 mod reader;
+#[cfg(test)]
+mod tests;
 mod value;
 mod windows;
 

@@ -7,6 +7,9 @@ use super::{Point, PointSet, Rules};
 pub(crate) struct Symmetry(u8);
 
 impl Symmetry {
+    #[cfg(all(feature = "db", not(target_family = "wasm")))]
+    pub(crate) const IDENTITY: Symmetry = Symmetry(0);
+
     /// Eight for a square and four for any other rectangle, the identity first.
     pub(crate) fn all(rules: &Rules) -> impl ExactSizeIterator<Item = Symmetry> + use<> {
         let square = rules.width() == rules.height();

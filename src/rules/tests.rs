@@ -263,3 +263,84 @@ fn symmetries_are_distinct_and_stay_on_the_board() {
         assert_eq!(images.len(), count);
     }
 }
+
+#[test]
+fn a_dilated_set_has_the_square_around_each_member() {
+    let mut set: PointSet = points("C3 H8 K10").into_iter().collect();
+    set.remove(point("K10"));
+    let dilated = set.dilated(&[0b001, 0b000, 0b110]);
+    assert_eq!(Vec::from_iter(dilated.iter()), points("B2 C4 D4 G7 H9 J9"));
+}
+
+#[test]
+fn what_follows_from_each_win_rule() {
+    let exact = Rules::GOMOKU.with_win_rule(WinRule::Exact).unwrap();
+    let caro = Rules::GOMOKU.with_caro().unwrap();
+    for (rules, can_steal, ends_matter) in [
+        (Rules::GOMOKU, true, false),
+        (Rules::CONNECT6, false, false),
+        (Rules::RENJU, false, false),
+        (exact, false, true),
+        (caro, false, true),
+    ] {
+        assert_eq!(Position::new(rules).can_steal(), can_steal);
+        assert_eq!(rules.ends_matter(), ends_matter);
+        assert!(!played(rules, "H8 J9").can_steal());
+        let small = rules.with_size(9, 9).unwrap();
+        assert_eq!(small.same_game(&Rules::GOMOKU), rules == Rules::GOMOKU);
+    }
+}
+
+#[test]
+fn a_foul_is_listed_and_named_and_one_stone_can_overrule_it() {
+    let position = arranged(Rules::RENJU, "F8 G8 H6 H7", "", Black);
+    assert_eq!(position.forbidden_points(), points("H8"));
+    let foul = position.foul_at(point("H8")).unwrap();
+    assert_eq!(foul.to_string(), "double three");
+    let (black, empty) = (position.stones(Black), position.empty());
+    let overruling = renju::overruling(black, &empty, point("H8"), White);
+    assert_eq!(Vec::from_iter(overruling.iter()), points("H5 E8 J8 H9"));
+}
+
+#[test]
+fn a_point_can_become_a_foul_only_with_room_for_two_fives_or_a_six() {
+    for (white, expected) in [
+        ("", true),
+        ("A6 F1 B2", true),
+        ("A6 B1 B2", false),
+        ("A7 B1 B2", true),
+        ("A5 E1 E5", false),
+    ] {
+        let white = points(white).into_iter().collect();
+        let found = renju::could_become_foul(&Rules::RENJU, &white, point("A1"));
+        assert_eq!(found, expected, "{white:?}");
+    }
+}
+
+#[test]
+fn a_turn_ends_with_its_last_stone_or_when_the_other_colour_moves() {
+    let mut game = Game::new(Rules::CONNECT6);
+    game.set_free_order(true);
+    for (color, stones) in [
+        (Black, "A1"),
+        (White, "C1"),
+        (Black, "E1 G1"),
+        (Black, "J1"),
+    ] {
+        game.play(color, &points(stones)).unwrap();
+        assert_eq!(game.last_turn(), points(stones));
+        assert_eq!(game.position().turn_length(), 2);
+    }
+}
+
+#[test]
+fn applied_moves_name_an_opening_in_renju_alone() {
+    for (rules, name) in [(Rules::RENJU, Some("D4 Kagetsu")), (Rules::GOMOKU, None)] {
+        let mut game = Game::new(rules);
+        for point in points("H8 H9 J9").into_iter().map(Some) {
+            let color = game.position().to_move();
+            game.apply(Move { color, point }).unwrap();
+        }
+        assert_eq!(game.opening_name(), name);
+    }
+}

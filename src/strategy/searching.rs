@@ -200,3 +200,21 @@ fn decision(position: &Position, finding: Finding, found: Found) -> Decision {
         analysis: Some(found.analysis),
     }
 }
+
+impl Decision {
+    /// That of an earlier search, whose `turn` must be legal in `position`.
+    #[cfg(all(feature = "db", not(target_family = "wasm")))]
+    pub(crate) fn recalled(
+        position: &Position,
+        turn: Vec<Point>,
+        analysis: crate::search::Analysis,
+    ) -> Decision {
+        let forced = false;
+        let found = Found {
+            turn,
+            analysis,
+            forced,
+        };
+        decision(position, finding(position, &found), found)
+    }
+}

@@ -19,10 +19,14 @@
 //! ```
 
 mod cursor;
+#[cfg(all(feature = "db", not(target_family = "wasm")))]
+mod grow;
 mod openings;
 mod review;
 
 pub(crate) use cursor::Cursor;
+#[cfg(all(feature = "db", not(target_family = "wasm")))]
+pub(crate) use grow::{Grower, Growth};
 pub(crate) use openings::{BalanceError, Balancer};
 pub(crate) use review::Report;
 pub use review::{Mark, Review, ReviewError, Reviewer, TurnReview};

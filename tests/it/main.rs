@@ -3,6 +3,8 @@
 mod analyze;
 mod bench;
 mod convert;
+#[cfg(feature = "db")]
+mod db;
 mod formats;
 mod layout;
 mod library;

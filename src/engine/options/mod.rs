@@ -29,6 +29,8 @@ pub struct Options {
     /// It always fits `rules`.
     opening_rule: OpeningRule,
     pub(super) book: Option<Book>,
+    #[cfg(all(feature = "db", not(target_family = "wasm")))]
+    pub(crate) database: Option<crate::db::Shared>,
     pub(super) strategy: StrategyKind,
     pub(super) settings: Settings,
     pub(super) move_time: Option<Duration>,
@@ -50,6 +52,8 @@ impl Default for Options {
             sized: false,
             opening_rule: OpeningRule::Free,
             book: None,
+            #[cfg(all(feature = "db", not(target_family = "wasm")))]
+            database: None,
             strategy: StrategyKind::default(),
             settings: Settings::default(),
             move_time: None,

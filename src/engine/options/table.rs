@@ -48,6 +48,7 @@ pub(crate) struct OptionSpec {
 macro_rules! options {
     ($o:ident; $(
         #[doc = $meaning:literal]
+        $(#[cfg($when:meta)])?
         $variant:ident($($field:ident: $type:ty),+) $name:literal $value:literal $form:expr,
             get $get:expr, set $set:expr;
     )*) => {
@@ -65,21 +66,21 @@ macro_rules! options {
         #[derive(Clone, Debug, PartialEq, Eq)]
         #[non_exhaustive]
         pub enum Setting {
-            $(#[doc = $meaning] $variant($($type),+),)*
+            $(#[doc = $meaning] $(#[cfg($when)])? $variant($($type),+),)*
         }
 
         impl Setting {
             /// The option's name, as a flag has it without the dashes.
             pub fn name(&self) -> &'static str {
                 match self {
-                    $(Setting::$variant(..) => $name,)*
+                    $($(#[cfg($when)])? Setting::$variant(..) => $name,)*
                 }
             }
 
             #[allow(unused_parens)]
             fn apply_to(self, $o: &mut Options) -> Result<(), Cause> {
                 match self {
-                    $(Setting::$variant($($field),+) => {
+                    $($(#[cfg($when)])? Setting::$variant($($field),+) => {
                         $form.check(&($($field.clone()),+))?;
                         $set;
                     })*
@@ -90,7 +91,7 @@ macro_rules! options {
 
         /// Every option, in the order in which flags are applied.
         #[allow(unused_parens)]
-        pub(crate) const OPTIONS: &[OptionSpec] = &[$(OptionSpec {
+        pub(crate) const OPTIONS: &[OptionSpec] = &[$($(#[cfg($when)])? OptionSpec {
             name: $name,
             value: $value,
             meaning: $meaning.trim_ascii(),
@@ -146,6 +147,11 @@ options! {
     Book(path: Option<PathBuf>) "book" "FILE" OrNone(()),
         get o.book.as_ref().map(|book| book.path().to_owned()),
         set o.book = path.map(|path| Book::open(&path, o.charset, o.rules)).transpose()?;
+    /// A position database, which keeps analysis and is played from
+    #[cfg(all(feature = "db", not(target_family = "wasm")))]
+    Db(path: Option<PathBuf>) "db" "DB" OrNone(()),
+        get o.database.as_ref().map(|shared| shared.lock().path().to_owned()),
+        set o.database = path.as_deref().map(crate::db::Shared::open).transpose()?;
     /// Search constants to change; `inarow tune --list` names them
     Params(values: String) "params" "NAME=X,..." (),
         get o.settings.overrides.to_string(), set o.settings.overrides = values.parse()?;
@@ -259,7 +265,8 @@ mod tests {
             "3x",
             "99999999999999999999",
         ];
-        for spec in OPTIONS {
+        // Any text can name a new database.
+        for spec in OPTIONS.iter().filter(|spec| spec.name != "db") {
             let mut options = Options::default();
             let value = spec.text(&options);
             set(&mut options, spec.name, &value).unwrap();

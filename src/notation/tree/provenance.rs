@@ -51,6 +51,15 @@ impl GameTree {
         self.property(NodeId::ROOT, STATED)
     }
 
+    /// Names the opening rule that the game was played under, without its actions.
+    #[cfg(all(feature = "db", not(target_family = "wasm")))]
+    pub(crate) fn state_opening_rule(&mut self, rule: &str) {
+        if rule != crate::rules::OpeningRule::Free.name() {
+            let words = format!("{} {rule}", game_name(&self.rules));
+            self.add_note(NodeId::ROOT, Note::Other(STATED, &words));
+        }
+    }
+
     pub(crate) fn provenance(&self) -> Provenance {
         let note = |name| Some((name, self.property(NodeId::ROOT, name)?.to_owned()));
         Provenance {

@@ -24,11 +24,12 @@ pub(super) struct Command {
 /// session `$s`. Nothing is changed unless the whole line has been read.
 macro_rules! commands {
     ($s:ident, $a:ident; $(
+        $(#[cfg($when:meta)])?
         $name:literal, $usage:expr, $help:literal,
         ($($argument:ident = $read:expr),*) => $reply:expr;
     )*) => {
         #[allow(unused_variables)]
-        const TABLE: &[Command] = &[$(Command {
+        const TABLE: &[Command] = &[$($(#[cfg($when)])? Command {
             name: $name,
             usage: $usage,
             help: $help,
@@ -187,6 +188,12 @@ commands! {
         (nodes = a.optional(Args::nodes)?) => s.start_review(nodes)?;
     "tree_review_step", "", "Judges one turn of the review, and counts those left",
         () => s.step_review()?;
+    #[cfg(feature = "db")]
+    "db_query", "[player BASE64] [since YEAR] [until YEAR] [opening-rule RULE]", "Explores the position in the database, in JSON",
+        (filter = super::database::filter(a)?) => s.explore(&filter)?;
+    #[cfg(feature = "db")]
+    "db_game", "ID", "Prints the SGF of one of the database's games, in base64",
+        (id = a.count()?) => BASE64_STANDARD.encode(s.stored_game(id)?);
     "lz-analyze", STREAM, "Streams analysis until the next line",
         (stream = a.stream(Dialect::Leela)?) => s.analyze(a.id, &stream)?;
     "kata-analyze", STREAM, "Streams analysis until the next line",

@@ -3,6 +3,8 @@
 mod analysis;
 mod args;
 mod commands;
+#[cfg(feature = "db")]
+mod database;
 mod framing;
 mod gogui;
 mod moves;

@@ -26,7 +26,7 @@ impl Sandbox {
     pub(super) fn admit(self, name: &str, value: &str) -> Result<(), Failure> {
         let cap = match name {
             "weights" if !matches!(value, "builtin" | "none") => return Err(NO_FILES.into()),
-            "book" if value != "none" => return Err(NO_FILES.into()),
+            "book" | "db" if value != "none" => return Err(NO_FILES.into()),
             "threads" => self.max_threads,
             "hash" => self.max_hash_mb,
             _ => return Ok(()),

@@ -192,11 +192,25 @@ mod tests {
     }
 
     #[test]
+    fn two_players_share_their_difference_and_its_error() {
+        let table = encounters(&[([0, 1], [100, 200, 700])]);
+        let (elo, error) = fit(2, &table, Some(1)).ratings[0].unwrap();
+        // The score is 0.8, with a variance of 0.11 a game, or 0.16 if none were drawn.
+        let variance: f64 = (0.25 + 110.0) / (0.25 + 160.0) / 160.0;
+        assert!((error - ELO_PER_NAT * Z95 * variance.sqrt()).abs() < 1e-3);
+        for (rating, sign) in fit(2, &table, None).ratings.into_iter().zip([1.0, -1.0]) {
+            let (half, half_error) = rating.unwrap();
+            assert!((2.0 * half - sign * elo).abs() + (2.0 * half_error - error).abs() < 1e-3);
+        }
+    }
+
+    #[test]
     fn a_sweep_stays_finite_and_an_unlinked_player_has_no_rating() {
         let table = encounters(&[([0, 1], [0, 0, 10]), ([2, 3], [1, 0, 1])]);
         let found = fit(5, &table, None);
         assert!(found.is_padded);
         assert!((found.ratings[0].unwrap().0 - 200.0 * 21_f64.log10()).abs() < 1e-3);
         assert_eq!(found.ratings[2..], [None; 3]);
+        assert!(fit(2, &table[..1], Some(1)).is_padded);
     }
 }

@@ -150,6 +150,18 @@ mod tests {
         .unwrap()
     }
 
+    #[test]
+    fn bounds_must_be_in_order_and_in_range() {
+        for (elo0, elo1) in [(-101.0, 0.0), (0.0, 101.0), (5.0, 5.0), (5.0, 0.0)] {
+            let sprt = Sprt {
+                elo0,
+                elo1,
+                ..test(Normalized, -100.0, 100.0)
+            };
+            assert!(sprt.checked().is_err(), "{elo0} {elo1}");
+        }
+    }
+
     /// All but the last are from fastchess's unit tests.
     #[test]
     fn reference_values_are_reproduced() {

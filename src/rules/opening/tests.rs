@@ -170,3 +170,31 @@ fn random_actions_reach_a_playable_game_and_undo_retraces_them() {
         }
     }
 }
+
+#[test]
+fn each_rule_counts_its_swaps() {
+    let swapless = Vec::from_iter(OpeningRule::all().filter(|rule| !rule.has_swap()));
+    assert_eq!(swapless, [Free, Pro, LongPro]);
+    let game = acted(Soosyrv8, "A H8 H9 J9");
+    let opening = game.opening();
+    assert_eq!(
+        (opening.swaps_left(), opening.swaps_after(Choice::Swap)),
+        (2, 1)
+    );
+    let game = acted(Swap2, "A H8 J8 L10");
+    assert_eq!(game.opening().swaps_after(Choice::Swap), 0);
+}
+
+#[test]
+fn pro_bars_the_five_by_five_centre_to_the_third_stone() {
+    let game = acted(Pro, "A H8, B J9");
+    assert_eq!(game.opening().barred(game.position()).len(), 25 - 2);
+}
+
+#[test]
+fn an_action_prints_as_it_is_typed() {
+    for text in ["swap", "keep", "pick G7", "offer G7 H7", "J8 declare 3"] {
+        let printed = action(text).to_string();
+        assert_eq!(printed.trim_start_matches("place "), text);
+    }
+}
