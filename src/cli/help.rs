@@ -3,7 +3,7 @@
 use clap::Command;
 
 const TEMPLATE: &str = "\
-{about-with-newline}
+{about}
 {before-help}{usage-heading} {usage}
 
 {all-args}{after-help}";
@@ -57,7 +57,12 @@ fn arrange(mut command: Command, above: &str) -> Command {
     }
     // On a pipe, as to a pager, clap would otherwise take 100 columns.
     command = command.max_term_width(80);
-    let command = command.help_template(TEMPLATE).mut_args(|arg| {
+    // The list of commands leaves no room for a blank line.
+    let template = match above {
+        "" => TEMPLATE.to_owned(),
+        _ => TEMPLATE.replace("{about}", "{about-with-newline}"),
+    };
+    let command = command.help_template(template).mut_args(|arg| {
         let is_named = |flag: &String| arg.get_long() == Some(flag);
         let order = arg.get_display_order();
         match flags.iter().position(is_named) {

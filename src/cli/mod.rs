@@ -39,7 +39,6 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 #[derive(Parser)]
 #[command(name = "inarow", version, args_conflicts_with_subcommands = true)]
 #[command(override_usage = "inarow [OPTIONS | COMMAND]")]
-#[command(help_template = "{about}\n{usage-heading} {usage}\n\n{all-args}{after-help}")]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,

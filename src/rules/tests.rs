@@ -270,6 +270,7 @@ fn a_dilated_set_has_the_square_around_each_member() {
     set.remove(point("K10"));
     let dilated = set.dilated(&[0b001, 0b000, 0b110]);
     assert_eq!(Vec::from_iter(dilated.iter()), points("B2 C4 D4 G7 H9 J9"));
+    assert_eq!(set.dilated(&[0, 0, 0b100, 0, 0]), set);
 }
 
 #[test]

@@ -183,6 +183,8 @@ fn each_rule_counts_its_swaps() {
     );
     let game = acted(Swap2, "A H8 J8 L10");
     assert_eq!(game.opening().swaps_after(Choice::Swap), 0);
+    assert_eq!(game.opening().swaps_after(Choice::Place(2, None)), 1);
+    assert!(game.into_free().opening().is_done());
 }
 
 #[test]
