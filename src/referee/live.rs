@@ -84,6 +84,7 @@ impl Live {
     }
 
     /// The body of the page.
+    #[cfg_attr(not(feature = "web"), allow(dead_code))]
     pub(crate) fn html(&self) -> Markup {
         let state = self.state();
         html! {

@@ -81,7 +81,7 @@ impl Vct {
                 1 => rules.k() - 1,
                 p => p + board.left(),
             };
-            moves.points = moves.points & board.all_gaps(color, gap);
+            moves.points &= board.all_gaps(color, gap);
         }
         moves
     }

@@ -161,7 +161,7 @@ impl<'a, const N: usize> MoveGen<'a, N> {
                 _ => continue,
             };
             if inert.contains(point) {
-                untried = untried - inert;
+                untried -= inert;
             }
             for symmetry in &symmetries {
                 untried.remove(symmetry.apply(rules, point));
