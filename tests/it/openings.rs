@@ -75,6 +75,19 @@ fn the_fifth_move_that_is_worst_for_black_is_picked() {
 }
 
 #[test]
+fn every_offer_in_a_symmetric_position_is_a_searched_stone() {
+    let mut engine = engine(&[("opening-rule", "yamaguchi"), ("nodes", "5000")]);
+    for action in ["place H8 J7 J9 declare 7", "place K8"] {
+        engine.act(&parse_action(action).unwrap()).unwrap();
+    }
+    let Action::Offer(offers) = engine.play_action(Watch::default()).unwrap() else {
+        panic!("Black must offer");
+    };
+    let is_near = |offer: &Point| offer.x().abs_diff(8) <= 4 && offer.y().abs_diff(7) <= 4;
+    assert!(offers.iter().all(is_near), "{offers:?}");
+}
+
+#[test]
 fn a_book_is_followed_under_symmetry_and_transposition() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("book.sgf");

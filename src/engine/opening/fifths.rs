@@ -2,18 +2,34 @@
 
 use super::appraiser::{Appraised, Appraiser};
 use crate::rules::{Color, Game, Point, PointSet, Position, distinct_offers};
+use crate::search::Limits;
 
 /// More stones are searched than offered, since the network's first ranking is rough.
 const SPARE_STONES: usize = 4;
+/// Two stones of each colour have at most so many symmetries.
+const MOST_IMAGES: usize = 4;
 /// The part of an allowance that finds those stones. The rest values each alike.
 const RANKING_SHARE: f64 = 0.3;
 /// What each further offer costs Black beyond its value: it is one more chance that White's search
 /// refutes what Black's took to be sound.
-const OFFER_RISK: f32 = 0.015;
+const OFFER_RISK: f32 = 0.06;
 /// White's fourth moves that are tried in valuing three stones.
 const FOURTH_MOVES: usize = 3;
 
 impl Appraiser<'_> {
+    /// The `count` best stones, less those that make the same shape as a better one.
+    fn shapes(
+        &mut self,
+        position: &Position,
+        limits: Limits,
+        count: usize,
+    ) -> Appraised<Vec<(Point, f32)>> {
+        let found = self.best(position, limits, count, PointSet::EMPTY)?;
+        let distinct = distinct_offers(position, found.iter().map(|one| one.point), count);
+        let kept = found.iter().filter(|one| distinct.contains(&one.point));
+        Ok(kept.map(|one| (one.point, one.win_rate)).collect())
+    }
+
     /// Black's `count` best fifth moves that make different shapes, with their win rates.
     pub(super) fn offers(
         &mut self,
@@ -22,8 +38,11 @@ impl Appraiser<'_> {
         part: f64,
     ) -> Appraised<Vec<(Point, f32)>> {
         let limits = self.share(part * RANKING_SHARE);
-        let found = self.best(position, limits, count + SPARE_STONES, PointSet::EMPTY)?;
-        let mut best: Vec<(Point, f32)> = found.iter().map(|c| (c.point, c.win_rate)).collect();
+        let mut best = self.shapes(position, limits, count + SPARE_STONES)?;
+        if best.len() < count {
+            best = self.shapes(position, limits, MOST_IMAGES * count)?;
+            best.truncate(count + SPARE_STONES);
+        }
         // That search spent most on its favourite, but it is the last offer that counts.
         let limits = self.share(part * (1.0 - RANKING_SHARE) / best.len().max(1) as f64);
         for (point, rate) in &mut best {
