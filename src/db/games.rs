@@ -15,10 +15,17 @@ use crate::rules::{Color, Game, Move, OpeningRule, Position, Rules, Symmetry, zo
 /// The most games that are listed for a position.
 const EXAMPLES: u32 = 12;
 const COLUMNS: &str = "start, moves, black, white, result, event, date, opening_rule";
-/// The games of the slot ?1, which starts with game ?2, that a [`Filter`] of ?3 to ?6 admits.
-const ADMITTED: &str = "FROM games WHERE id IN (SELECT ?2 UNION ALL SELECT game FROM visits WHERE slot = ?1)
-    AND (?3 IS NULL OR ?3 = black COLLATE NOCASE OR ?3 = white COLLATE NOCASE)
-    AND (?4 IS NULL OR year >= ?4) AND (?5 IS NULL OR year <= ?5) AND (?6 IS NULL OR opening_rule = ?6)";
+/// The games of the slot ?1 after its first.
+const VISITS: &str = "SELECT game FROM visits WHERE slot = ?1";
+
+/// The games among ?2 and `visits` that a [`Filter`] of ?3 to ?6 admits.
+fn from_admitted(visits: &str) -> String {
+    format!(
+        "FROM games WHERE id IN (SELECT ?2 UNION ALL {visits})
+        AND (?3 IS NULL OR ?3 = black COLLATE NOCASE OR ?3 = white COLLATE NOCASE)
+        AND (?4 IS NULL OR year >= ?4) AND (?5 IS NULL OR year <= ?5) AND (?6 IS NULL OR opening_rule = ?6)"
+    )
+}
 
 /// Which games count. The default is all.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -310,8 +317,9 @@ impl Batch<'_> {
         if *filter == Filter::default() {
             return Ok(slot.tally);
         }
+        let games = from_admitted(VISITS);
         let sql = format!(
-            "SELECT count(*), count(*) FILTER (WHERE outcome = 0), count(*) FILTER (WHERE outcome = 1), count(*) FILTER (WHERE outcome = 2) {ADMITTED}"
+            "SELECT count(*), count(*) FILTER (WHERE outcome = 0), count(*) FILTER (WHERE outcome = 1), count(*) FILTER (WHERE outcome = 2) {games}"
         );
         let read = |row: &Row| {
             let (games, black_wins, white_wins, draws) = row.try_into()?;
@@ -331,8 +339,10 @@ impl Batch<'_> {
     /// The games that were added last.
     pub(super) fn examples(self, slot: Slot, filter: &Filter) -> Result<Vec<Example>, DbError> {
         let games = match *filter == Filter::default() {
-            true => ADMITTED.replacen("game FROM visits WHERE slot = ?1", &format!("* FROM (SELECT game FROM visits WHERE slot = ?1 ORDER BY game DESC LIMIT {EXAMPLES})"), 1),
-            false => ADMITTED.to_owned(),
+            true => from_admitted(&format!(
+                "SELECT * FROM ({VISITS} ORDER BY game DESC LIMIT {EXAMPLES})"
+            )),
+            false => from_admitted(VISITS),
         };
         let sql = format!(
             "SELECT id, black, white, result, event, date {games} ORDER BY id DESC LIMIT {EXAMPLES}"

@@ -129,9 +129,10 @@ impl Engine {
 
     /// The turn of a proof, of a grown book, or of a search as deep as `limits` allow.
     pub(super) fn kept_turn(&self, position: &Position, limits: Limits) -> Option<Decision> {
-        let kept = self
-            .kept(position)
-            .filter(|_| self.options.level() == MAX_LEVEL)?;
+        if self.options.level() != MAX_LEVEL {
+            return None;
+        }
+        let kept = self.kept(position)?;
         let is_lost = matches!(kept.analysis.verdict, Some(Verdict::Loss(_)));
         let mut after = position.clone();
         after.play_stones(&kept.turn).ok()?;
