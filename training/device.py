@@ -3,6 +3,9 @@
 import ctypes
 import subprocess
 import tempfile
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,9 +15,12 @@ import torch
 from torch import Tensor
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+runtime = torch.get_device_module(DEVICE)
 FOLDER = Path(__file__).with_name("kernels")
 # For each thread. The VCF search and the Renju rules are recursive.
-STACK_BYTES = 20_000
+STACK_BYTES = 28_000
+# The threads in a block of a kernel whose threads branch apart.
+FEW_THREADS = 2
 
 torch.backends.cudnn.benchmark = True
 torch.backends.cuda.matmul.allow_tf32 = True
@@ -41,13 +47,18 @@ def compiled(code: str) -> Any:
 
 class Kernels:
     def __init__(self, files: list[str], constants: dict[str, int]) -> None:
-        self.module = compiled(source(files, constants))
+        self.module = compiled(source(files, {**constants, "THREADS": FEW_THREADS}))
 
-    def launch(self, name: str, count: int, *arguments: Tensor | float | None, threads: int = 256) -> None:
-        """Runs `count` threads. Those that branch apart are fastest in blocks of a few `threads`."""
+    def launch(self, name: str, count: int, *arguments: Tensor | float | None, threads: int = FEW_THREADS) -> None:
+        """Runs `count` threads on torch's current stream, in blocks of `threads`."""
+        if not count:
+            return
         values = [scalar(argument) for argument in (count, *arguments)]
         if DEVICE == "cuda":
-            self.module.get_function(name)((-(-count // threads),), (threads,), tuple(values))
+            import cupy
+
+            with cupy.cuda.ExternalStream(torch.cuda.current_stream().cuda_stream):
+                self.module.get_function(name)((-(-count // threads),), (threads,), tuple(values))
         else:
             getattr(self.module, name)(*(np.ctypeslib.as_ctypes(np.array(value)) for value in values))
 
@@ -56,6 +67,28 @@ class Kernels:
         out = torch.zeros(1, dtype=torch.int32, device=DEVICE)
         self.launch(name, 1, out)
         return int(out)
+
+
+class Sideline:
+    """A second thread with a stream of its own, whose work fills the gaps in that of the first."""
+
+    def __init__(self) -> None:
+        self.pool = ThreadPoolExecutor(1)
+        self.stream = runtime.Stream()
+
+    @contextmanager
+    def running(self, job: Callable[[], None]) -> Iterator[None]:
+        """Runs `job` beside the body. Neither may change a tensor that the other uses."""
+
+        def run() -> None:
+            with runtime.stream(self.stream):
+                job()
+
+        runtime.synchronize()
+        future = self.pool.submit(run)
+        yield
+        future.result()
+        runtime.synchronize()
 
 
 def scalar(argument: Tensor | float | None) -> np.generic:

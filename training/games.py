@@ -8,7 +8,7 @@ from torch import Tensor
 
 from device import DEVICE, Kernels
 
-STONE, NEAR, ALLOWED, FORBIDDEN, ATTACK = 3, 4, 8, 16, 32
+STONE, NEAR, ALLOWED, FORBIDDEN = 3, 4, 8, 16
 # The columns after the cells.
 STONES, RULE, STATUS = -3, -2, -1
 OPEN, WIN, LOSS, DRAW = range(4)
@@ -21,6 +21,10 @@ CANDIDATES = 64
 RULED_OUT = -1e4
 # A game this long is called a draw.
 LONGEST = 170
+# The chance at each step that a game is given up, when a draw is certain.
+DULL = 0.1
+# The share of openings that are as people play them, in the centre and even or not.
+CENTRAL = 0.1
 
 
 class Game(NamedTuple):
@@ -71,6 +75,7 @@ class Board:
         self.side, self.k, self.p, _ = games[0]
         self.cells = self.side**2
         self.rules = torch.tensor([WIN_RULES.index(game.win_rule) for game in games], device=DEVICE)
+        self.spreads = torch.tensor([[0.3], [1.5], [3.0], [5.0]], device=DEVICE)
         self.kernels = self.compile("teacher")
         grid = torch.arange(self.cells, device=DEVICE).view(self.side, self.side)
         self.symmetries = torch.stack([g.rot90(turns).flatten() for g in (grid, grid.T) for turns in range(4)])
@@ -95,8 +100,14 @@ class Board:
         """The positions after these points, of which -1 is none, and after any stones that are then forced.
         `lines`, the cells of each game in the order played, gains those stones. Its rows are as long as the board."""
         positions = positions.clone()
-        self.kernels.launch("advance_all", len(positions), positions, points, lines, threads=2)
+        self.kernels.launch("advance_all", len(positions), positions, points, lines)
         return positions
+
+    def attacks(self, positions: Tensor) -> Tensor:
+        """The first stone of a long VCF in each open position, or -1."""
+        points = positions.new_zeros(len(positions), dtype=torch.int64)
+        self.kernels.launch("attacks", len(positions), positions, points)
+        return points
 
     def set_up(self, order: Tensor, stones: Tensor, rules: Tensor, lines: Tensor | None = None) -> Tensor:
         """The positions after `stones` stones, given the number of the stone that each cell gets, from 0."""
@@ -110,18 +121,22 @@ class Board:
         cells = self.symmetries[torch.randint(8, (len(positions),), device=DEVICE)]
         return torch.cat([positions.gather(1, cells), positions[:, STONES:]], 1), policy.gather(1, cells)
 
-    def even_openings(self, evaluate: Evaluate, count: int) -> tuple[Tensor, Tensor]:
+    def openings(self, evaluate: Evaluate, count: int) -> tuple[Tensor, Tensor]:
         """Openings of random stones around a random spot, drawn so that `evaluate` finds most of them even, and
         their lines, as in `play`."""
         cell, tries = torch.arange(self.cells, device=DEVICE), max(count, CANDIDATES)
-        spread = pick(torch.tensor([[0.3], [1.5], [3.0], [5.0]], device=DEVICE), tries)
+        is_central = torch.arange(tries, device=DEVICE) < CENTRAL * tries
+        spread = pick(self.spreads, tries) * ~is_central[:, None]
         spot = (self.side // 2 + spread * torch.randn(tries, 2, device=DEVICE)).clamp(0, self.side - 1)
         radius = 0.8 + 3.2 * torch.rand(tries, 1, device=DEVICE) ** 2
         squared = (cell % self.side - spot[:, :1]) ** 2 + (cell // self.side - spot[:, 1:]) ** 2
-        lines = (squared / (2 * radius**2) - gumbel(squared)).argsort(1)
+        nearness = -squared / (2 * radius.masked_fill(is_central[:, None], 1.3) ** 2) + gumbel(squared)
+        lines = nearness.masked_fill(squared == 0, torch.inf).argsort(1, descending=True)
         stones = torch.randint(1, OPENING_STONES + 1, (tries,), device=DEVICE)
+        stones = torch.where(is_central, stones // 2 + 1, stones)
         openings = self.set_up(lines.argsort(1), stones, pick(self.rules, tries), lines)
-        weights = ((1 - evaluate(openings).advantage.tanh() ** 2) ** 3 + 0.005) * (openings[:, STATUS] == OPEN)
+        evenness = (1 - evaluate(openings).advantage.tanh() ** 2) ** 3 + 0.01
+        weights = torch.where(is_central, evenness.mean(), evenness) * (openings[:, STATUS] == OPEN)
         drawn = torch.multinomial(weights, count, replacement=True)
         return openings[drawn], lines[drawn]
 
@@ -130,7 +145,11 @@ def pick(rows: Tensor, count: int) -> Tensor:
     return rows[torch.randint(len(rows), (count,), device=DEVICE)]
 
 
+def sample(logits: Tensor, temperature: Tensor | float) -> Tensor:
+    return (logits / temperature + gumbel(logits)).argmax(1)
+
+
 def is_over(positions: Tensor, draw: Tensor) -> Tensor:
-    """Whether each game is decided, too long or, by the last chance of a `draw`, dead."""
-    stones = positions[:, STONES]
-    return (positions[:, STATUS] != OPEN) | (stones >= LONGEST) | ((draw > 0.9) & (stones >= LONGEST // 3))
+    """Whether each game is decided or too long or, by lot and the last chance of a `draw`, too dull."""
+    is_dull = torch.rand_like(draw) < DULL * draw**3
+    return (positions[:, STATUS] != OPEN) | (positions[:, STONES] >= LONGEST) | is_dull

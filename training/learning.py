@@ -21,6 +21,9 @@ class Lesson(NamedTuple):
     value: Tensor
     draw: Tensor
 
+    def split(self, size: int) -> list["Lesson"]:
+        return [Lesson(*parts) for parts in zip(*(column.split(size) for column in self))]
+
 
 def divergences(opinion: Opinion, lesson: Lesson) -> tuple[Tensor, Tensor]:
     """For each position, in nats: that of the policy, and that of the chances of a win, a draw and a loss."""

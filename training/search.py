@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from games import Board, Evaluate, allowed_only, gumbel
+from games import Board, Evaluate, Opinion, allowed_only, gumbel
 from learning import Lesson
 
 EDGES = 12
@@ -13,15 +13,15 @@ WEIGHT, KEEP = 10.0, 0.85
 
 class Search:
     def __init__(self, board: Board, playouts: int) -> None:
-        self.kernels, self.playouts = board.compile("search", EDGES=EDGES), playouts
+        self.board, self.kernels, self.playouts = board, board.compile("search", EDGES=EDGES), playouts
         self.node_size = self.kernels.size("node_size")
 
-    def run(self, evaluate: Evaluate, positions: Tensor) -> tuple[Tensor, Lesson]:
-        """The points to play, and what the search has found. The positions must be open."""
+    def run(self, evaluate: Evaluate, positions: Tensor) -> tuple[Tensor, Lesson, Opinion]:
+        """The points to play, what the search has found, and what was thought before. The positions must be open."""
         trees = positions.new_zeros(len(positions), self.playouts + 1, self.node_size)
 
         def launch(name: str, *arguments: Tensor | float) -> None:
-            self.kernels.launch(name, len(trees), trees, self.playouts + 1, *arguments, threads=2)
+            self.kernels.launch(name, len(trees), trees, self.playouts + 1, *arguments)
 
         root = evaluate(positions)
         scores, points = (root.logits + gumbel(root.logits)).topk(EDGES)
@@ -42,4 +42,11 @@ class Search:
 
         improved = KEEP * root.logits + WEIGHT * torch.where(unseen, mean(root.logits)[:, None] - 0.15, worths)
         policy = allowed_only(improved, positions).softmax(1)
-        return chosen, Lesson(positions, policy, mean(root.logits + 2 * WEIGHT * worths), root.draw.sigmoid())
+        attacks = self.board.attacks(positions)
+        has_vcf = attacks >= 0
+        chosen = torch.where(has_vcf, attacks, chosen)
+        # The search may know other wins.
+        share = has_vcf[:, None] / 2
+        policy = (policy * (1 - share)).scatter_add_(1, chosen[:, None], share)
+        value = mean(root.logits + 2 * WEIGHT * worths).masked_fill(has_vcf, 1)
+        return chosen, Lesson(positions, policy, value, root.draw.sigmoid() * ~has_vcf), root

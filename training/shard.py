@@ -1,8 +1,13 @@
 """Writes the engine's self-play data, as "File formats" in `docs/training.md` defines it."""
 
 import json
+from collections.abc import Iterable
 from io import FileIO
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 FORMAT = {"format": "inarow-selfplay", "version": 1}
 # A point is `ROW * row + column`.
@@ -10,38 +15,34 @@ ROW = 32
 # Values and chances are in thousandths. `fit` takes a value of ONE or -ONE for a proof.
 ONE = 1000
 
-
-class Label(NamedTuple):
-    """The mover's value, the chance of a draw, and the cells worth playing with their weights, the best first."""
-
-    value: int
-    draw: int
-    policy: list[tuple[int, int]]
+Integers = NDArray[np.signedinteger]
 
 
-class Branch(NamedTuple):
-    """The position that `path` reaches from the game's first `stones` stones."""
+class Games(NamedTuple):
+    """The first two have a row for each game: its cells in the order played, and Black's result.
 
-    stones: int
-    path: list[int]
-    label: Label
+    The others have a row for each label, in the order of the games and of the forks. Its position is a game's first
+    `fork` stones and then `length` of those in `path`. It has the mover's value, the chance of a draw, and the cells
+    worth playing with their weights, the best first."""
 
-
-class Episode(NamedTuple):
-    """Each step is a cell, and the label of the position before it. `result` is Black's."""
-
-    opening: list[int]
-    steps: list[tuple[int, Label]]
-    branches: list[Branch]
-    result: int
+    lines: Integers
+    results: Integers
+    games: Integers
+    forks: Integers
+    lengths: Integers
+    paths: Integers
+    values: Integers
+    draws: Integers
+    cells: Integers
+    weights: Integers
 
 
 class Shard:
     """It fills an empty, unbuffered file."""
 
-    def __init__(self, file: FileIO, game: str, side: int, seed: int, playouts: int, weights: str) -> None:
+    def __init__(self, file: FileIO, game: str, side: int, seed: int, weights: str) -> None:
         self.file, self.side, self.games = file, side, 0
-        recipe = {"game": game, "sizes": [[side, side]], "seed": seed, "playouts": playouts, "weights": weights}
+        recipe = {"game": game, "sizes": [[side, side]], "seed": seed, "playouts": 0, "weights": weights}
         self.append({**FORMAT, **recipe})
 
     def append(self, fields: dict[str, object]) -> None:
@@ -56,32 +57,32 @@ class Shard:
             if rest:
                 self.file.truncate(start)
 
-    def point(self, cell: int) -> int:
-        return cell // self.side * ROW + cell % self.side
+    def add(self, games: Games) -> None:
+        def points(cells: Integers) -> Integers:
+            return cells // self.side * ROW + cells % self.side
 
-    def policy(self, label: Label) -> list[tuple[int, int]]:
-        return [(self.point(cell), weight) for cell, weight in label.policy]
+        policies = np.stack([points(games.cells), games.weights], 2)
+        columns = games.forks, games.lengths, points(games.paths), games.values, games.draws, policies
+        bounds = np.searchsorted(games.games, range(len(games.lines) + 1))
+        for line, result, (start, end) in zip(points(games.lines), games.results, pairwise(bounds)):
+            labels = zip(*(column[start:end].tolist() for column in columns))
+            self.add_game(line.tolist(), int(result), labels)
 
-    def add(self, episode: Episode) -> None:
-        branches = [
-            {
-                "at": stones - len(episode.opening),
-                "path": [self.point(cell) for cell in path],
-                "value": label.value,
-                "policy": self.policy(label),
-                "draw": label.draw,
-            }
-            for stones, path, label in episode.branches
-        ]
-        self.append(
-            {
-                "number": self.games,
-                "size": [self.side, self.side],
-                "opening": [self.point(cell) for cell in episode.opening],
-                "steps": [(self.point(cell), label.value, self.policy(label)) for cell, label in episode.steps],
-                "result": episode.result,
-                "draws": [label.draw for _, label in episode.steps],
-                "branches": branches,
-            }
-        )
+    def add_game(self, line: list[int], result: int, labels: Iterable[tuple[Any, ...]]) -> None:
+        """A forced stone has no label: it gets no policy, so `fit` does not learn it."""
+        steps: list[tuple[int, int, list[list[int]]]] = []
+        draws, branches, first = [], [], None
+        for fork, length, path, value, draw, policy in labels:
+            first = fork if first is None else first
+            policy = [pair for pair in policy if pair[1]]
+            if length:
+                branches.append(
+                    {"at": fork - first, "path": path[:length], "value": value, "policy": policy, "draw": draw}
+                )
+            else:
+                forced = line[first + len(steps) : fork]
+                steps += [(point, 0, []) for point in forced] + [(line[fork], value, policy)]
+                draws += [0] * len(forced) + [draw]
+        fields = {"opening": line[:first], "steps": steps, "result": result, "draws": draws, "branches": branches}
+        self.append({"number": self.games, "size": [self.side, self.side], **fields})
         self.games += 1

@@ -1,9 +1,12 @@
 """Trains a teacher: on the engine's games if any are given, and then by playing itself."""
 
 import argparse
+from copy import deepcopy
+from functools import partial
 from pathlib import Path
 
 from command import Meter, output, positive, progress, run
+from device import Sideline
 from games import GAMES, Board, pick
 from learning import VALUE_WEIGHT, Lesson, Muon, divergences
 from records import Records
@@ -11,6 +14,8 @@ from selfplay import UNRIPE, SelfPlay
 from teacher import Teacher
 
 STUDY_RATE = 0.01
+# The games are played by a moving average of the weights, which moves this far at each step.
+AVERAGING = 0.15
 
 
 def arguments() -> argparse.Namespace:
@@ -24,7 +29,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--study", type=positive, default=60, help="seconds of learning from the data")
     parser.add_argument("--seconds", type=positive, default=500, help="of self-play")
     parser.add_argument("--concurrency", type=positive, default=8192, help="games at once")
-    parser.add_argument("--playouts", type=positive, default=30, help="for each stone")
+    parser.add_argument("--playouts", type=positive, default=24, help="for each stone")
     parser.add_argument("--batch", type=positive, default=2048, help="positions in a step of the optimiser")
     parser.add_argument("--reuse", type=positive, default=4, help="how often a position is learned from")
     parser.add_argument("--rate", type=float, default=0.004, help="the peak learning rate in self-play")
@@ -56,20 +61,22 @@ def main() -> None:
         # Games that all began with openings would teach nothing of the middle game for a while.
         first = pick(records.positions, args.concurrency)
     else:
-        first, _ = board.even_openings(teacher.frozen(board), args.concurrency)
+        first, _ = board.openings(teacher.frozen(board), args.concurrency)
 
-    games = SelfPlay(board, first, args.playouts)
+    games, player, sideline = SelfPlay(board, first, args.playouts), deepcopy(teacher), Sideline()
 
     def report() -> None:
         ended, drawn = games.tally.tolist()
         meter.report(f"; played {games.steps * args.concurrency:,} in {ended:,.0f} games, {drawn:,.0f} drawn")
-        teacher.save(args.out, board)
+        player.save(args.out, board)
 
     for done in progress(args.seconds):
-        games.step(teacher.frozen(board))
-        if games.steps > 2 * UNRIPE:
-            for _ in range(-(-args.reuse * args.concurrency // args.batch)):
-                learn(games.lesson(args.batch), args.rate * min(1, 0.03 + 1.3 * (1 - done)))
+        is_ripe = games.steps > 2 * UNRIPE
+        lessons = games.lesson(args.reuse * args.concurrency).split(args.batch) if is_ripe else []
+        with sideline.running(partial(games.step, player.frozen(board))):
+            for lesson in lessons:
+                learn(lesson, args.rate * min(1, 0.03 + 1.5 * (1 - done)))
+        player.approach(teacher, AVERAGING)
         if meter.is_due():
             report()
     report()

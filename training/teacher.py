@@ -1,6 +1,7 @@
 """The teacher: a residual network, far too slow for the engine."""
 
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors import SafetensorError
@@ -12,12 +13,40 @@ from games import NEAR, Board, Evaluate, Opinion, allowed_only, marked
 
 PLANES, SUMMARY = 64, 192
 VERSION = 1
+PRECISION = torch.bfloat16 if DEVICE == "cuda" else torch.float32
+# cuDNN times its kernels anew for each size of batch, so it is shown only one.
+CHUNK = 4096
+PADDING = CHUNK if DEVICE == "cuda" else 1
+ONES = (1, 1)
 
 
 def planes(board: Board, positions: Tensor) -> Tensor:
     out = torch.empty(len(positions), board.side, board.side, PLANES, dtype=torch.uint8, device=DEVICE)
-    board.kernels.launch("planes", len(positions) * board.cells, positions, out)
+    board.kernels.launch("planes", len(positions) * board.cells, positions, out, threads=256)
     return out.permute(0, 3, 1, 2)
+
+
+class Convolution(torch.autograd.Function):
+    """relu(convolution(x) + bias + skip), which cuDNN does in one pass but torch cannot differentiate."""
+
+    @staticmethod
+    def forward(context: Any, x: Tensor, weight: Tensor, bias: Tensor, skip: Tensor | None) -> Tensor:
+        if DEVICE != "cuda":
+            y = (torch.conv2d(x, weight, bias, padding=1) + (0 if skip is None else skip)).relu()
+        elif skip is None:
+            y = torch.cudnn_convolution_relu(x, weight, bias, ONES, ONES, ONES, 1)
+        else:
+            y = torch.cudnn_convolution_add_relu(x, weight, skip, 1.0, bias, ONES, ONES, ONES, 1)
+        context.save_for_backward(x, weight, y)
+        return y
+
+    @staticmethod
+    def backward(context: Any, *slopes: Tensor) -> tuple[Tensor | None, ...]:
+        x, weight, y = context.saved_tensors
+        *wanted, has_skip = context.needs_input_grad
+        slope = torch.ops.aten.threshold_backward(slopes[0].contiguous(memory_format=torch.channels_last), y, 0)
+        shape = [len(weight)], ONES, ONES, ONES, False, (0, 0), 1
+        return *torch.ops.aten.convolution_backward(slope, x, weight, *shape, wanted), slope if has_skip else None
 
 
 class Teacher(nn.Module):
@@ -30,12 +59,12 @@ class Teacher(nn.Module):
         )
         self.summary = nn.Linear(2 * width, SUMMARY)
         self.outputs = nn.Linear(SUMMARY, 2 + width)
-        for weight, _ in self.layers()[2::2]:
+        for weight in list(self.convs.parameters())[4::4]:
             weight.data *= 0.2
         self.to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
 
     def layers(self) -> list[tuple[Tensor, Tensor]]:
-        parameters = list(self.convs.parameters())
+        parameters = [parameter.to(PRECISION) for parameter in self.convs.parameters()]
         return list(zip(parameters[::2], parameters[1::2]))
 
     def heads(self, x: Tensor, positions: Tensor) -> Opinion:
@@ -45,30 +74,33 @@ class Teacher(nn.Module):
         logits = torch.bmm(x, outputs[:, 2:, None].to(x.dtype))[:, :, 0].float()
         return Opinion(allowed_only(logits, positions), outputs[:, 0], outputs[:, 1])
 
-    def forward(self, board: Board, positions: Tensor) -> Opinion:
-        stem, *convs = self.convs
-        with torch.autocast(DEVICE, torch.bfloat16, enabled=DEVICE == "cuda"):
-            x = stem(planes(board, positions).to(torch.bfloat16 if DEVICE == "cuda" else torch.float32)).relu_()
-            for first, second in zip(convs[::2], convs[1::2]):
-                x = second(first(x).relu_()).add_(x).relu_()
+    def run(self, board: Board, positions: Tensor, layers: list[tuple[Tensor, Tensor]]) -> Opinion:
+        stem, *rest = layers
+        x = Convolution.apply(planes(board, positions).to(PRECISION), *stem, None)
+        for first, second in zip(rest[::2], rest[1::2]):
+            x = Convolution.apply(Convolution.apply(x, *first, None), *second, x)
         return self.heads(x, positions)
 
+    def forward(self, board: Board, positions: Tensor) -> Opinion:
+        return self.run(board, positions, self.layers())
+
+    @torch.no_grad()
     def frozen(self, board: Board) -> Evaluate:
-        """Evaluates with the present weights, by cuDNN's fused kernels on a GPU."""
-        stem, *convs = [(weight.detach().half(), bias.detach().half()) for weight, bias in self.layers()]
-        ones = (1, 1)
+        """Evaluates any number of positions, for as long as the weights do not change."""
+        layers = self.layers()
 
         @torch.no_grad()
         def evaluate(positions: Tensor) -> Opinion:
-            if DEVICE != "cuda":
-                return self.forward(board, positions)
-            x = torch.cudnn_convolution_relu(planes(board, positions).half(), *stem, ones, ones, ones, 1)
-            for first, (weight, bias) in zip(convs[::2], convs[1::2]):
-                inner = torch.cudnn_convolution_relu(x, *first, ones, ones, ones, 1)
-                x = torch.cudnn_convolution_add_relu(inner, weight, x, 1.0, bias, ones, ones, ones, 1)
-            return self.heads(x, positions)
+            padded = torch.cat([positions, positions[:1].expand(-len(positions) % PADDING, -1)])
+            parts = (self.run(board, chunk, layers) for chunk in padded.split(CHUNK))
+            return Opinion(*(torch.cat(outputs)[: len(positions)] for outputs in zip(*parts)))
 
         return evaluate
+
+    @torch.no_grad()
+    def approach(self, other: "Teacher", share: float) -> None:
+        """Moves the weights this share of the way to those of `other`."""
+        torch._foreach_lerp_(list(self.parameters()), list(other.parameters()), share)
 
     def save(self, path: Path, board: Board) -> None:
         tensors = {name: value.half().cpu().contiguous() for name, value in self.state_dict().items()}

@@ -19,7 +19,6 @@ import label
 import teach
 from device import DEVICE
 from games import (
-    ATTACK,
     FORBIDDEN,
     GAMES,
     OPEN,
@@ -34,8 +33,8 @@ from games import (
 )
 from records import read_shard
 from search import Search
-from shard import Episode, Shard
-from teacher import Teacher
+from shard import Shard
+from teacher import PRECISION, Convolution, Teacher
 
 INAROW = os.environ["INAROW"]
 COLUMNS = "ABCDEFGHJKLMNOPQRST"
@@ -116,7 +115,8 @@ def game(request):
 
 def test_the_engine_confirms_each_win(game):
     name, board, positions = game
-    won = positions[(positions[:, STATUS] == WIN) | marked(positions, ATTACK).any(1)]
+    undecided = positions[positions[:, STATUS] == OPEN]
+    won = torch.cat([positions[positions[:, STATUS] == WIN][:100], undecided[board.attacks(undecided) >= 0]])
     won = won[torch.linspace(0, len(won) - 1, 60, device=DEVICE).long()]
     commands = [line for position in won for line in [*setting_up(board, position), "final_status", "solve"]]
     replies = ask(name, commands, "--nodes", "50000")
@@ -146,7 +146,7 @@ def test_the_search_stops_an_open_three():
         return Opinion(allowed_only(wanted, positions), nothing, nothing)
 
     position = board.set_up(order, torch.tensor([5], device=DEVICE), board.rules)
-    points, lesson = Search(board, 30).run(evaluate, position)
+    points, lesson, _ = Search(board, 30).run(evaluate, position)
     assert vertex(board, int(points)) == "F8" and lesson.policy[0, points] > 0.99
 
 
@@ -179,7 +179,7 @@ def test_a_trained_teacher_labels_games_of_its_kind(tmp_path, command, capsys):
     command(teach, f"renju gomoku --data data --out teacher {small}")
     assert re.search(r"policy \d\S+ value \d.*\n.*played [1-9]", capsys.readouterr().out)
 
-    small = "--teacher teacher --out games.jsonl --games 1 --playouts 1"
+    small = "--teacher teacher --out games.jsonl --games 1"
     with pytest.raises(ValueError, match="not a teacher"):
         command(label, f"connect6 {small}")
     command(label, f"renju {small}")
@@ -187,10 +187,10 @@ def test_a_trained_teacher_labels_games_of_its_kind(tmp_path, command, capsys):
 
 
 @pytest.mark.parametrize(("name", "side"), [("connect6", 19), ("gomoku", 9), ("gomoku-standard", 15), ("renju", 15)])
-def test_the_engine_fits_labelled_games_and_confirms_their_proofs(tmp_path, command, name, side):
+def test_the_engine_fits_labelled_games_and_confirms_their_results(tmp_path, command, name, side):
     # This teacher is always sure that the mover wins, which must not pass for a proof.
     teacher = untrained(tmp_path, name, 50)
-    small = f"--side {side} --games 6 --concurrency 4 --playouts 2 --seed 1"
+    small = f"--side {side} --games 6 --concurrency 4 --seed 1"
     command(label, f"{name} --teacher {teacher} --out games.jsonl {small}")
     subprocess.run([INAROW, "train", "fit", "games.jsonl", "--epochs", "1", "--out", "net.nn"], check=True)
 
@@ -202,24 +202,33 @@ def test_the_engine_fits_labelled_games_and_confirms_their_proofs(tmp_path, comm
         first, steps = len(episode["opening"]), episode["steps"]
         line = episode["opening"] + [step[0] for step in steps]
         assert len(episode["draws"]) == len(steps)
-        labelled += [(line[: first + at], value, policy) for at, (_, value, policy) in enumerate(steps)]
+        labelled += [(line[: first + at], value, policy) for at, (_, value, policy) in enumerate(steps) if policy]
         for branch in episode["branches"]:
             assert branch["path"][0] != steps[branch["at"]][0]
             labelled.append((line[: first + branch["at"]] + branch["path"], branch["value"], branch["policy"]))
         if episode["result"]:
             ends.append((line, episode["result"] * (1 - 2 * movers(board, len(line) + 1)[-1])))
-    assert ends and any(episode["branches"] for episode in episodes)
+    assert any(episode["branches"] for episode in episodes)
     assert all(policy and set(line).isdisjoint(point for point, _ in policy) for line, _, policy in labelled)
-    assert any(abs(value) == 999 for _, value, _ in labelled)
+    assert max(abs(value) for _, value, _ in labelled) == 999
 
-    proofs = [(line, value) for line, value, _ in labelled if abs(value) == 1000]
-    # In five in a row, a game nearly always ends at its first VCF.
-    assert proofs or name != "connect6"
-    proofs += ends
-    scripts = [playing(board, [point // 32 * side + point % 32 for point in line]) for line, _ in proofs]
+    scripts = [playing(board, [point // 32 * side + point % 32 for point in line]) for line, _ in ends]
     commands = [f"boardsize {side}", *(line for script in scripts for line in [*script, "solve"])]
     verdicts = [reply.split()[0] for reply in ask(name, commands, "--nodes", "50000")[3::3]]
-    assert verdicts == ["win" if value > 0 else "loss" for _, value in proofs]
+    assert ends and verdicts == ["win" if value > 0 else "loss" for _, value in ends]
+
+
+@pytest.mark.parametrize("has_skip", [False, True])
+def test_the_fused_convolution_has_the_gradient_of_a_plain_one(has_skip):
+    torch.manual_seed(1)
+    x, skip, slope = torch.randn(3, 8, 16, 9, 9, device=DEVICE)
+    weight, bias = torch.randn(16, 16, 3, 3, device=DEVICE) / 12, torch.randn(16, device=DEVICE)
+    inputs = [tensor.to(PRECISION).float().requires_grad_() for tensor in (x, weight, bias, skip)][: 3 + has_skip]
+    plain = (torch.conv2d(*inputs[:3], padding=1) + sum(inputs[3:])).relu()
+    laid_out = [t.to(PRECISION, memory_format=torch.channels_last) if t.dim() == 4 else t.to(PRECISION) for t in inputs]
+    fused = Convolution.apply(*[*laid_out, None][:4]).float()
+    for found, wanted in zip(*([y, *torch.autograd.grad(y, inputs, slope)] for y in (fused, plain))):
+        assert (found - wanted).norm() < 0.05 * wanted.norm()
 
 
 def test_labels_never_replace_a_file(tmp_path, command, capsys):
@@ -232,7 +241,7 @@ def test_labels_never_replace_a_file(tmp_path, command, capsys):
 
 def test_a_killed_run_leaves_whole_lines(tmp_path):
     out = tmp_path / "games.jsonl"
-    options = ["--teacher", untrained(tmp_path, "gomoku"), "--out", out, "--concurrency", "4", "--playouts", "1"]
+    options = ["--teacher", untrained(tmp_path, "gomoku"), "--out", out, "--concurrency", "4"]
     with subprocess.Popen([sys.executable, label.__file__, "gomoku", *options]) as process:
         try:
             while process.poll() is None and not (out.exists() and out.read_text().count("\n") > 2):
@@ -251,7 +260,7 @@ def test_a_full_disk_leaves_whole_lines(tmp_path):
             return super().write(data[: 150 - self.tell()])
 
     with Small(tmp_path / "games.jsonl", "x") as file:
-        shard = Shard(file, "gomoku", 15, 0, 1, "teacher")
+        shard = Shard(file, "gomoku", 15, 0, "teacher")
         with pytest.raises(OSError, match="games.jsonl: No space"):
-            shard.add(Episode([112], [], [], 0))
+            shard.add_game([112, 113], 0, [(1, 0, [], 0, 0, [[113, 1000]])])
     assert json.loads((tmp_path / "games.jsonl").read_text())["game"] == "gomoku"

@@ -12,14 +12,30 @@ use crate::rules::{Point, Position, Rules};
 use crate::search::{Overrides, Params};
 use crate::threat::{Board, Vcf, VcfTt};
 
-/// How much of a value target comes from the next position's, rather than from
-/// this position's search. Near 1 it is the game's result, which is noisier.
-const LAMBDA: f32 = 0.8;
-/// A draw is decided much later, so its target leans further on the result.
-const DRAW_LAMBDA: f32 = 0.95;
-/// A game's own positions have the better targets, which know what came later. So only
-/// one branch is learned for this many of them.
-const STEPS_PER_BRANCH: usize = 2;
+/// How a game's labels become targets.
+#[derive(Clone, Copy)]
+struct Targets {
+    /// How much of a value comes from the next position's target, rather than from this
+    /// position's label. Near 1 it is the game's result, which is noisier.
+    lambda: f32,
+    /// A draw is decided much later, so its target leans further on the result.
+    draw_lambda: f32,
+    /// The most branches that are learned for each step.
+    branches: f32,
+}
+
+/// A game's own positions have the better targets, which know what came later.
+const SEARCHED: Targets = Targets {
+    lambda: 0.8,
+    draw_lambda: 0.95,
+    branches: 0.5,
+};
+/// A teacher plays without a search, so its labels are better than its games.
+const TAUGHT: Targets = Targets {
+    lambda: 0.0,
+    draw_lambda: 0.0,
+    branches: f32::INFINITY,
+};
 /// One game in this many is held out.
 const HELD_OUT: u64 = 25;
 /// Only so sure a result can be a win that the search finds without the network.
@@ -69,11 +85,13 @@ impl Shard {
         data::read(path, |recipe, episode| {
             let game = parse_game(&recipe.game).map_err(|error| error.to_string())?;
             let rules = game.with_size(episode.size.0, episode.size.1);
-            shard.add(
-                rules.map_err(|error| error.to_string())?,
-                &episode,
-                &mut vcf,
-            )
+            let rules = rules.map_err(|error| error.to_string())?;
+            let targets = if recipe.playouts == 0 {
+                TAUGHT
+            } else {
+                SEARCHED
+            };
+            shard.add(rules, &episode, targets, &mut vcf)
         })?;
         Ok(shard)
     }
@@ -101,7 +119,13 @@ impl Shard {
         &self.stones[range(sample.future)]
     }
 
-    fn add(&mut self, rules: Rules, episode: &Episode, vcf: &mut Vcf) -> Result<(), String> {
+    fn add(
+        &mut self,
+        rules: Rules,
+        episode: &Episode,
+        targets: Targets,
+        vcf: &mut Vcf,
+    ) -> Result<(), String> {
         let board = self.boards.iter().position(|known| *known == rules);
         let board = board.unwrap_or_else(|| {
             self.boards.push(rules);
@@ -137,10 +161,10 @@ impl Shard {
             if step.1.unsigned_abs() == PROVED {
                 (target.value, target.draw) = (searched, 0.0);
             }
-            target.value = searched + LAMBDA * (target.value - searched);
+            target.value = searched + targets.lambda * (target.value - searched);
             if let Some(&draw) = episode.draws.get(i) {
                 let searched = thousandths(draw.into());
-                target.draw = searched + DRAW_LAMBDA * (target.draw - searched);
+                target.draw = searched + targets.draw_lambda * (target.draw - searched);
                 surprises[i] = target.draw - searched;
             }
             let policy = self.add_policy(&rules, &step.2)?;
@@ -152,11 +176,11 @@ impl Shard {
                 future: span(first + count, end)?,
                 target: possible(sign * target.value, target.draw),
             };
-            if is_evaluated(&positions[count], sample.target) {
+            if !step.2.is_empty() && is_evaluated(&positions[count], sample.target) {
                 self.samples.push(sample);
             }
         }
-        let most = episode.steps.len().div_ceil(STEPS_PER_BRANCH).max(1);
+        let most = ((episode.steps.len() as f32 * targets.branches).ceil() as usize).max(1);
         let stride = episode.branches.len().div_ceil(most).max(1);
         // Those that are not learned are still checked.
         for (i, branch) in episode.branches.iter().enumerate() {

@@ -1,17 +1,25 @@
 // A position as it is kept in a tensor, with what the teacher is told about it. games.py has the same layout.
-enum Mark { STONE = 3, EDGE = 3, NEAR = 4, ALLOWED = 8, FORBIDDEN = 16, ATTACK = 32, THREAT = 64 };
+enum Mark { STONE = 3, EDGE = 3, NEAR = 4, ALLOWED = 8, FORBIDDEN = 16, THREAT = 32 };
 struct Position {
-  // Each is 0 for empty or 1 + the stone's colour, plus marks. ATTACK begins a VCF for the mover, and THREAT one
-  // that the opponent would have after a pass.
+  // Each is 0 for empty or 1 + the stone's colour, plus marks. THREAT begins a short VCF that the opponent would
+  // have after a pass.
   u8 cells[CELLS];
   u8 stones, rule, status;
 };
 
 // A position in which the short VCF wins is over, since the engine never asks its network about such a one.
-enum { SHORT_TURNS = P == 1 ? 11 : 1, SHORT_NODES = P == 1 ? 32 : 100, LONG_TURNS = P == 1 ? 0 : 6, LONG_NODES = 160 };
+enum { SHORT_TURNS = P == 1 ? 11 : 1, SHORT_NODES = 32 };
+// The long one costs as much as several evaluations, so only the root of a search has it.
+enum { LONG_TURNS = P == 1 ? 16 : 6, LONG_NODES = 300 };
 enum { MOST_STONES = 240 };
 
-DEVICE int long_vcf(Board &board) { return LONG_TURNS ? vcf(board, LONG_TURNS, LONG_NODES) : NO_POINT; }
+DEVICE void set_up(Board &board, const Position &position) {
+  board = {};
+  board.stones = position.stones, board.rule = position.rule;
+  for (int c = 0; c < CELLS; c++)
+    if (int stone = position.cells[c] & STONE) toggle(board, stone - 1, c);
+  for (int lane = 0; lane < LANES; lane++) ripen(board, lane);
+}
 
 // The bits of row `y` that are two steps from a stone, or three along a lane.
 DEVICE u32 near_bits(const Board &board, int y) {
@@ -27,14 +35,11 @@ DEVICE u32 near_bits(const Board &board, int y) {
 }
 
 // Plays `point`, unless it is NO_POINT, and then any stones that are forced. Writes the status and the marks.
-// Returns the status as a search takes it, for which any VCF is a win.
 // Notes the point of each stone in `line`, if there is one, at the number of stones before it.
 RECURSIVE Status advance(Position &position, int point, i64 *line) {
-  Board board = {};
-  board.stones = position.stones, board.rule = position.rule;
-  for (int c = 0; c < CELLS; c++)
-    if (position.cells[c] &= STONE) toggle(board, position.cells[c] - 1, c);
-  for (int lane = 0; lane < LANES; lane++) ripen(board, lane);
+  SCRATCH(Board, board);
+  for (int c = 0; c < CELLS; c++) position.cells[c] &= STONE;
+  set_up(board, position);
   Blocks blocks;
   Status status;
   do {
@@ -56,16 +61,24 @@ RECURSIVE Status advance(Position &position, int point, i64 *line) {
   }
   if (!choices) return position.status = DRAW, DRAW;
   for (int b = 0; b < blocks.count; b++) position.cells[blocks.points[b]] |= ALLOWED;
-  int attack = long_vcf(board), threat = NO_POINT;
-  if (attack != NO_POINT) return position.cells[attack] |= ATTACK, WIN;
   board.stones += left(board.stones);
-  if (!blocks.count) threat = LONG_TURNS ? long_vcf(board) : vcf(board, SHORT_TURNS, SHORT_NODES);
+  int threat = blocks.count ? NO_POINT : vcf(board, SHORT_TURNS, SHORT_NODES);
   if (threat != NO_POINT) position.cells[threat] |= THREAT;
   return OPEN;
 }
 
 KERNEL advance_all(int count, Position *positions, const i64 *points, i64 *lines) {
   EACH(i) advance(positions[i], points[i], lines ? lines + (u64)i * CELLS : nullptr);
+}
+
+// The first stone of a long VCF in each of these open positions, or NO_POINT.
+KERNEL attacks(int count, const Position *positions, i64 *points) {
+  SCRATCH(Board, board);
+  EACH(i) {
+    set_up(board, positions[i]);
+    points[i] = vcf(board, LONG_TURNS / 3, LONG_NODES);
+    if (points[i] == NO_POINT) points[i] = vcf(board, LONG_TURNS, LONG_NODES);
+  }
 }
 
 // The point that lies `distance` steps from `point` in a direction, or NO_POINT.

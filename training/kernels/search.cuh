@@ -88,6 +88,7 @@ KERNEL plant(int count, Node *trees, int nodes, const Position *positions, const
 
 // Goes down to a new position. One that is decided needs no network, so it is backed up at once and another is sought.
 KERNEL descend(int count, Node *trees, int nodes, int playout, float weight, Position *leaves) {
+  SCRATCH(Position, position);
   EACH(i) {
     Node *tree = trees + (u64)i * nodes, &leaf = tree[playout + 1];
     leaf.status = DRAW;
@@ -95,7 +96,7 @@ KERNEL descend(int count, Node *trees, int nodes, int playout, float weight, Pos
       int index = 0, e = choose_at_root(*tree, playout, nodes - 1, weight);
       if (e < 0) break;
       while (tree[index].edges[e].child) index = tree[index].edges[e].child, e = choose(tree[index]);
-      Position position = tree[index].position;
+      position = tree[index].position;
       leaf.parent = index, leaf.edge = e;
       leaf.status = advance(position, tree[index].edges[e].point, nullptr);
       leaves[i] = leaf.position = position;

@@ -7,7 +7,7 @@ KERNEL planes(int count, const Position *positions, u64 *out) {
     bool is_foul = cell & FORBIDDEN;
     bool facts[16] = {
         (cell & STONE) == 1 + own, (cell & STONE) == 2 - own, !(cell & STONE), left(position.stones) == 2,
-        true, is_foul && own == BLACK, is_foul && own == WHITE, (cell & ATTACK) != 0,
+        true, is_foul && own == BLACK, is_foul && own == WHITE, false,
         (cell & THREAT) != 0, (cell & ALLOWED) != 0, is_exact(rule, own), is_exact(rule, !own),
         has_fouls(rule, own), has_fouls(rule, !own), (cell & NEAR) != 0, false};
     for (int d = 0; d < 4; d++) {

@@ -87,7 +87,8 @@ RECURSIVE bool wins(Board &board, Vcf &vcf, int turns, const PointSet *tried) {
   for (int b = 0; b < blocks.count; b++)
     if (wins_after(blocks.points[b]) == attacks) return attacks;
   if (blocks.count) return !attacks;
-  for (int n = 1; n <= stones; n++) {
+  // A last turn needs three threats, so one of its stones makes a threat alone.
+  for (int n = 1; n <= (turns > 1 ? stones : 1); n++) {
     PointSet candidates = {};
     EACH_RIPE_LANE(lane, board, own, n) add_attacks(board, lane, n, candidates);
     for (int word = 0; word < (CELLS + 31) / 32; word++) EACH_BIT(bit, candidates.words[word]) {
