@@ -28,6 +28,8 @@ pub(crate) struct Finding {
     pub(crate) proof: Option<Proof>,
     /// The checksum of the network, or `None` for the hand-written evaluation.
     pub(crate) network: Option<String>,
+    /// In a grown book, the stones that are good enough to play, in the stored orientation.
+    pub(crate) book: Vec<Point>,
     /// The engine's candidates and turn, in the stored orientation.
     pub(crate) detail: serde_json::Value,
 }
@@ -127,10 +129,7 @@ impl Batch<'_> {
             .claim
             .filter(|claim| old.claim.is_none_or(|old| claim.rank() > old.rank()))
         {
-            self.run(
-                "UPDATE entries SET claim = ? WHERE key = ?",
-                params![serde_json::to_string(&claim)?, key.bytes],
-            )?;
+            self.write_claim(key, claim)?;
         }
         for text in new
             .comments
@@ -174,6 +173,29 @@ impl Batch<'_> {
         }
     }
 
+    pub(super) fn write_claim(self, key: &Key, claim: Claim) -> Result<(), DbError> {
+        let values = params![serde_json::to_string(&claim)?, key.bytes];
+        self.run("UPDATE entries SET claim = ? WHERE key = ?", values)
+            .map(drop)
+    }
+
+    /// The stones, and the pass, that lead to a position with an entry.
+    pub(crate) fn children(
+        self,
+        position: &Position,
+    ) -> Result<Vec<(Option<Point>, Position, Entry)>, DbError> {
+        let mut children = Vec::new();
+        for point in position.legal_points().map(Some).chain([None]) {
+            let mut next = position.clone();
+            if next.apply(point).is_ok()
+                && let Some(entry) = self.entry(&Key::of(&next))?
+            {
+                children.push((point, next, entry));
+            }
+        }
+        Ok(children)
+    }
+
     fn set_finding(self, key: &Key, finding: &Finding) -> Result<(), DbError> {
         let values = params![serde_json::to_string(finding)?, key.bytes];
         self.run("UPDATE entries SET finding = ? WHERE key = ?", values)
@@ -182,7 +204,7 @@ impl Batch<'_> {
 
     /// Hands `visit` each entry, or each of these rules, in the stored orientation and with the
     /// fewest stones first.
-    pub(super) fn each_entry(
+    pub(crate) fn each_entry(
         self,
         rules: Option<&Rules>,
         mut visit: impl FnMut(Position, Entry) -> Result<(), DbError>,

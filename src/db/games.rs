@@ -7,7 +7,7 @@
 use rusqlite::{Row, params};
 use serde::Serialize;
 
-use super::key::{Hashes, Key, RULES_BYTES, decode, encode, image, position_of, rules_bytes};
+use super::key::{Hashes, RULES_BYTES, decode, encode, image, position_of, rules_bytes, turn_byte};
 use super::store::{Batch, DbError};
 use crate::notation::{GameResult, GameTree, RecordInfo};
 use crate::rules::{Color, Game, Move, OpeningRule, Position, Rules, Symmetry, zobrist};
@@ -73,19 +73,14 @@ pub(super) struct Stored {
 }
 
 impl Stored {
-    pub(super) fn new(game: &Game, info: &RecordInfo, opening_rule: OpeningRule) -> Stored {
-        let on_board = game.position().outcome().map(GameResult::from);
+    pub(super) fn new(game: &Game, info: RecordInfo, opening_rule: OpeningRule) -> Stored {
         Stored {
             start: image(game.start(), Symmetry::IDENTITY),
             moves: game
                 .moves()
                 .flat_map(|played| encode(played.color, played.point))
                 .collect(),
-            info: RecordInfo {
-                result: info.result.or(on_board),
-                comment: String::new(),
-                ..info.clone()
-            },
+            info,
             opening_rule: opening_rule.to_string(),
         }
     }
@@ -386,7 +381,15 @@ impl Batch<'_> {
 }
 
 fn is_image(one: &Position, other: &Position) -> bool {
-    let has_as_many = |color| one.stones(color).len() == other.stones(color).len();
-    one == other
-        || (Color::BOTH.into_iter().all(has_as_many) && Key::of(one).bytes == Key::of(other).bytes)
+    let rules = one.rules();
+    let maps = |symmetry: Symmetry, color: Color| {
+        let (from, to) = (one.stones(color), other.stones(color));
+        from.len() == to.len()
+            && from
+                .iter()
+                .all(|point| to.contains(symmetry.apply(rules, point)))
+    };
+    (rules, turn_byte(one)) == (other.rules(), turn_byte(other))
+        && Symmetry::all(rules)
+            .any(|symmetry| Color::BOTH.into_iter().all(|color| maps(symmetry, color)))
 }

@@ -49,7 +49,7 @@ pub(super) fn rules_of(bytes: &[u8]) -> Option<Rules> {
         .ok()
 }
 
-fn turn_byte(position: &Position) -> u8 {
+pub(super) fn turn_byte(position: &Position) -> u8 {
     position.to_move() as u8
         | u8::from(position.just_passed()) << 1
         | (position.stones_left() as u8) << 2

@@ -3,6 +3,7 @@
 //!
 //! A position is one entry whatever the order of its moves and its orientation: see [`key`].
 
+mod edits;
 mod entries;
 mod explorer;
 mod games;
@@ -13,7 +14,8 @@ mod tests;
 mod trees;
 pub(crate) mod yixin;
 
-pub(crate) use entries::{Finding, Proof};
+pub(crate) use edits::outcome_of;
+pub(crate) use entries::{Claim, Entry, Finding, Proof};
 pub(crate) use explorer::{Explored, Figures};
 pub(crate) use games::Filter;
 pub(crate) use key::Key;

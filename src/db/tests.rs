@@ -100,9 +100,10 @@ fn counts_agree_with_a_naive_recount_under_every_symmetry() {
             }
             let info = RecordInfo {
                 event: number.to_string(),
+                result: game.position().outcome().map(Into::into),
                 ..RecordInfo::default()
             };
-            stored.push(Stored::new(&game, &info, OpeningRule::Free));
+            stored.push(Stored::new(&game, info, OpeningRule::Free));
         }
         with_database(|database| {
             for part in [&stored[..40], &stored[20..]] {

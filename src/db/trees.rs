@@ -1,12 +1,13 @@
 //! Records into the database and out of it, and one database into another.
 
 use std::collections::HashSet;
+use std::fmt;
 
 use super::entries::Entry;
 use super::games::Stored;
 use super::key::Key;
 use super::store::{Batch, DbError};
-use crate::notation::{GameTree, NodeId, Note, RecordInfo};
+use crate::notation::{BookNode, GameTree, NodeId, Note, RecordInfo};
 use crate::rules::{Game, Move, Position, Rules};
 
 /// What an import or a merge has brought.
@@ -17,6 +18,20 @@ pub(crate) struct Added {
     pub(crate) repeats: u64,
     /// Positions that have gained an entry.
     pub(crate) entries: u64,
+}
+
+impl fmt::Display for Added {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Added {
+            games,
+            repeats,
+            entries,
+        } = self;
+        write!(
+            f,
+            "stored {games} games and {entries} other positions; {repeats} games were there already"
+        )
+    }
 }
 
 impl Added {
@@ -41,13 +56,11 @@ impl Batch<'_> {
         {
             let info = RecordInfo {
                 result: info.result.or(line.result()),
+                comment: String::new(),
                 ..info.clone()
             };
-            added.count_game(self.add_game(&Stored::new(
-                &line.game,
-                &info,
-                tree.opening_rule(),
-            ))?);
+            let game = Stored::new(&line.game, info, tree.opening_rule());
+            added.count_game(self.add_game(&game)?);
         }
         let is_kept = |note| matches!(note, Note::Comment(_) | Note::Label(..) | Note::Setup(..));
         for node in tree
@@ -117,16 +130,15 @@ impl Batch<'_> {
                 );
             }
             if let Some(finding) = entry.finding {
-                let black = 100.0 * [finding.winrate, 1.0 - finding.winrate][color];
-                tree.add_note(node, Note::Other("SBKV", &format!("{black:.2}")));
+                let stones = finding.book.iter().map(|&point| key.to_shown(point));
+                let verdict = BookNode {
+                    black: [finding.winrate, 1.0 - finding.winrate][color],
+                    stones: stones.collect::<Option<_>>().ok_or(DbError::Damaged)?,
+                };
+                verdict.write(&mut tree, node);
             }
-            for point in position.legal_points().map(Some).chain([None]) {
-                let mut next = position.clone();
-                let key = next.apply(point).ok().map(|()| Key::of(&next));
-                if let Some(key) = key.filter(|key| !seen.contains(&key.bytes))
-                    && self.entry(&key)?.is_some()
-                {
-                    seen.insert(key.bytes);
+            for (point, next, _) in self.children(&position)? {
+                if seen.insert(Key::of(&next).bytes) {
                     waiting.push((tree.add_child(node, Some(Move { color, point })), next));
                 }
             }

@@ -1,17 +1,28 @@
 //! The `.db` file of Yixin and Rapfi: a map from position to record, plain or in one LZ4 frame.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
 
 use lz4_flex::frame::{FrameDecoder, FrameEncoder};
 
-use super::entries::{Claim, Entry, Finding, Proof};
+use super::entries::{Claim, Entry, Proof};
 use super::key::Key;
 use super::store::{Batch, DbError};
 use super::trees::Added;
+use crate::files::{self, Kind};
 use crate::notation::{Charset, decode_text, rules_name};
 use crate::rules::{Color, Point, Position, Rules, Symmetry, WinRule};
 
-pub(crate) const LZ4: &[u8] = b"\x04\x22\x4d\x18";
+const LZ4: &[u8] = b"\x04\x22\x4d\x18";
+/// It has no signature, so only a packed one is known for certain.
+pub(crate) const FILE: Kind = Kind {
+    name: "a database of Yixin's",
+    ending: Some("db"),
+    holds: |path| {
+        let head = files::head(path);
+        head.starts_with(LZ4) || head.get(4..9) == Some(&[3, 0, 0, 0, 0])
+    },
+};
 const WIN_RULES: [WinRule; 3] = [WinRule::Overline, WinRule::Exact, WinRule::Renju];
 const MAX_SIDE: usize = 22;
 const UTF_8: &str = r#"charset="UTF-8""#;
@@ -22,26 +33,91 @@ const NO_RESULT: u8 = 0xff;
 /// The value of a win in no moves, and the most that an estimate has.
 const MATE: i32 = 30_000;
 const MAX_ESTIMATE: f32 = 6000.0;
+const MAX_PLIES: i32 = 500;
 /// A value is this many times the log of the odds.
 const SCALE: f32 = 200.0;
 const EXACT: i16 = 3;
 
+/// Whether a file that is not ours should be read as one.
+pub(crate) fn is_likely(path: &Path) -> bool {
+    (FILE.holds)(path)
+        || path
+            .extension()
+            .is_some_and(|ending| ending.eq_ignore_ascii_case("db"))
+}
+
+impl Entry {
+    /// As one of Yixin's records. Our proof comes first, then another's result or mark, then the
+    /// deeper estimate.
+    pub(crate) fn shown(&self, mover: Color) -> Claim {
+        let finding = self.finding.as_ref();
+        let own = finding.map(|found| Claim::of(found.winrate, found.nodes, found.proof, mover));
+        let rank = |claim: &Claim| match claim.label {
+            NO_RESULT => claim.depth_and_bound,
+            _ => i16::MAX,
+        };
+        let best = [self.claim, own].into_iter().flatten().max_by_key(rank);
+        best.unwrap_or(Claim::NONE)
+    }
+}
+
 impl Claim {
+    pub(crate) const NONE: Claim = Claim {
+        label: NO_RESULT,
+        value: 0,
+        depth_and_bound: 0,
+    };
+
+    pub(crate) fn depth(self) -> i16 {
+        self.depth_and_bound >> 2
+    }
+
+    pub(crate) fn bound(self) -> i16 {
+        self.depth_and_bound & 3
+    }
+
+    /// With an exact value.
+    pub(crate) fn set_depth(&mut self, depth: i8) {
+        self.depth_and_bound = 4 * i16::from(depth) + EXACT;
+    }
+
+    /// The length of a win or loss, with the stone that led to it.
+    pub(crate) fn plies(self) -> Option<i32> {
+        let plies = MATE + 1 - i32::from(self.value).abs();
+        (b"wl".contains(&self.label) && (1..=MAX_PLIES).contains(&plies)).then_some(plies)
+    }
+
+    /// The mover's, in percent.
+    fn rate(self) -> Option<f32> {
+        (self.bound() == EXACT).then(|| 100.0 / (1.0 + (-f32::from(self.value) / SCALE).exp()))
+    }
+
+    /// What Yixin-Board draws on the point that leads to it: up to four ASCII characters.
+    pub(crate) fn tag(self) -> String {
+        let label = char::from(self.label);
+        match (label, self.plies(), self.rate()) {
+            (_, Some(plies), _) => format!("{label}{plies}"),
+            ('w' | 'l', ..) => format!("{label}*"),
+            ('!'..='~', ..) => label.to_string(),
+            (.., Some(rate)) => format!("{:.0}%", (100.0 - rate).min(99.0)),
+            _ => String::new(),
+        }
+    }
+
     /// What it says of a position in which `mover` is to play, if anything.
     pub(super) fn words(self, mover: Color) -> Option<String> {
-        let rate = 100.0 / (1.0 + (-f32::from(self.value) / SCALE).exp());
         match self.label {
             b'w' => Some(format!("{} wins", !mover)),
             b'l' => Some(format!("{mover} wins")),
             b'd' => Some("a draw".to_owned()),
-            _ => (self.depth_and_bound & 3 == EXACT).then(|| format!("{mover} {rate:.0}%")),
+            _ => self.rate().map(|rate| format!("{mover} {rate:.0}%")),
         }
     }
 
     /// A label speaks for the side that has just moved, and a value for `mover`.
-    fn of(finding: &Finding, mover: Color) -> Claim {
-        let estimate = SCALE * (finding.winrate / (1.0 - finding.winrate)).ln();
-        let (label, value) = match finding.proof {
+    pub(crate) fn of(winrate: f32, nodes: u64, proof: Option<Proof>, mover: Color) -> Claim {
+        let estimate = SCALE * (winrate / (1.0 - winrate)).ln();
+        let (label, value) = match proof {
             None => (
                 NO_RESULT,
                 estimate.clamp(-MAX_ESTIMATE, MAX_ESTIMATE).round() as i32,
@@ -56,7 +132,7 @@ impl Claim {
             label,
             value: value as i16,
             // Each ply of alpha-beta takes about twice the nodes.
-            depth_and_bound: 4 * finding.nodes.max(1).ilog2() as i16 + EXACT,
+            depth_and_bound: 4 * nodes.max(1).ilog2() as i16 + EXACT,
         }
     }
 }
@@ -209,20 +285,12 @@ fn stones_of(position: &Position) -> Option<(Vec<u8>, Vec<Symmetry>)> {
     Some((least, giving))
 }
 
-/// Our proof comes before another program's result, and that before our estimate.
 fn record_of(position: &Position, entry: &Entry, symmetries: &[Symmetry]) -> Vec<u8> {
-    let own = (entry.finding.as_ref()).map(|finding| Claim::of(finding, position.to_move()));
-    let claims = [entry.claim, own].into_iter().flatten();
-    let best = claims.max_by_key(|claim| b"wld".contains(&claim.label));
     let Claim {
         label,
         value,
         depth_and_bound,
-    } = best.unwrap_or(Claim {
-        label: NO_RESULT,
-        value: 0,
-        depth_and_bound: 0,
-    });
+    } = entry.shown(position.to_move());
     let line = |(point, text): &(Point, String)| {
         let images = symmetries
             .iter()

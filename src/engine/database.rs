@@ -2,13 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Analysis, Decision, Engine, EngineError, Options, Verdict, Watch};
+use super::{Analysis, Candidate, Decision, Engine, EngineError, Options, Verdict, Watch};
 use crate::db::{Batch, DbError, Finding, Key, Proof};
-use crate::rules::{Point, Position};
+use crate::rules::{Color, Point, Position};
 use crate::search::{Limits, MAX_LEVEL, Observer, Scope};
 
 /// The most candidates that are kept, unless more were asked for.
 const CANDIDATES: usize = 10;
+/// A book plays any trusted stone whose win rate is within this of the best.
+const BOOK_MARGIN: f32 = 0.01;
 
 /// One search of a position, as the database keeps it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,7 +21,19 @@ pub(crate) struct Kept {
     pub(crate) breadth: usize,
     /// Whether its values have been backed up from searches below it.
     pub(crate) is_grown: bool,
+    /// The candidates whose values those are.
+    pub(crate) searched: Vec<Point>,
     network: Option<String>,
+}
+
+/// What `verdict` for `mover` proves.
+pub(crate) fn proof(verdict: Verdict, mover: Color) -> Proof {
+    let (winner, turns) = match verdict {
+        Verdict::Win(turns) => (Some(mover), turns),
+        Verdict::Loss(turns) => (Some(!mover), turns),
+        Verdict::Draw => (None, 0),
+    };
+    Proof { winner, turns }
 }
 
 impl Kept {
@@ -36,6 +50,7 @@ impl Kept {
             analysis,
             breadth,
             is_grown: false,
+            searched: Vec::new(),
             network: options.settings.weights.fingerprint(position.rules()),
         }
     }
@@ -48,7 +63,7 @@ impl Kept {
                 .map(|(_, point)| point)
                 .chain([&mut one.point])
         });
-        lines.chain(&mut self.turn)
+        lines.chain(&mut self.turn).chain(&mut self.searched)
     }
 
     pub(crate) fn load(batch: Batch, position: &Position) -> Result<Option<Kept>, DbError> {
@@ -72,15 +87,11 @@ impl Kept {
         let (key, mover) = (Key::of(position), position.to_move());
         self.points()
             .for_each(|point| *point = key.to_stored(*point));
-        let proof = self.analysis.verdict.map(|verdict| match verdict {
-            Verdict::Win(turns) => (Some(mover), turns),
-            Verdict::Loss(turns) => (Some(!mover), turns),
-            Verdict::Draw => (None, 0),
-        });
         let finding = Finding {
             winrate: self.analysis.win_rate(),
             nodes: self.analysis.nodes,
-            proof: proof.map(|(winner, turns)| Proof { winner, turns }),
+            proof: self.analysis.verdict.map(|verdict| proof(verdict, mover)),
+            book: self.book_stones(),
             network: self.network.clone(),
             detail: serde_json::to_value(&self)?,
         };
@@ -88,6 +99,28 @@ impl Kept {
             true => batch.revise_finding(&key, &finding),
             false => batch.add_finding(&key, finding).map(drop),
         }
+    }
+
+    /// Whether a candidate's value rests on enough search to be acted on.
+    pub(crate) fn trusts(&self, candidate: &Candidate) -> bool {
+        let most = self.analysis.candidates.iter().map(|one| one.visits).max();
+        candidate.verdict.is_some()
+            || self.searched.contains(&candidate.point)
+            || Some(10 * candidate.visits) >= most
+    }
+
+    /// None where the result is proved, since a search finds that again and says so.
+    fn book_stones(&self) -> Vec<Point> {
+        let least = self.analysis.win_rate() - BOOK_MARGIN;
+        let is_good = |one: &&Candidate| {
+            self.analysis.verdict.is_none() && self.trusts(one) && one.win_rate >= least
+        };
+        self.analysis
+            .candidates
+            .iter()
+            .filter(is_good)
+            .map(|one| one.point)
+            .collect()
     }
 
     /// Whether a search within `limits` would learn nothing more.
@@ -149,14 +182,9 @@ impl Engine {
         scope: Scope,
         watch: Watch,
     ) -> Result<Decision, EngineError> {
-        let Some(database) = self
-            .options
-            .database
-            .clone()
-            .filter(|_| scope.barred.is_empty())
-        else {
+        if self.options.database.is_none() || !scope.barred.is_empty() {
             return self.analyse(position, limits, scope, watch);
-        };
+        }
         let is_broad = |kept: &Kept| kept.breadth >= scope.candidates;
         let kept = self.kept(position);
         if let Some(kept) = kept
@@ -178,15 +206,22 @@ impl Engine {
         kept.iter().for_each(|kept| report(&kept.analysis));
         let observer = interval.map(|interval| Observer { interval, report });
         let decision = self.analyse(position, limits, scope, Watch { stop, observer })?;
-        let new = Kept::new(&decision, scope.candidates, position, &self.options);
-        if let Some(kept) = kept.filter(|kept| kept.is_deeper_than(&new.analysis)) {
+        let found = decision.analysis.clone().unwrap_or_default();
+        if let Some(kept) = kept.filter(|kept| kept.is_deeper_than(&found)) {
             return Ok(kept.decision(position));
         }
-        if !new.analysis.candidates.is_empty()
+        self.keep(position, &decision, scope.candidates);
+        Ok(decision)
+    }
+
+    /// Stores a search of all the stones of `position`, in which `breadth` had a fair share.
+    pub(crate) fn keep(&self, position: &Position, decision: &Decision, breadth: usize) {
+        let new = Kept::new(decision, breadth, position, &self.options);
+        if let Some(database) = &self.options.database
+            && !new.analysis.candidates.is_empty()
             && let Err(error) = database.lock().write(|batch| new.store(batch, position))
         {
             log::warn!("the analysis is not kept: {error}");
         }
-        Ok(decision)
     }
 }

@@ -46,7 +46,7 @@ pub use crate::threat::Threats;
 use clock::Clock;
 pub use clock::TimeControl;
 #[cfg(all(feature = "db", not(target_family = "wasm")))]
-pub(crate) use database::Kept;
+pub(crate) use database::{Kept, proof};
 pub use error::EngineError;
 pub(crate) use options::{OPTIONS, OptionSpec, seconds, whole};
 pub use options::{OptionError, Options, Setting};

@@ -16,7 +16,9 @@ mod vertex;
 
 pub use action::{OpeningTextError, parse_action, parse_opening_rule};
 pub(crate) use action::{choice_text, opening_rule_names};
-pub(crate) use book::Book;
+#[cfg(feature = "db")]
+pub(crate) use book::BookNode;
+pub(crate) use book::{Book, WIN_RATE};
 pub use diagram::Diagram;
 pub(crate) use diagram::{foul_line, star_points, status_line};
 pub(crate) use encoding::{Charset, decode_text, parse_encoding};
@@ -30,6 +32,8 @@ pub use record::{
 };
 pub(crate) use record::{Doubt, OpeningList, parse_moves};
 pub(crate) use table::Table;
+#[cfg(feature = "db")]
+pub(crate) use text::csv_row;
 pub(crate) use text::{PAGE_END, page_head, printable, quoted};
 pub use tree::{GameTree, LineError, NodeId, Note, Replay, Shape};
 pub(crate) use tree::{Ply, PlyKind, Provenance};

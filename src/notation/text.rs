@@ -1,5 +1,7 @@
 //! Users' text, made to stay text wherever it is shown.
 
+use std::fmt::Display;
+
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 /// For a one-line error: quoted, escaped and cut short.
@@ -46,3 +48,19 @@ pub(crate) fn page_head(title: &str, style: &str) -> Markup {
 
 /// What follows that content.
 pub(crate) const PAGE_END: PreEscaped<&str> = PreEscaped("</main></html>\n");
+
+/// One line of CSV. A field that a spreadsheet would take for a formula gets an apostrophe.
+#[cfg_attr(not(feature = "db"), allow(dead_code))]
+pub(crate) fn csv_row(fields: &[&dyn Display]) -> String {
+    let field = |field: &&dyn Display| {
+        let mut text = field.to_string();
+        if text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err() {
+            text.insert(0, '\'');
+        }
+        match text.contains([',', '"', '\n', '\r']) {
+            true => format!("\"{}\"", text.replace('"', "\"\"")),
+            false => text,
+        }
+    };
+    Vec::from_iter(fields.iter().map(field)).join(",") + "\r\n"
+}

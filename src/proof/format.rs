@@ -10,7 +10,7 @@ use crate::notation::{game_name, move_word, parse_color, parse_game, parse_move,
 use crate::rules::{Color, Point, Position, Rules};
 
 pub(crate) const FORMAT: &str = "inarow-proof";
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 /// Lemmas are kept in slots numbered below this.
 pub(crate) const MAX_SLOTS: u32 = 1 << 22;
 
@@ -112,8 +112,10 @@ pub(crate) enum Step {
     Reply(Points),
     /// Stones that the opponent is given as a whole turn of blocks. Their refutation follows.
     Block(Points),
-    /// The null move. A win by continuous threats follows.
+    /// The null move. A win follows, by continuous threats unless the rules are monotone.
     Skip(()),
+    /// The latest reply stands for every stone outside the zone of its refutation.
+    Zone(()),
     /// The replies so far are enough. The position is kept as a lemma if a slot is given.
     End(Option<u32>),
     /// The lemma in this slot applies.

@@ -7,6 +7,7 @@
 use super::format::{Header, Points, Step};
 use super::lemmas::{Lemma, Lemmas};
 use super::windows::{Stones, Windows, dominators, minimal, union};
+use super::zone::Zones;
 use super::{ProofError, Reader, Value};
 use crate::notation::{move_word, parse_color};
 use crate::rules::{Cells, Color, Point, Position, Rules, Symmetry, renju};
@@ -23,13 +24,8 @@ pub(super) struct Checker<'a, 'b, const N: usize> {
     /// The header's moves, and the steps from there to the present position.
     start: Vec<String>,
     pub(super) path: Vec<Step>,
-}
-
-/// After a null move: the stones that the opponent has skipped, and the cells where one of
-/// them might have stopped the win that follows.
-struct Zone<const N: usize> {
-    skipped: usize,
-    cells: Cells<N>,
+    /// Whether the present proof must be a win by continuous threats.
+    is_forcing: bool,
 }
 
 /// What has been refuted of the opponent's turn.
@@ -39,6 +35,8 @@ struct Refuted<const N: usize> {
     blocks: Vec<Cells<N>>,
     /// Every turn with no stone in it.
     zone: Option<Cells<N>>,
+    /// Every stone outside it.
+    relevant: Cells<N>,
 }
 
 impl<'a, 'b, const N: usize> Checker<'a, 'b, N> {
@@ -51,6 +49,7 @@ impl<'a, 'b, const N: usize> Checker<'a, 'b, N> {
             goal: Value::Win,
             start: Vec::new(),
             path: Vec::new(),
+            is_forcing: false,
         }
     }
 
@@ -64,7 +63,7 @@ impl<'a, 'b, const N: usize> Checker<'a, 'b, N> {
                 Step::Claim(name) if parse_color(&name) == Some(claimant) => {}
                 _ => return Err(self.fail(format!("the claim for {claimant} is missing"))),
             }
-            self.prove(position, None)?;
+            self.prove(position)?;
         }
         Ok(())
     }
@@ -106,34 +105,58 @@ impl<'a, 'b, const N: usize> Checker<'a, 'b, N> {
         }
     }
 
-    /// Checks the proof for `position`. With a `zone` it must be a win by continuous threats.
-    fn prove(&mut self, position: &Position, zone: Option<&mut Zone<N>>) -> Checked<()> {
-        let goal = zone.as_ref().map_or(self.goal, |_| Value::Win);
+    /// Checks the proof for `position`, and returns its zones.
+    fn prove(&mut self, position: &Position) -> Checked<Zones<N>> {
         if let Some(outcome) = position.outcome() {
-            let is_enough = Value::of(outcome, self.claimant) >= goal;
-            return self.require(is_enough, "the game has ended otherwise");
+            let is_enough = Value::of(outcome, self.claimant) >= self.goal;
+            self.require(is_enough, "the game has ended otherwise")?;
+            return Ok(self.no_zones());
         }
-        let is_own_turn = position.to_move() == self.claimant;
-        let can_draw = !is_own_turn && position.just_passed() && goal == Value::Win;
+        let (is_own_turn, draws) = (
+            position.to_move() == self.claimant,
+            self.goal == Value::Draw,
+        );
+        let can_draw = !is_own_turn && position.just_passed() && !draws;
         self.require(!can_draw, "a second pass draws")?;
         match self.next()? {
-            Step::Hold(()) if goal == Value::Draw => self.hold(position),
-            Step::Steal(()) if goal == Value::Draw && is_own_turn => {
-                self.require(position.can_steal(), "no strategy can be stolen")
+            Step::Hold(()) if draws => self.hold(position).map(|()| Zones::everywhere()),
+            Step::Steal(()) if draws && is_own_turn => {
+                self.require(position.can_steal(), "no strategy can be stolen")?;
+                Ok(Zones::everywhere())
             }
-            Step::Play(stones) if is_own_turn => self.play(position, stones, zone),
+            Step::Play(stones) if is_own_turn => self.play(position, stones),
             _ if is_own_turn => Err(self.fail("no move is given")),
-            Step::See(slot) if zone.is_none() => self.see(position, slot),
-            first => self.refute(position, first, goal, zone),
+            Step::See(slot) if !self.is_forcing => self.see(position, slot),
+            first => self.refute(position, first),
+        }
+    }
+
+    /// The zones to start from. Only a win has any.
+    fn no_zones(&self) -> Zones<N> {
+        match self.goal {
+            Value::Win => Zones::nowhere(&self.windows.rules),
+            _ => Zones::everywhere(),
         }
     }
 
     /// Checks the proof for the position that `step` has led to.
-    fn descend(&mut self, step: Step, next: &Position, zone: Option<&mut Zone<N>>) -> Checked<()> {
+    fn descend(&mut self, step: Step, next: &Position) -> Checked<Zones<N>> {
         self.path.push(step);
-        self.prove(next, zone)?;
+        let zones = self.prove(next)?;
         self.path.pop();
-        Ok(())
+        Ok(zones)
+    }
+
+    /// Checks the win after a null move.
+    fn skip(&mut self, position: &Position) -> Checked<Zones<N>> {
+        let (mut next, rules) = (position.clone(), position.rules());
+        next.hand_over(self.claimant, rules.p());
+        // The lemmas of a draw are no wins.
+        self.is_forcing = !rules.is_monotone() || self.goal != Value::Win;
+        let goal = std::mem::replace(&mut self.goal, Value::Win);
+        let zones = self.descend(Step::Skip(()), &next)?;
+        (self.goal, self.is_forcing) = (goal, false);
+        Ok(zones)
     }
 
     /// The position after some or all of the stones left in the turn, or a pass.
@@ -151,30 +174,29 @@ impl<'a, 'b, const N: usize> Checker<'a, 'b, N> {
         self.windows.cells(points.iter())
     }
 
-    fn play(
-        &mut self,
-        at: &Position,
-        stones: Points,
-        mut zone: Option<&mut Zone<N>>,
-    ) -> Checked<()> {
+    fn play(&mut self, at: &Position, stones: Points) -> Checked<Zones<N>> {
         let next = self.after(at, &stones)?;
-        if let Some(zone) = zone.as_deref_mut() {
-            zone.cells |= self.windows.cells(stones.iter().copied());
-            for &point in stones.iter().filter(|_| at.rules().has_fouls(at.to_move())) {
-                zone.cells |= self.overruling(at, point, Color::White);
-            }
+        let mut needed = self.windows.cells(stones.iter().copied());
+        for &point in stones
+            .iter()
+            .filter(|_| self.is_forcing && at.rules().has_fouls(at.to_move()))
+        {
+            needed |= self.overruling(at, point, Color::White);
         }
-        self.descend(Step::Play(stones), &next, zone)
+        let mut zones = self.descend(Step::Play(stones), &next)?;
+        zones.need(needed);
+        Ok(zones)
     }
 
-    fn see(&self, position: &Position, slot: u32) -> Checked<()> {
-        let kept = self.lemmas.get(slot, position.stones_left(), false);
-        let kept = kept.map_err(|cause| self.fail(cause))?;
-        let (kept, stones) = ([kept[0], kept[1]], self.windows.stones(position));
+    fn see(&self, position: &Position, slot: u32) -> Checked<Zones<N>> {
+        let sets = self.lemmas.get(slot, position.stones_left(), false);
+        let sets = sets.map_err(|cause| self.fail(cause))?;
+        let (kept, stones) = ([sets[0], sets[1]], self.windows.stones(position));
         // Where a stone never hurts its owner, only the edges matter.
         let is_same = kept == stones
             || position.rules().is_monotone() && self.edges(kept) == self.edges(stones);
-        self.require(is_same, "the lemma is about another position")
+        self.require(is_same, "the lemma is about another position")?;
+        Ok(Zones(sets[2..].into()))
     }
 
     /// The minimal edges of each colour.
@@ -183,64 +205,67 @@ impl<'a, 'b, const N: usize> Checker<'a, 'b, N> {
     }
 
     /// Checks that no turn of the opponent's helps it. `step` has been read already.
-    fn refute(
-        &mut self,
-        position: &Position,
-        mut step: Step,
-        goal: Value,
-        mut zone: Option<&mut Zone<N>>,
-    ) -> Checked<()> {
+    fn refute(&mut self, position: &Position, mut step: Step) -> Checked<Zones<N>> {
         let (rules, left) = (position.rules(), position.stones_left());
-        let stones = self.windows.stones(position);
-        let skipped = zone.as_ref().map_or(0, |zone| zone.skipped);
-        let counters = self.windows.edges(stones, !self.claimant, left + skipped);
+        let (stones, mut zones) = (self.windows.stones(position), self.no_zones());
+        let counters = self
+            .windows
+            .edges(stones, !self.claimant, left + zones.orders());
         let is_lost = counters.iter().any(|edge| !edge.has(left + 1));
         self.require(!is_lost, "the opponent completes a line")?;
         let (threats, reach) = self.windows.threats(stones, self.claimant);
-        if let Some(zone) = &mut zone {
+        zones.fear(&counters, left);
+        zones.need(reach);
+        if self.is_forcing {
             self.require(!threats.is_empty(), "the threats have stopped")?;
-            zone.cells |= reach | union(&counters);
             let blocks = union(&threats).iter().map(|cell| self.windows.point(cell));
             for point in blocks.filter(|&point| position.check(point).is_err()) {
-                zone.cells |= self.overruling(position, point, Color::Black);
+                zones.need(self.overruling(position, point, Color::Black));
             }
         }
         let mut refuted = Refuted {
             stones: Cells::NONE,
-            pass: goal == Value::Draw || !rules.allows_pass(),
+            pass: self.goal == Value::Draw || !rules.allows_pass(),
             blocks: Vec::new(),
             zone: None,
+            relevant: Cells::ALL,
         };
+        let mut latest = Zones::everywhere();
         let slot = loop {
             match &step {
                 Step::Block(given) => {
                     let next = self.after_blocks(position, given)?;
                     refuted.blocks.push(self.cells(given)?);
-                    self.descend(step, &next, zone.as_deref_mut())?;
+                    zones.include(&self.descend(step, &next)?, 0);
                 }
-                Step::Reply(stone) if zone.is_none() && stone.len() <= 1 => {
+                Step::Reply(stone) if !self.is_forcing && stone.len() <= 1 => {
                     let next = self.after(position, stone)?;
                     refuted.stones |= self.cells(stone)?;
                     refuted.pass |= stone.is_empty();
-                    self.descend(step, &next, None)?;
+                    latest = self.descend(step, &next)?;
+                    zones.include(&latest, 0);
                 }
-                Step::Skip(()) if zone.is_none() => {
-                    let (mut next, cells) = (position.clone(), Cells::NONE);
-                    next.hand_over(self.claimant, rules.p());
-                    let mut zone = Zone {
-                        skipped: left,
-                        cells,
-                    };
-                    self.descend(step, &next, Some(&mut zone))?;
-                    refuted.zone = Some(zone.cells);
+                Step::Zone(()) if rules.is_monotone() => {
+                    refuted.relevant &= latest.of(1);
+                    zones.include(&latest, 1);
+                }
+                Step::Skip(()) if !self.is_forcing => {
+                    let win = self.skip(position)?;
+                    refuted.zone = Some(win.of(left));
+                    zones.include(&win, left);
                 }
                 Step::End(slot) => break *slot,
                 _ => return Err(self.fail("the step is out of place")),
             }
             step = self.next()?;
         };
-        self.cover(position, &threats, &refuted)?;
-        slot.map_or(Ok(()), |slot| self.keep(slot, left, false, stones.into()))
+        if self.cover(position, &threats, &refuted)? {
+            zones = Zones::everywhere();
+        }
+        if let Some(slot) = slot {
+            self.keep(slot, left, false, [&stones[..], &zones.0].concat().into())?;
+        }
+        Ok(zones)
     }
 
     pub(super) fn keep(
@@ -273,7 +298,8 @@ impl<'a, 'b, const N: usize> Checker<'a, 'b, N> {
     }
 
     /// Checks that every turn is among those `refuted`, or loses at once to one of `threats`.
-    fn cover(&self, at: &Position, threats: &[Cells<N>], refuted: &Refuted<N>) -> Checked<()> {
+    /// Returns whether that rests on symmetry or dominance, which a further stone could upset.
+    fn cover(&self, at: &Position, threats: &[Cells<N>], refuted: &Refuted<N>) -> Checked<bool> {
         let mut defences = Vec::new();
         if !threats.is_empty() {
             self.defences(at, threats, Cells::NONE, &mut defences);
@@ -282,17 +308,18 @@ impl<'a, 'b, const N: usize> Checker<'a, 'b, N> {
             defences.retain(|turn| !(is_whole(turn) && is_given(turn)));
         } else {
             self.require(refuted.pass || refuted.zone.is_some(), "a pass is not met")?;
-            let needed = self.windows.cells(at.empty().iter()) & refuted.zone.unwrap_or(Cells::ALL);
+            let zone = refuted.zone.unwrap_or(Cells::ALL) & refuted.relevant;
+            let needed = self.windows.cells(at.empty().iter()) & zone;
             let is_legal = |&cell: &usize| at.check(self.windows.point(cell)).is_ok();
             defences.extend(needed.iter().filter(is_legal).map(Cells::only));
         }
         defences.retain(|turn| !turn.meets(refuted.stones));
         if defences.is_empty() {
-            return Ok(());
+            return Ok(false);
         }
         let covered = self.no_better(at, refuted.stones, union(&defences));
         let Some(turn) = defences.iter().find(|turn| !turn.meets(covered)) else {
-            return Ok(());
+            return Ok(true);
         };
         let turn: Points = turn.iter().map(|cell| self.windows.point(cell)).collect();
         Err(self.fail(format!("{turn} is not met")))

@@ -14,7 +14,7 @@ const OVERHEAD: usize = 96;
 pub(super) struct Lemma<const N: usize> {
     pub(super) left: usize,
     pub(super) is_maker_breaker: bool,
-    /// The edges of a Maker-Breaker game, or else Black's stones and White's.
+    /// The edges of a Maker-Breaker game, or else Black's stones, White's, and the zones.
     pub(super) sets: Box<[Cells<N>]>,
 }
 

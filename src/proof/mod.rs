@@ -13,6 +13,7 @@ mod reader;
 mod tests;
 mod value;
 mod windows;
+mod zone;
 
 use std::io::Read;
 

@@ -84,8 +84,9 @@ impl<'a> Reader<'a> {
         let kind = self.parse::<Kind>().ok().filter(|k| k.format == FORMAT);
         let not_ours = || self.malformed(format!("it is not the whole header of an {FORMAT} file"));
         let version = kind.ok_or_else(not_ours)?.version;
-        if version != u64::from(VERSION) {
-            let cause = format!("it is of version {version}, and only {VERSION} is known");
+        if !(1..=u64::from(VERSION)).contains(&version) {
+            let cause =
+                format!("it is of version {version}, and the latest that is known is {VERSION}");
             return Err(self.malformed(cause));
         }
         let header: Header = self.parse()?;

@@ -103,8 +103,8 @@ impl<const N: usize> Windows<N> {
     }
 }
 
-pub(super) fn union<const N: usize>(sets: &[Cells<N>]) -> Cells<N> {
-    sets.iter().fold(Cells::NONE, |all, &set| all | set)
+pub(super) fn union<'a, const N: usize>(sets: impl IntoIterator<Item = &'a Cells<N>>) -> Cells<N> {
+    sets.into_iter().fold(Cells::NONE, |all, &set| all | set)
 }
 
 /// The edges that contain no other, in order and each once. The rest can never matter.

@@ -14,7 +14,7 @@ use crate::threat::{Ply, Turn};
 /// The proof that `claimant` gets at least `goal`, as it is written.
 struct Claim<'d, 'a, const N: usize> {
     driver: &'d mut Driver<'a, N>,
-    writer: &'d mut ProofWriter<N>,
+    writer: &'d mut ProofWriter<Cells<N>>,
     claimant: Color,
     goal: Value,
     /// The positions written so far.

@@ -19,7 +19,7 @@ use super::moves::MoveGen;
 use super::tables::Tables;
 use super::{MoveValue, Order, Part, Progress, Solution, Value};
 use crate::rules::{Color, Point, Position, Symmetry};
-use crate::search::{Only, Settings, ShortestWin, Verdict};
+use crate::search::{Only, Request, Searcher, Settings, ShortestWin, Verdict};
 use crate::threat::{Board, Vcf};
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
@@ -194,7 +194,7 @@ impl<'a, const N: usize> Driver<'a, N> {
         (self.solution(solved), shortest_win)
     }
 
-    fn solution(&self, solved: Option<(Value, Vec<Point>)>) -> Solution {
+    pub(super) fn solution(&self, solved: Option<(Value, Vec<Point>)>) -> Solution {
         let (value, turn) = solved.unzip();
         Solution {
             value,
@@ -327,17 +327,30 @@ impl<'a, const N: usize> Driver<'a, N> {
         let until =
             (self.account.nodes()).saturating_add(nodes.saturating_mul(self.tables.search_share));
         while self.account.nodes() < until && !self.account.is_spent() {
-            let (before, searcher) = (self.account.nodes(), self.tables.searcher());
+            let before = self.account.nodes();
             let slice = SLICE_NODES.min(until - before);
             let verdict =
-                (self.account).lend(Some(slice), |request| searcher.prove(position, request));
-            self.chores.run(&self.account, self.tables);
+                self.consult(slice, |searcher, request| searcher.prove(position, request));
             // A search that ends early has nothing left to try.
             if verdict.is_some() || self.account.nodes() - before < slice {
                 return verdict;
             }
         }
         None
+    }
+
+    /// Lends the playing search up to `nodes`. `search` returns its findings and its nodes.
+    pub(super) fn consult<T>(
+        &mut self,
+        nodes: u64,
+        search: impl FnOnce(&mut Searcher, &mut Request<'_>) -> (T, u64),
+    ) -> T {
+        let searcher = self.tables.searcher();
+        let found = self
+            .account
+            .lend(Some(nodes), |request| search(searcher, request));
+        self.chores.run(&self.account, self.tables);
+        found
     }
 
     /// As [`Driver::ask`], by the solver's own searches alone, with about `nodes` on each thread.

@@ -73,7 +73,7 @@ pub(super) struct Means<'a, 'b, const N: usize> {
     /// The meter's count at which to give up.
     pub(super) until: u64,
     /// Takes down each step. Its lemmas then stand in for the table's defences.
-    pub(super) writer: Option<&'a mut ProofWriter<N>>,
+    pub(super) writer: Option<&'a mut ProofWriter<Cells<N>>>,
 }
 
 impl<const N: usize> Means<'_, '_, N> {

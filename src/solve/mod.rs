@@ -11,6 +11,9 @@
 //!   calls the first search and the VCF search at its leaves.
 //! - The playing search, whose moves the network orders, finds the wins on open boards.
 //!
+//! For a win that is too deep for those, [`zones`] follows the playing search's advice and
+//! refutes every reply.
+//!
 //! Estimates only ever order moves or make a search give up. No search keeps its proof
 //! whole: [`guide`] reads it back from the tables, and proves again what they have lost.
 
@@ -36,6 +39,7 @@ mod tables;
 mod tests;
 mod tree;
 mod tt;
+mod zones;
 
 pub use crate::proof::Value;
 pub use answer::{MoveValue, Progress, Solution};

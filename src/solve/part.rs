@@ -60,10 +60,10 @@ impl Part {
     }
 
     /// Copies its proof for `claimant`, which uses the checker's slots as it likes.
-    pub(super) fn splice<const N: usize>(
+    pub(super) fn splice(
         &self,
         claimant: Color,
-        writer: &mut ProofWriter<N>,
+        writer: &mut ProofWriter<impl Copy>,
     ) -> io::Result<()> {
         let named = |cause: &dyn std::fmt::Display| {
             io::Error::other(format!("{}: {cause}", self.path.display()))

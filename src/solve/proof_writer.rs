@@ -7,21 +7,20 @@ use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use serde::Serialize;
 
 use crate::proof::{MAX_SLOTS, Step};
-use crate::rules::Cells;
 
 /// The table's memory for each slot. A lemma here takes a fraction of it.
 const BYTES_PER_SLOT: usize = 256;
 
 #[derive(Clone, Copy)]
-struct Lemma<const N: usize> {
+struct Lemma<Zone> {
     key: u64,
-    zone: Cells<N>,
+    zone: Zone,
     work: u64,
     /// The length of the file before its `end`.
     place: u64,
 }
 
-pub(super) struct ProofWriter<const N: usize> {
+pub(super) struct ProofWriter<Zone> {
     out: BufWriter<File>,
     line: Vec<u8>,
     length: u64,
@@ -30,13 +29,13 @@ pub(super) struct ProofWriter<const N: usize> {
     /// The first failure to write. Nothing is written after it.
     error: Option<io::Error>,
     /// A key has two slots: one for the dearest lemma, and one for the latest.
-    slots: HashMap<u32, Lemma<N>>,
+    slots: HashMap<u32, Lemma<Zone>>,
     buckets: u32,
 }
 
-impl<const N: usize> ProofWriter<N> {
+impl<Zone: Copy> ProofWriter<Zone> {
     /// Its lemmas are in proportion to `table_bytes`.
-    pub(super) fn new(file: File, table_bytes: usize) -> ProofWriter<N> {
+    pub(super) fn new(file: File, table_bytes: usize) -> ProofWriter<Zone> {
         ProofWriter {
             out: BufWriter::new(file),
             line: Vec::new(),
@@ -66,7 +65,7 @@ impl<const N: usize> ProofWriter<N> {
 
     /// Refers to the lemma about `key`, if it is still kept, and returns its zone.
     #[inline(never)]
-    pub(super) fn cite(&mut self, key: u64) -> Option<Cells<N>> {
+    pub(super) fn cite(&mut self, key: u64) -> Option<Zone> {
         let kept = |slot| Some((slot, *self.slots.get(&slot).filter(|l| l.key == key)?));
         let (slot, lemma) = self.slots_of(key).into_iter().find_map(kept)?;
         self.write(&Step::See(slot));
@@ -75,7 +74,7 @@ impl<const N: usize> ProofWriter<N> {
 
     /// Closes a list of replies that took `work`, and keeps the key and zone of its `lemma`.
     #[inline(never)]
-    pub(super) fn end(&mut self, lemma: Option<(u64, Cells<N>)>, work: u64) {
+    pub(super) fn end(&mut self, lemma: Option<(u64, Zone)>, work: u64) {
         let slot = lemma.filter(|_| work > 0).map(|(key, zone)| {
             let [dearest, latest] = self.slots_of(key);
             let is_dearer = self.slots.get(&dearest).is_none_or(|old| old.work <= work);

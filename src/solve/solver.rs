@@ -81,6 +81,18 @@ impl Solver {
         drive!(self, position, order, driver => driver.certify(position, moves, value, file))
     }
 
+    /// Proves that `winner` wins, if it can, and writes the certificate on the way. The rules must
+    /// be monotone, with one stone a turn.
+    pub(crate) fn certify_win(
+        &mut self,
+        position: &Position,
+        (moves, winner): (&[Option<Point>], Color),
+        file: File,
+        order: Order<'_>,
+    ) -> io::Result<Solution> {
+        drive!(self, position, order, driver => driver.certify_win(position, moves, winner, file))
+    }
+
     /// Grows the win of `winner` in `position` below `node`. Returns whether it got to the end.
     pub(crate) fn grow_tree(
         &mut self,

@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crate::db::{Batch, Database, DbError, Key};
 use crate::engine::{Candidate, Engine, EngineError, Kept, Options, Query, Verdict, Watch};
 use crate::files::FileError;
-use crate::rules::Position;
+use crate::rules::{Color, Point, Position};
 
 /// The stones that get a fair share of each search.
 const BREADTH: usize = 4;
@@ -64,66 +64,21 @@ impl Book {
             return Ok(Some(kept));
         }
         let mut rests = HashMap::new();
-        for candidate in kept
-            .analysis
-            .candidates
-            .iter_mut()
-            .filter(|_| old.analysis.verdict.is_none())
-        {
-            let Some(next) = after(position, candidate).filter(|_| candidate.verdict.is_none())
-            else {
-                continue;
-            };
-            if let Some(below) = self.back_up(batch, &next, nodes)? {
+        let open = kept.analysis.candidates.iter_mut();
+        for candidate in open.filter(|one| one.verdict.or(old.analysis.verdict).is_none()) {
+            if let Some(next) = after(position, candidate)
+                && let Some(below) = self.back_up(batch, &next, nodes)?
+            {
                 let goes_on = next.to_move() == position.to_move();
-                take_in(candidate, &below, goes_on);
+                take_in(candidate, position.to_move(), &below, goes_on);
                 rests.insert(
                     candidate.point,
                     if goes_on { below.turn } else { Vec::new() },
                 );
-                candidate
-                    .line
-                    .splice(..0, [(position.to_move(), candidate.point)]);
             }
         }
         if !rests.is_empty() {
-            let candidates = &mut kept.analysis.candidates;
-            // A stone that had few visits is not trusted over one that has had a search of its own.
-            let most = candidates
-                .iter()
-                .map(|candidate| candidate.visits)
-                .max()
-                .unwrap_or(0);
-            let worth = |one: &Candidate| {
-                let is_trusted = rests.contains_key(&one.point)
-                    || one.verdict.is_some()
-                    || 10 * one.visits >= most;
-                let turns = if let Some(Verdict::Win(turns)) = one.verdict {
-                    turns
-                } else {
-                    0
-                };
-                Reverse((
-                    is_trusted && !is_lost(one),
-                    one.win_rate.to_bits(),
-                    Reverse(turns),
-                ))
-            };
-            candidates.sort_by_key(worth);
-            let best = &candidates[0];
-            let in_line = best
-                .line
-                .iter()
-                .skip(1)
-                .take_while(|(color, _)| *color == position.to_move());
-            let rest = rests
-                .remove(&best.point)
-                .unwrap_or_else(|| in_line.map(|&(_, point)| point).collect());
-            kept.turn = [vec![best.point], rest].concat();
-            kept.analysis.verdict = best
-                .verdict
-                .filter(|verdict| matches!(verdict, Verdict::Win(_)));
-            kept.is_grown = true;
+            choose(&mut kept, rests);
         }
         if kept != old {
             kept.clone().store(batch, position)?;
@@ -172,18 +127,40 @@ impl Book {
     }
 }
 
-/// Gives a stone the value of the search after it, in which its turn `goes_on` or has ended.
-fn take_in(candidate: &mut Candidate, below: &Kept, goes_on: bool) {
+/// Ranks the candidates anew, given the rest of the turn after each that has had its own search.
+fn choose(kept: &mut Kept, mut rests: HashMap<Point, Vec<Point>>) {
+    kept.searched = rests.keys().copied().collect();
+    kept.searched.sort();
+    let mut candidates = kept.analysis.candidates.clone();
+    candidates.sort_by_key(|one| {
+        let turns = match one.verdict {
+            Some(Verdict::Win(turns)) => turns,
+            _ => 0,
+        };
+        Reverse((
+            kept.trusts(one) && !is_lost(one),
+            one.win_rate.to_bits(),
+            Reverse(turns),
+        ))
+    });
+    let best = &candidates[0];
+    let own = best.line.chunk_by(|a, b| a.0 == b.0).take(1).flatten();
+    let rest = rests.remove(&best.point);
+    let rest = rest.unwrap_or_else(|| own.skip(1).map(|&(_, point)| point).collect());
+    kept.turn = [vec![best.point], rest].concat();
+    kept.analysis.verdict = best
+        .verdict
+        .filter(|verdict| matches!(verdict, Verdict::Win(_)));
+    (kept.analysis.candidates, kept.is_grown) = (candidates, true);
+}
+
+/// Gives `mover`'s stone the value of the search after it, in which its turn `goes_on` or has ended.
+fn take_in(candidate: &mut Candidate, mover: Color, below: &Kept, goes_on: bool) {
     let (found, rate) = (&below.analysis, below.analysis.win_rate());
     candidate.win_rate = if goes_on { rate } else { 1.0 - rate };
     candidate.draw_rate = found.draw_rate();
-    candidate.line = Vec::from_iter(
-        found
-            .candidates
-            .iter()
-            .take(1)
-            .flat_map(|best| best.line.clone()),
-    );
+    let line = found.candidates.first().map_or(&[][..], |best| &best.line);
+    candidate.line = [&[(mover, candidate.point)], line].concat();
     candidate.verdict = found.verdict.map(|verdict| match (goes_on, verdict) {
         (false, Verdict::Win(turns)) => Verdict::Loss(turns),
         (false, Verdict::Loss(turns)) => Verdict::Win(turns + 1),

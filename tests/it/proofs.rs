@@ -45,7 +45,7 @@ fn each_value_has_a_certificate_that_verifies() {
     let text = fs::read_to_string(folder.join("p")).unwrap();
     let header: Value = serde_json::from_str(text.lines().next().unwrap()).unwrap();
     let expected = json!({
-        "format": "inarow-proof", "version": 1, "game": "tictactoe", "width": 3, "height": 3,
+        "format": "inarow-proof", "version": 2, "game": "tictactoe", "width": 3, "height": 3,
         "moves": ["B2"], "value": "draw",
     });
     assert_eq!(header, expected);
@@ -65,7 +65,7 @@ fn a_bad_certificate_is_refused_with_its_cause() {
     for (text, cause) in [
         (String::new(), "the file is empty"),
         ("(;GM[4])".to_owned(), "header of an inarow-proof file"),
-        (header.replace(":1,", ":2,"), "version 2"),
+        (header.replace(":1,", ":3,"), "version 3"),
         (header.replace("A2", "B2"), "B2 is occupied"),
         (
             start.clone(),

@@ -3,6 +3,7 @@
 import "./play.js";
 import "./openings.js";
 import "./study.js";
+import "./explorer.js";
 import "./records.js";
 import "./storage.js";
 import "./phone.js";

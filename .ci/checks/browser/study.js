@@ -219,3 +219,8 @@ scenario("a review can be cancelled, and a server that dies in one costs no game
   await tab.sees("#status", "Black wins");
   await tab.sees("#comment", /win rate is 100%/);
 });
+
+scenario("without a database the explorer says what it needs", "", async (tab) => {
+  await tab.click("#panes [value=explore]");
+  await tab.shows("#no-database");
+});

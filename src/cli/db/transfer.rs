@@ -13,19 +13,9 @@ use crate::cli::output::ForceArgs;
 use crate::cli::records::{Source, Warnings, question};
 use crate::db::{Added, Batch, DATABASE, Database, DbError, yixin};
 use crate::engine::Options;
-use crate::files::{self, Destination, Kind};
+use crate::files::{self, Destination};
 use crate::notation::{Format, TreeWriter};
 use crate::rules::Rules;
-
-/// It has no signature, so only a packed one is known for certain.
-const YIXIN: Kind = Kind {
-    name: "a database of Yixin's",
-    ending: Some("db"),
-    holds: |path| {
-        let head = files::head(path);
-        head.starts_with(yixin::LZ4) || head.get(4..9) == Some(&[3, 0, 0, 0, 0])
-    },
-};
 
 #[derive(clap::Args)]
 #[command(mut_arg("game", |game| game.help("The game of a record that neither names nor shows its own")))]
@@ -96,14 +86,7 @@ fn change(
     written
         .map_err(|error| failure.unwrap_or(error.into()))
         .context("nothing was stored")?;
-    let Added {
-        games,
-        repeats,
-        entries,
-    } = added;
-    Ok(print(format!(
-        "stored {games} games and {entries} other positions; {repeats} games were there already\n"
-    ))?)
+    Ok(print(format!("{added}\n"))?)
 }
 
 /// Adds one file or match folder, and returns how many of its games were skipped.
@@ -134,11 +117,7 @@ fn import_file(
         "{}: it is a position database, which 'db merge' adds",
         name()
     );
-    if (YIXIN.holds)(path)
-        || path
-            .extension()
-            .is_some_and(|ending| ending.eq_ignore_ascii_case("db"))
-    {
+    if yixin::is_likely(path) {
         let file = files::open(path).with_context(name)?;
         yixin::import(batch, file, options.charset(), added).with_context(name)?;
         return Ok(0);
@@ -220,7 +199,7 @@ pub(super) fn export(args: &ExportArgs) -> anyhow::Result<()> {
     let path = options
         .guard()
         .reading([&args.database])
-        .file(&args.out, format.map_or(YIXIN, Format::kind))?;
+        .file(&args.out, format.map_or(yixin::FILE, Format::kind))?;
     let write = |batch: Batch, file: &mut File| {
         match format {
         Some(format) => write_records(batch, &rules, format, file),

@@ -13,7 +13,7 @@ use super::report::Report;
 use super::ticker::Ticker;
 use crate::cli::console::note;
 use crate::cli::{interrupt, verify};
-use crate::engine::{Limits, Only, Options, Order, Part, Progress, Query, Solver, Value};
+use crate::engine::{Limits, Only, Options, Order, Part, Progress, Query, Solution, Solver, Value};
 use crate::files;
 use crate::notation::{GameTree, NodeId, RecordInfo};
 use crate::proof::LEMMA_MIB;
@@ -45,6 +45,13 @@ pub(super) fn verified_parts(paths: &[PathBuf], whole: &Position) -> anyhow::Res
 
 fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
+}
+
+fn note_unproved(path: &Path) {
+    note(format!(
+        "{} is not written: nothing is proved",
+        path.display()
+    ));
 }
 
 impl Job {
@@ -128,15 +135,46 @@ impl Job {
         }
     }
 
+    fn moves(&self) -> Vec<Option<Point>> {
+        self.game.moves().map(|played| played.point).collect()
+    }
+
+    pub(super) fn prove_winner(
+        &mut self,
+        winner: Color,
+        query: &Query,
+        path: &Path,
+    ) -> anyhow::Result<Report> {
+        let (position, moves) = (self.game.position().clone(), self.moves());
+        let rules = position.rules();
+        ensure!(
+            rules.is_monotone() && (rules.p(), rules.q()) == (1, 1),
+            "--winner needs a game with one stone a turn, in which overlines win"
+        );
+        ensure!(position.outcome().is_none(), "the game is over");
+        let mut answer = None;
+        let written = files::replace_with(path, |file| {
+            let solution = self.call(None, query.limits(), |solver, position, order| {
+                solver.certify_win(position, (&moves, winner), file.try_clone()?, order)
+            });
+            let proved = answer.insert(solution?).value;
+            proved
+                .map(drop)
+                .ok_or(io::Error::other("nothing is proved"))
+        });
+        match answer {
+            Some(Solution { value: None, .. }) => note_unproved(path),
+            _ => written.with_context(|| cannot_write(path))?,
+        }
+        Ok(Report::new(&position, answer.context("no answer")?, false))
+    }
+
     pub(super) fn write_proof(&mut self, path: &Path, value: Option<Value>) -> anyhow::Result<()> {
         let Some(value) = value else {
-            note(format!(
-                "{} is not written: nothing is proved",
-                path.display()
-            ));
+            note_unproved(path);
             return Ok(());
         };
-        let moves: Vec<Option<Point>> = self.game.moves().map(|played| played.point).collect();
+        let moves = self.moves();
         let written = files::replace_with(path, |file| {
             self.call(
                 Some("writing the certificate"),

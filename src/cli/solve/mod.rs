@@ -73,8 +73,18 @@ pub(super) struct Args {
         hide_possible_values = true,
         ignore_case = true
     )]
-    #[arg(value_parser = PossibleValuesParser::new(["black", "white"]).map(|name| Color::BOTH[usize::from(name.eq_ignore_ascii_case("white"))]))]
+    #[arg(value_parser = colors())]
     favour: Option<Color>,
+    /// Prove only that this side wins, writing --proof on the way. For deep wins on open boards
+    #[arg(
+        long,
+        value_name = "COLOR",
+        requires = "proof",
+        hide_possible_values = true,
+        ignore_case = true
+    )]
+    #[arg(value_parser = colors(), conflicts_with_all = ["all", "only", "tree", "state"])]
+    winner: Option<Color>,
     /// Verify these certificates of later positions, and build on them
     #[arg(long, value_name = "FILE", num_args = 1..)]
     join: Vec<PathBuf>,
@@ -89,6 +99,11 @@ pub(super) struct Args {
     quiet: bool,
     #[command(flatten)]
     engine: EngineArgs<Args>,
+}
+
+fn colors() -> impl TypedValueParser<Value = Color> {
+    let names = PossibleValuesParser::new(Color::BOTH.map(Color::name));
+    names.map(|name| Color::BOTH[usize::from(name.eq_ignore_ascii_case("white"))])
 }
 
 impl Offer for Args {
@@ -179,6 +194,10 @@ fn solve(args: &Args, options: &Options, game: Game) -> anyhow::Result<ExitCode>
         job.keep_state(path)?;
     }
     job.join(parts);
+    if let Some((winner, path)) = args.winner.zip(proof.as_ref()) {
+        args.print(&job.prove_winner(winner, &args.query(options), path)?)?;
+        return Ok(ExitCode::SUCCESS);
+    }
     let report = job.solve(&args.query(options), args.only, args.all);
     let printed = args.print(&report);
     // One failure does not cost the other results.

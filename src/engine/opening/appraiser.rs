@@ -83,6 +83,9 @@ impl<'a> Appraiser<'a> {
         if let Some(outcome) = position.outcome() {
             return Ok(outcome.winner().map_or(0.5, |color| [1.0, 0.0][color]));
         }
+        if let Some(rate) = (self.engine.options.book()).and_then(|book| book.rate(position)) {
+            return Ok(rate);
+        }
         let found = self.search(position, limits, Scope::default())?;
         Ok(seen_by(position.to_move(), found.win_rate()))
     }

@@ -1,6 +1,7 @@
 //! Choosing an action: even stones before a swap, else the best, and the better colour.
 
 use rand::RngExt;
+use rand::seq::IteratorRandom;
 
 use super::appraiser::{Appraised, Appraiser, seen_by};
 use crate::engine::EngineError;
@@ -9,6 +10,8 @@ use crate::strategy::Purpose;
 
 /// Within this of a half, neither colour is better, and the seed picks one.
 const EVEN: f32 = 0.005;
+/// Within this of a half, a book's position is even enough to start with.
+const EVEN_START: f32 = 0.05;
 /// The most placements that are compared for being best, not even.
 const BEST_FIELD: usize = 6;
 
@@ -82,6 +85,9 @@ impl Appraiser<'_> {
                 Some(_) => self.best_of(game, vec![action(line)]),
             };
         }
+        if let Some(chosen) = self.even_start(game, count).filter(|_| most.is_none()) {
+            return Ok(chosen);
+        }
         let size = match opening.swaps_after(Choice::Place(count, most)) {
             0 if opening.fifths().is_none() => {
                 let (limits, barred) = (self.share(1.0), opening.barred(position));
@@ -103,6 +109,25 @@ impl Appraiser<'_> {
         };
         let field = self.field(position, opening, count, size)?;
         self.best_of(game, field.into_iter().map(action).collect())
+    }
+
+    /// Stones for the empty board that the book knows to be even, if only a swap is to follow.
+    fn even_start(&mut self, game: &Game, count: usize) -> Option<Chosen> {
+        let (position, opening) = (game.position(), game.opening());
+        if position.stone_count() > 0 || opening.fifths().is_some() || opening.swaps_left() == 0 {
+            return None;
+        }
+        let starts = self
+            .engine
+            .options
+            .book()?
+            .starts(*position.rules(), count)
+            .into_iter();
+        let even = starts.filter(|(_, rate)| (rate - 0.5).abs() <= EVEN_START);
+        let chosen = even.map(|(stones, rate)| (Action::Place(stones, None), Purpose::Even(rate)));
+        chosen
+            .filter(|(action, _)| game.clone().act(action).is_ok())
+            .choose(&mut self.engine.rng)
     }
 
     /// The action that is best for its player. One that declares a number gets the best number

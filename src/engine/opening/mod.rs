@@ -75,12 +75,16 @@ impl Engine {
         opening: &Opening,
         count: usize,
     ) -> Vec<Point> {
-        let Some(book) = &mut self.options.book else {
+        let Some(book) = self.options.book() else {
             return Vec::new();
         };
+        let keeps_color = opening.fifths().is_none() && opening.swaps_left() == 0;
         let mut position = position.clone();
         let next = || {
-            let (mut moves, barred) = (book.moves(&position), opening.barred(&position));
+            let (mut moves, barred) = (
+                book.moves(&position, keeps_color),
+                opening.barred(&position),
+            );
             moves.retain(|&(point, _)| !barred.contains(point));
             let chosen = moves.choose_weighted(&mut self.rng, |&(_, lines)| u64::from(lines));
             let &(point, _) = chosen.ok()?;

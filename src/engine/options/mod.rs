@@ -8,7 +8,7 @@ use std::time::Duration;
 use crate::files::Guard;
 use crate::notation::{Book, Charset, Preset, game_for_size};
 use crate::rules::{Game, OpeningError, OpeningRule, Rules, RulesError};
-use crate::search::Settings;
+use crate::search::{MAX_LEVEL, Settings};
 use crate::strategy::StrategyKind;
 pub(crate) use table::{OPTIONS, OptionSpec};
 pub use table::{OptionError, Setting};
@@ -28,7 +28,7 @@ pub struct Options {
     sized: bool,
     /// It always fits `rules`.
     opening_rule: OpeningRule,
-    pub(super) book: Option<Book>,
+    book: Option<Book>,
     #[cfg(all(feature = "db", not(target_family = "wasm")))]
     pub(crate) database: Option<crate::db::Shared>,
     pub(super) strategy: StrategyKind,
@@ -51,7 +51,7 @@ impl Default for Options {
             chosen: None,
             sized: false,
             opening_rule: OpeningRule::Free,
-            book: None,
+            book: Some(Book::default()),
             #[cfg(all(feature = "db", not(target_family = "wasm")))]
             database: None,
             strategy: StrategyKind::default(),
@@ -86,6 +86,14 @@ impl Options {
 
     pub(crate) fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    /// The book, unless it is the built-in one and the play is not to be at full strength.
+    pub(super) fn book(&mut self) -> Option<&mut Book> {
+        let is_full = self.strategy == StrategyKind::Search && self.level() == MAX_LEVEL;
+        self.book
+            .as_mut()
+            .filter(|book| is_full || book.path().is_some())
     }
 
     /// The `strategy` option.
@@ -151,7 +159,7 @@ impl Options {
     /// The guard for the outputs of an engine with these options.
     pub(crate) fn guard<'a>(&self) -> Guard<'a> {
         let weights = self.settings.weights.file().map(|(path, _)| path);
-        Guard::new(self.force).reading(self.book.iter().map(Book::path).chain(weights))
+        Guard::new(self.force).reading(self.book.iter().filter_map(Book::path).chain(weights))
     }
 
     /// A failed allocation inside the search would abort the process, so the address space that

@@ -143,9 +143,9 @@ options! {
     Encoding(name: Option<String>) "encoding" "NAME" OrNone(()),
         get o.charset.map(|charset| charset.name().to_owned()),
         set o.charset = name.as_deref().map(parse_encoding).transpose()?;
-    /// A record file whose moves are played without a search
+    /// Moves that are played without a search: builtin, none or a record file
     Book(path: Option<PathBuf>) "book" "FILE" OrNone(()),
-        get o.book.as_ref().map(|book| book.path().to_owned()),
+        get o.book.as_ref().map(|book| book.name().to_owned()),
         set o.book = path.map(|path| Book::open(&path, o.charset, o.rules)).transpose()?;
     /// A position database, which keeps analysis and is played from
     #[cfg(all(feature = "db", not(target_family = "wasm")))]

@@ -22,7 +22,11 @@ impl GameTree {
         })
     }
 
-    pub(super) fn property<'a>(&'a self, node: NodeId, wanted: &'a str) -> Option<&'a str> {
+    pub(in crate::notation) fn property<'a>(
+        &'a self,
+        node: NodeId,
+        wanted: &'a str,
+    ) -> Option<&'a str> {
         self.properties(node, wanted).next()
     }
 

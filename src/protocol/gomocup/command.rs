@@ -73,10 +73,27 @@ pub(super) enum AfterList {
     Block,
     Unblock,
     Step(Step),
-    /// A query to a database of positions, which the engine does not keep.
-    Ignore,
-    /// The command is not supported.
-    Refuse,
+}
+
+/// What follows the line of a command.
+#[derive(Clone, Copy)]
+pub(super) enum Tail {
+    Nothing,
+    Stones,
+    /// A text in quotes, which opens on the line, and then stones.
+    TextAndStones,
+    /// A line with a file's name.
+    Path,
+}
+
+/// One of the [`Command::Other`]s, with its tail.
+#[cfg_attr(not(feature = "db"), allow(dead_code))]
+pub(super) struct Request {
+    /// In upper case.
+    pub(super) name: String,
+    /// The text, the path, or else the rest of the line.
+    pub(super) text: String,
+    pub(super) stones: Result<Vec<Cell>, Failure>,
 }
 
 pub(super) enum Command {
@@ -93,8 +110,6 @@ pub(super) enum Command {
     TakeBack(Cell),
     /// Stones follow, one a line, until `DONE`.
     List(AfterList),
-    /// As [`AfterList::Refuse`], with a text in quotes before the stones.
-    UnknownWithText,
     /// Show this many candidates, and move.
     Best(usize),
     /// Play this many stones, aiming at this evaluation.
@@ -104,22 +119,19 @@ pub(super) enum Command {
     ClearHash,
     UnblockAll,
     Step(Step),
-    Unknown,
-    /// A line with a file's name follows.
-    UnknownWithFile,
+    /// One for Yixin-Board's database, or an unknown one.
+    Other(Tail),
 }
 
-/// How the names start of Yixin-Board's commands that edit its database.
-const UNKNOWN_WITH_LIST: [&str; 4] = [
-    "YXEDIT",
-    "YXDELETEDATABASE",
-    "YXSETBESTMOVE",
-    "YXCLEARBESTMOVE",
+/// How the names start of the other commands that stones follow.
+#[rustfmt::skip]
+const WITH_STONES: [&str; 5] = [
+    "YXQUERYDATABASE", "YXEDIT", "YXDELETEDATABASE", "YXSETBESTMOVE", "YXCLEARBESTMOVE",
 ];
 #[rustfmt::skip]
-const UNKNOWN_WITH_FILE: [&str; 10] = [
+const WITH_PATH: [&str; 11] = [
     "YXSETDATABASE", "YXHASHDUMP", "YXHASHLOAD", "YXDBTOPOS", "YXDBTOTXT", "YXDBTOTXTALL",
-    "YXDBMERGE", "YXDBSPLIT", "YXLIBTODB", "YXTXTTODB",
+    "YXDBMERGE", "YXDBSPLIT", "YXLIBTODB", "YXDBTOLIB", "YXTXTTODB",
 ];
 
 pub(in crate::protocol) fn urgency(line: &str) -> Urgency {
@@ -139,7 +151,7 @@ pub(super) fn integers(text: &str) -> Vec<i32> {
     all_consuming(list).parse(text).unwrap_or_default().1
 }
 
-fn split_word(text: &str) -> (&str, &str) {
+pub(super) fn split_word(text: &str) -> (&str, &str) {
     let (word, rest) = text.split_once([' ', '\t']).unwrap_or((text, ""));
     (word, rest.trim())
 }
@@ -202,17 +214,13 @@ pub(super) fn parse(line: &str) -> Result<Command, Failure> {
         "YXSOOSORVSTEP4" => count.map(|count| soosyrv(4, count)),
         "YXSOOSORVSTEP5" => count.map(|count| soosyrv(5, count)),
         "YXSOOSORVSTEP6" => bare(soosyrv(6, 0)),
-        "YXEDITTEXTDATABASE" if rest.starts_with('"') => Some(Command::UnknownWithText),
-        name if name.starts_with("YXQUERYDATABASE") => Some(Command::List(AfterList::Ignore)),
-        name if UNKNOWN_WITH_LIST
-            .iter()
-            .any(|start| name.starts_with(start))
-            || matches!(name, "YXBLOCKPATH" | "YXBLOCKPATHUNDO") =>
-        {
-            Some(Command::List(AfterList::Refuse))
+        "YXEDITTEXTDATABASE" if rest.starts_with('"') => Some(Command::Other(Tail::TextAndStones)),
+        "YXBLOCKPATH" | "YXBLOCKPATHUNDO" => Some(Command::Other(Tail::Stones)),
+        name if WITH_STONES.iter().any(|start| name.starts_with(start)) => {
+            Some(Command::Other(Tail::Stones))
         }
-        name if UNKNOWN_WITH_FILE.contains(&name) => Some(Command::UnknownWithFile),
-        _ => Some(Command::Unknown),
+        name if WITH_PATH.contains(&name) => Some(Command::Other(Tail::Path)),
+        _ => Some(Command::Other(Tail::Nothing)),
     };
     Ok(command.ok_or_else(|| format!("{name} cannot take {}", quoted(rest)))?)
 }

@@ -72,6 +72,10 @@ impl Session<'_, '_> {
             "max_node" => self.set("nodes", value)?,
             "thread_num" => self.set("threads", value)?,
             "pondering" => self.set("ponder", value)?,
+            #[cfg(feature = "db")]
+            "usedatabase" => self.switch_database(number()? > 0)?,
+            #[cfg(feature = "db")]
+            "database_readonly" => self.database.is_read_only = number()? > 0,
             _ => {}
         }
         Ok(())

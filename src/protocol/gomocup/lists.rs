@@ -1,9 +1,9 @@
 //! The commands that a list of stones follows.
 
 use super::Session;
-use super::command::{self, AfterList, Board, Cell};
+use super::command::{self, AfterList, Board, Cell, Request, Tail};
 use crate::notation::quoted;
-use crate::protocol::inbox::Line;
+use crate::protocol::inbox::{Line, MAX_LINE};
 use crate::protocol::reply::Failure;
 use crate::rules::{Color, Move, Point};
 
@@ -41,38 +41,62 @@ impl Session<'_, '_> {
         }
     }
 
-    /// Reads past the text whose quote opens on `line`, which may span lines, and returns what
-    /// follows it on its last one. `None` if the session ends first.
-    pub(super) fn skip_text(&mut self, line: &str) -> Option<Line> {
-        let mut text = line.split_once('"')?.1.to_owned();
+    /// Reads the text whose quote opens on `line`, which may span lines. Returns it, unless it is
+    /// too long, and what follows it on its last line. `None` if the session ends first.
+    fn read_text(&mut self, line: &str) -> Option<(Option<String>, Line)> {
+        let (mut rest, mut text) = (line.split_once('"')?.1.to_owned(), String::new());
         loop {
-            let mut chars = text.chars();
+            let mut chars = rest.trim_end_matches('\r').chars();
             while let Some(c) = chars.next() {
                 match c {
-                    '\\' => drop(chars.next()),
+                    '\\' => text.extend(chars.next()),
                     '"' => {
-                        return Some(Line {
+                        let after = Line {
                             text: chars.collect(),
                             is_cut: false,
-                        });
+                        };
+                        return Some(((text.len() <= MAX_LINE).then_some(text), after));
                     }
-                    _ => {}
+                    _ if text.len() > MAX_LINE => {}
+                    _ => text.push(c),
                 }
             }
-            text = self.link.receive()?.text;
+            text.extend((text.len() <= MAX_LINE).then_some('\n'));
+            rest = self.link.receive()?.text;
         }
     }
 
-    /// Carries out the command on `line`, now that its list has come.
+    /// Reads the `tail` of the command on `line`. `None` if the session ends first.
+    pub(super) fn read_request(&mut self, line: &str, tail: Tail) -> Option<Request> {
+        let (name, rest) = command::split_word(line.trim());
+        let (mut text, mut rows) = (rest.to_owned(), Ok(Vec::new()));
+        match tail {
+            Tail::Nothing => {}
+            Tail::Stones => rows = self.read_list(None)?,
+            Tail::TextAndStones => {
+                let (quoted, after) = self.read_text(line)?;
+                rows = self.read_list(Some(after))?;
+                match quoted {
+                    Some(quoted) => text = quoted,
+                    None => rows = Err("the text is over the limit of 64 KiB".into()),
+                }
+            }
+            Tail::Path => text = self.link.receive()?.text.trim().to_owned(),
+        }
+        Some(Request {
+            name: name.to_ascii_uppercase(),
+            text,
+            stones: rows.and_then(|rows| cells(&rows)),
+        })
+    }
+
+    /// Carries out a command, now that its list has come.
     pub(super) fn use_list(
         &mut self,
         after: AfterList,
         rows: Result<Rows, Failure>,
-        line: &str,
     ) -> Result<(), Failure> {
         match after {
-            AfterList::Ignore => {}
-            AfterList::Refuse => self.refuse(line),
             AfterList::SetUp(kind) => self.set_up(&rows?, kind)?,
             AfterList::Block => self.blocked.extend(self.on_board(&rows?)?.0),
             AfterList::Unblock => {

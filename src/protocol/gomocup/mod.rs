@@ -1,6 +1,8 @@
 //! The Gomocup (Piskvork) protocol, with Yixin's extensions. A turn is one stone.
 
 mod command;
+#[cfg(feature = "db")]
+mod database;
 mod display;
 mod info;
 mod lists;
@@ -16,7 +18,7 @@ use crate::engine::{Engine, Setting};
 use crate::notation::quoted;
 use crate::rules::{Color, Game, Move, MoveError, Rules, SetupError};
 pub(super) use command::urgency;
-use command::{AfterList, Cell, Command};
+use command::{Cell, Command, Request};
 use display::Detail;
 
 /// The largest `hash_size` that Yixin-Board should offer, as a power of two: 16 GiB.
@@ -46,6 +48,8 @@ struct Session<'a, 'w> {
     detail: Detail,
     /// What `YXBLOCK` bars, in every game until it is freed.
     blocked: HashSet<Cell>,
+    #[cfg(feature = "db")]
+    database: database::Access,
 }
 
 pub(super) fn serve(mut engine: Engine, link: &mut Link) -> Result<(), Failure> {
@@ -66,6 +70,8 @@ pub(super) fn serve(mut engine: Engine, link: &mut Link) -> Result<(), Failure> 
         is_yixin: false,
         detail: Detail::None,
         blocked: HashSet::new(),
+        #[cfg(feature = "db")]
+        database: Default::default(),
     };
     while let Some(line) = session.link.receive() {
         let command = match line.is_cut {
@@ -75,17 +81,14 @@ pub(super) fn serve(mut engine: Engine, link: &mut Link) -> Result<(), Failure> 
         let result = match command {
             Ok(Command::End) => break,
             Ok(Command::List(after)) => match session.read_list(None) {
-                Some(rows) => session.use_list(after, rows, &line.text),
+                Some(rows) => session.use_list(after, rows),
                 None => break,
             },
-            Ok(Command::UnknownWithText) => {
-                let rest = session.skip_text(&line.text);
-                match rest.and_then(|rest| session.read_list(Some(rest))) {
-                    Some(rows) => session.use_list(AfterList::Refuse, rows, &line.text),
-                    None => break,
-                }
-            }
-            command => command.and_then(|command| session.execute(command, &line.text)),
+            Ok(Command::Other(tail)) => match session.read_request(&line.text, tail) {
+                Some(request) => session.answer(request, &line.text),
+                None => break,
+            },
+            command => command.and_then(|command| session.execute(command)),
         };
         if let Err(Failure(cause)) = result {
             session.link.send(format_args!("ERROR {cause}"));
@@ -95,18 +98,13 @@ pub(super) fn serve(mut engine: Engine, link: &mut Link) -> Result<(), Failure> 
 }
 
 impl Session<'_, '_> {
-    fn execute(&mut self, command: Command, line: &str) -> Result<(), Failure> {
+    fn execute(&mut self, command: Command) -> Result<(), Failure> {
         if let Command::Begin | Command::Turn(_) | Command::Best(_) | Command::Balance(..) = command
         {
             self.check_rule()?;
         }
         match command {
-            Command::Nothing | Command::End | Command::List(_) | Command::UnknownWithText => {}
-            Command::Unknown => self.refuse(line),
-            Command::UnknownWithFile => {
-                self.link.receive();
-                self.refuse(line);
-            }
+            Command::Nothing | Command::End | Command::List(_) | Command::Other(_) => {}
             Command::About => self.link.send(format_args!(
                 r#"name="{NAME}", version="{VERSION}", author="the {NAME} project", country="""#
             )),
@@ -146,9 +144,18 @@ impl Session<'_, '_> {
         Ok(())
     }
 
-    fn refuse(&mut self, line: &str) {
-        let line = quoted(line.trim());
-        self.link.send(format_args!("UNKNOWN command {line}"));
+    fn answer(&mut self, request: Request, line: &str) -> Result<(), Failure> {
+        // The GUI sends queries unasked.
+        let is_query = request.name.starts_with("YXQUERYDATABASE");
+        #[cfg(feature = "db")]
+        if self.use_database(request)? {
+            return Ok(());
+        }
+        if !is_query {
+            let line = quoted(line.trim());
+            self.link.send(format_args!("UNKNOWN command {line}"));
+        }
+        Ok(())
     }
 
     /// Yixin-Board offers its settings for threads and memory up to the limits that it is told.

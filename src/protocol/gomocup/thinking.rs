@@ -36,7 +36,13 @@ impl Session<'_, '_> {
         if self.is_yixin {
             watch = watch.reporting(PROGRESS_INTERVAL, &mut report);
         }
+        #[cfg(feature = "db")]
+        let position = self.engine.game().position_for(color)?;
         let decision = self.engine.play_turn_with(color, &query, watch)?;
+        #[cfg(feature = "db")]
+        if self.keeps_searches() && query.avoid.is_empty() {
+            self.engine.keep(&position, &decision, query.candidates);
+        }
         let mut point = decision.turn.first().copied();
         if point.is_none() {
             point = self.replace_pass(color, decision.analysis.as_ref())?;

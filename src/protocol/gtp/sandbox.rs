@@ -25,8 +25,10 @@ impl Sandbox {
     /// Refuses an option that names a file or is over its cap. Other faults are the option's to name.
     pub(super) fn admit(self, name: &str, value: &str) -> Result<(), Failure> {
         let cap = match name {
-            "weights" if !matches!(value, "builtin" | "none") => return Err(NO_FILES.into()),
-            "book" | "db" if value != "none" => return Err(NO_FILES.into()),
+            "weights" | "book" if !matches!(value, "builtin" | "none") => {
+                return Err(NO_FILES.into());
+            }
+            "db" if value != "none" => return Err(NO_FILES.into()),
             "threads" => self.max_threads,
             "hash" => self.max_hash_mb,
             _ => return Ok(()),

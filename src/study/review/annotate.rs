@@ -3,11 +3,9 @@
 use std::iter;
 
 use super::{Mark, Review, TurnReview, comment, for_black, variation};
-use crate::notation::{GameTree, NodeId, Note, move_words, parse_move};
+use crate::notation::{GameTree, NodeId, Note, WIN_RATE, move_words, parse_move};
 use crate::rules::Move;
 
-/// Black's win rate in percent, from which Sabaki draws its graph.
-const WIN_RATE: &str = "SBKV";
 /// A private property with two values: the mark's name, and the better turn.
 const OWN_MARK: &str = "IRM";
 /// SGF's judgements of a move, of which a node may have one.

@@ -29,8 +29,8 @@ const FOUR: &str = "board; 7,3,1; 0,0,2; 7,4,1; 7,2,2; 7,5,1; 0,4,2; 7,6,1; 0,8,
 #[test]
 fn the_original_gets_one_move_whatever_surrounds_it() {
     let script = format!(
-        "INFO rule 2; yxsetdatabase; my.db; yxquerydatabaseall; done; {FOUR}; \
-         yxquerydatabaseallt; 7,7; 1,1; done; yxeditlabeldatabase 1,1 a; 7,7; done; yxstop"
+        "INFO rule 2; yxhashdump; my.hash; yxquerydatabaseall; done; {FOUR}; \
+         yxquerydatabaseallt; 7,7; 1,1; done; yxsetbestmovedatabase; 7,7; done; yxstop"
     );
     let lines = lines(ORIGINAL, &script);
     assert_eq!(starting(&lines, "MESSAGE REALTIME BEST "), ["7,7"]);
@@ -95,5 +95,5 @@ fn a_quoted_comment_may_span_lines_and_run_into_what_follows() {
         .lines()
         .filter_map(|line| line.split(' ').next())
         .collect();
-    assert_eq!(words, ["OK", "UNKNOWN", "UNKNOWN", "FORBID"], "{replies}");
+    assert_eq!(words, ["OK", "ERROR", "ERROR", "FORBID"], "{replies}");
 }

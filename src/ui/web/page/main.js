@@ -4,6 +4,7 @@ import { connectAnalysis, renderAnalysis } from "./study/analysis-card.js";
 import { Board } from "./board/board.js";
 import { connectControls } from "./play/controls.js";
 import { setText } from "./ui/dom.js";
+import { ExplorerPane } from "./study/explorer-pane.js";
 import { connectFiles } from "./storage/files.js";
 import { GamesDialog } from "./storage/games-dialog.js";
 import { followLink } from "./storage/link.js";
@@ -34,7 +35,7 @@ const table = new Table({
 });
 const games = new GamesDialog(table);
 const result = new Result(table);
-const views = [new Board(table), new OpeningCard(table), new StudyPane(table), new MoveList(table), new TreeDiagram(table), result];
+const views = [new Board(table), new OpeningCard(table), new StudyPane(table), new ExplorerPane(table), new MoveList(table), new TreeDiagram(table), result];
 let frame = 0;
 
 /** However much changes, the page is drawn once a frame. */

@@ -5,6 +5,7 @@
 import { Analysis } from "./study/analysis.js";
 import { Drill } from "./study/drill.js";
 import { Editor } from "./study/editor.js";
+import { Explorer } from "./study/explorer.js";
 import { Game } from "./engine/game.js";
 import { Gtp } from "./engine/gtp.js";
 import { Library } from "./storage/library.js";
@@ -66,6 +67,7 @@ export class Table {
     this.play = new Play(this);
     this.analysis = new Analysis(this);
     this.review = new Review(this);
+    this.explorer = new Explorer(this);
     this.drill = new Drill(this);
     this.editor = new Editor(this);
   }
@@ -112,7 +114,7 @@ export class Table {
   /** @param {Partial<Settings>} change */
   configure(change) {
     Object.assign(this.settings, change);
-    if (["black", "white", "moveTime", "paused", "analysis"].some((name) => name in change)) this.wake();
+    if (["black", "white", "moveTime", "paused", "analysis"].some((name) => name in change) || change.pane === "explore") this.wake();
     this.#save();
     this.listener.changed();
   }
@@ -125,7 +127,7 @@ export class Table {
 
   #idleJob() {
     if (this.outage || !this.gtp.isOpen || this.editor.draft) return undefined;
-    const job = this.play.idleJob() ?? this.review.idleJob() ?? this.analysis.idleJob();
+    const job = this.explorer.idleJob() ?? this.play.idleJob() ?? this.review.idleJob() ?? this.analysis.idleJob();
     return job && { ...job, run: () => job.run().then(() => this.library.keep()) };
   }
 

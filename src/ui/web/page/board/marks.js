@@ -7,7 +7,9 @@
 import { svg } from "../ui/dom.js";
 import { cell } from "./grid.js";
 import { COLORS } from "../engine/position.js";
+import { percent } from "../ui/wording.js";
 
+const MOST_EXPLORED = 24;
 /** @type {Record<string, string>} */
 const SHAPES = {
   triangle: "M0-29 26 17H-26z",
@@ -43,7 +45,7 @@ export function marks(grid, table, shown) {
   return [
     ...positionMarks(grid, shown.position, settings.numbers),
     ...openingMarks(grid, table, shown),
-    ...(pointed ? expectedLine(grid, pointed.line) : [...treeMarks(grid, shown), ...analysisMarks(grid, table), ...adviceMarks(grid, table, shown)]),
+    ...(pointed ? expectedLine(grid, pointed.line) : [...explorerMarks(grid, table), ...treeMarks(grid, shown), ...analysisMarks(grid, table), ...adviceMarks(grid, table, shown)]),
   ];
 }
 
@@ -108,6 +110,21 @@ function openingMarks(grid, { opening }, { position, tree }) {
   const alternates = !choices.some(({ kind }) => kind === "offer" || kind === "pick");
   const colorAt = (/** @type {number} */ index) => COLORS[alternates ? (position.stones.size + index) % 2 : 0];
   return expectedLine(grid, [...offers, ...opening.points].map((vertex, index) => ({ vertex, color: colorAt(index) })));
+}
+
+/**
+ * The database's next stones, each with its games or else its win rate.
+ * @param {Grid} grid
+ * @param {Table} table
+ */
+function explorerMarks(grid, { explorer }) {
+  const moves = explorer.explored?.moves.filter(({ move, is_mirror }) => move !== "pass" && !is_mirror) ?? [];
+  const side = 76 * grid.markScale;
+  return moves.slice(0, MOST_EXPLORED).map(({ move, games, winrate, proof }) => {
+    const text = games ? games.toLocaleString("en", { notation: "compact" }) : winrate === null ? "" : percent(winrate);
+    const tile = svg("rect", { x: -side / 2 - 6, y: -side / 2, width: side + 12, height: side, rx: side / 6 });
+    return grid.at(move, `known${proof ? " proved" : ""}`, tile, caption(grid, text));
+  });
 }
 
 /**

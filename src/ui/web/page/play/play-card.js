@@ -45,7 +45,7 @@ export function renderPlay(table, shown) {
   setText("reason", reason);
   byId("reason-box").hidden = !reason || editor.draft !== undefined;
   showChoice("panes", settings.pane);
-  for (const pane of ["play", "study", "review"]) byId(`${pane}-pane`).hidden = pane !== settings.pane;
+  for (const pane of ["play", "study", "review", "explore"]) byId(`${pane}-pane`).hidden = pane !== settings.pane;
   renderButtons(table, shown);
 }
 

@@ -2,7 +2,7 @@
 
 /** @import { Table } from "../table.js" */
 import { byId, html, onChoice, onClicks, setText, showChoice } from "../ui/dom.js";
-import { counted, resultText } from "../ui/wording.js";
+import { counted, joined, players, resultText } from "../ui/wording.js";
 
 const MOST_SHOWN = 200;
 
@@ -13,12 +13,6 @@ const MOST_SHOWN = 200;
  * @property {() => void} open
  * @property {() => Promise<void>} [remove]
  */
-
-/** @type {(game: { black: string, white: string }) => string} */
-const players = ({ black, white }) => (black || white ? `${black || "Black"} – ${white || "White"}` : "");
-
-/** @param {(string | false | undefined)[]} parts */
-const joined = (...parts) => parts.filter(Boolean).join(" · ");
 
 export class GamesDialog {
   #table;

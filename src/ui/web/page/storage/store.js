@@ -18,7 +18,7 @@ const OLD_KEY = "inarow";
  * @property {boolean} autoRestart
  * @property {boolean} numbers on the stones
  * @property {string} theme "light", "dark", or "" for the system's
- * @property {string} pane "play", "study" or "review"
+ * @property {string} pane "play", "study", "review" or "explore"
  */
 
 /**

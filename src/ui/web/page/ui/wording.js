@@ -46,3 +46,9 @@ export function resultText(result) {
   const how = { R: " by resignation", T: " on time", F: " by forfeit" }[result[2]] ?? "";
   return `${result[0] === "B" ? "Black" : "White"} won${how}`;
 }
+
+/** @type {(game: { black: string, white: string }) => string} */
+export const players = ({ black, white }) => (black || white ? `${black || "Black"} – ${white || "White"}` : "");
+
+/** @param {(string | false | null | undefined)[]} parts */
+export const joined = (...parts) => parts.filter(Boolean).join(" · ");

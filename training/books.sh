@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# Grows the built-in books. Usage: INAROW=target/release/inarow training/books.sh FOLDER [POSITIONS]
+# POSITIONS are searched below each opening. The databases stay in FOLDER, and a second run adds to them.
+set -euo pipefail
+folder=$1 each=${2:-20}
+books=$(dirname "$0")/../src/notation/books
+
+grow() {
+    local game=$1 positions=$2
+    shift 2
+    "$INAROW" db grow "$folder/$game.db" --game "$game" --positions "$positions" "$@" | tail -n 1
+}
+
+# The third stones of Renju's 13 direct and 13 indirect openings.
+direct=(H10 J10 K10 J9 K9 J8 K8 H7 J7 K7 H6 J6 K6)
+indirect=(K10 K9 K8 K7 K6 J8 J7 J6 H7 H6 G7 G6 F6)
+for third in "${direct[@]}"; do grow renju "$each" H8 H9 "$third"; done
+for third in "${indirect[@]}"; do grow renju "$each" H8 J9 "$third"; done
+
+for game in gomoku gomoku-standard; do
+    "$INAROW" openings --game "$game" --stones 3 --count 24 --seed 1 | grep -v '^#' | while read -ra stones; do
+        grow "$game" "$each" "${stones[@]}"
+    done
+done
+
+for game in gomoku gomoku-standard renju; do grow "$game" $((5 * each)); done
+grow connect6 $((40 * each))
+
+for game in connect6 gomoku gomoku-standard renju; do
+    "$INAROW" db export "$folder/$game.db" --to sgf --out "$books/$game.sgf"
+done
