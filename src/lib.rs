@@ -5,7 +5,7 @@
 //! plays them, and [`study`] reviews them. The `examples` folder has a bot, an analyser and
 //! a record converter.
 //!
-//! The default feature, `web`, is only for the executable. The value types have `Serialize` and
+//! The features `db`, `web` and `site` are for the executable. The value types have `Serialize` and
 //! `Deserialize`: points, rules and actions are stored as their text, and games and trees as SGF.
 //!
 //! On `wasm32-unknown-unknown` the four modules work with one thread and no files.
@@ -18,6 +18,9 @@
 
 pub mod rules;
 
+#[cfg(worker)]
+mod host;
+
 mod files;
 
 pub mod notation;
@@ -25,10 +28,9 @@ pub mod notation;
 #[cfg(not(target_family = "wasm"))]
 mod journal;
 
-#[cfg(not(target_family = "wasm"))]
 mod usage;
 
-#[cfg(all(feature = "db", not(target_family = "wasm")))]
+#[cfg(database)]
 mod db;
 
 mod proof;
@@ -47,7 +49,7 @@ pub mod engine;
 
 pub mod study;
 
-#[cfg(not(target_family = "wasm"))]
+#[cfg(any(worker, not(target_family = "wasm")))]
 mod protocol;
 
 #[cfg(not(target_family = "wasm"))]

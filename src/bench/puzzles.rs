@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::{Sheet, puzzle_file};
 use crate::engine::{Engine, Options, Verdict};
 use crate::rules::{Game, Outcome};
+use crate::study::puzzles::is_certified;
 
 pub(crate) fn play_out(sheet: &mut Sheet, path: &Path, options: &Options) -> anyhow::Result<()> {
     let puzzles = puzzle_file::read(path, options)?;
@@ -47,5 +48,23 @@ pub(crate) fn play_out(sheet: &mut Sheet, path: &Path, options: &Options) -> any
     sheet.figure(
         "longest first turn",
         format_args!("{:.3} s", longest.as_secs_f64()),
+    )
+}
+
+/// How many times a new puzzle's nodes a check may take, since the network may have changed.
+const CHECK_EFFORT: u64 = 50;
+
+pub(crate) fn certify(sheet: &mut Sheet, path: &Path, options: &Options) -> anyhow::Result<()> {
+    let (puzzles, mut verified) = (puzzle_file::read(path, options)?, 0);
+    for puzzle in &puzzles {
+        match is_certified(&puzzle.position, options, CHECK_EFFORT)? {
+            true => verified += 1,
+            false => sheet.figure(&format!("line {}", puzzle.line), "not proved")?,
+        }
+    }
+    sheet.tally(
+        "wins with a certificate that verifies",
+        verified,
+        puzzles.len(),
     )
 }

@@ -39,6 +39,8 @@ enum Suite {
     Games { file: PathBuf },
     /// Prove and play out a table of won positions
     Puzzles { file: PathBuf },
+    /// Write and verify a certificate for each win of a table
+    Certify { file: PathBuf },
     /// Give the solver each won position of a table, for the move time
     Solve { file: PathBuf },
     /// Give the solver the wins that self-play proves, for ten times the move time
@@ -69,6 +71,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             Suite::Memory { seconds } => process::memory(sheet, options, seconds.into()),
             Suite::Games { file } => exact::games(sheet, &file, options),
             Suite::Puzzles { file } => puzzles::play_out(sheet, &file, options),
+            Suite::Certify { file } => puzzles::certify(sheet, &file, options),
             Suite::Solve { file } => solver::table(sheet, &file, options),
             Suite::Provers { count } => solver::self_play(sheet, count as usize, options),
             Suite::Claims { folders } => claims::audit(sheet, &folders),

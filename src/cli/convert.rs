@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 
-use super::options::{EngineArgs, Offer};
+use super::options::{ColumnArgs, EngineArgs, Offer};
 use super::records::{Source, Warnings, question};
 use crate::files::{self, Destination};
 use crate::notation::{Doubt, Format, TreeWriter};
@@ -43,6 +43,8 @@ pub(super) struct Args {
     #[arg(long, short, value_name = "FILE")]
     out: Option<Destination>,
     #[command(flatten)]
+    points: ColumnArgs,
+    #[command(flatten)]
     engine: EngineArgs<Args>,
 }
 
@@ -67,6 +69,7 @@ impl Args {
     /// Fails in its exit status if a game was skipped.
     fn convert(&self, source: &Source<'_>, out: impl Write) -> anyhow::Result<ExitCode> {
         let (mut writer, mut warnings) = (TreeWriter::new(self.format(), out), Warnings::default());
+        writer.lettering = self.points.columns;
         let mut unanswered = None;
         let skipped = source.each_tree(&mut warnings, |_, read| {
             let needs_answer = match read.doubt {

@@ -13,7 +13,7 @@ const TEMPLATE: &str = "\
 const LEADS: &[(&str, &str, &[&str])] = &[
     ("inarow", "", &[]),
     ("inarow play", "inarow play gomoku --level 2", &["level", "first", "two-players", "size"]),
-    ("inarow web", "inarow web --game renju --level 2", &["game", "level", "size", "port"]),
+    ("inarow web", "inarow web --game renju --level 2", &["game", "level", "size", "port", "export"]),
     ("inarow review", "inarow review game.sgf --html > review.html", &["html", "sgf", "number", "game"]),
     ("inarow analyze", r#"echo '{"id": "a", "moves": ["K10"]}' | inarow analyze"#, &["game", "nodes", "move-time", "threads"]),
     ("inarow convert", "inarow convert openings.lib --game renju --out openings.sgf", &["to", "out", "number", "game"]),
@@ -21,6 +21,7 @@ const LEADS: &[(&str, &str, &[&str])] = &[
     ("inarow verify", "inarow verify win.proof", &["memory"]),
     ("inarow match", "inarow match --game gomoku --games 10 --move-time 0.1 --out results \\\n           --engine inarow --engine \"inarow --level 5\"", &["move-time", "openings"]),
     ("inarow openings", "inarow openings --game renju --count 100 > even.txt", &["stones", "margin", "seed"]),
+    ("inarow puzzles", "inarow puzzles --game renju --count 100 > puzzles.tsv", &["size", "seed"]),
     ("inarow report", "inarow report results", &["json", "html"]),
     ("inarow check", "inarow check session.gtp", &["engine", "bless", "timeout"]),
     ("inarow train loop", "inarow train loop --game mnk:9,9,5 --out run --time 3600", &["time", "generations", "from", "concurrency"]),

@@ -161,7 +161,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         print(Text(&summary), &summary)?;
     }
     if let Some(live) = live {
-        live.count(&tally);
+        live.close(&tally, result.is_ok());
         thread::sleep(LAST_LOOK);
     }
     if let Err(MatchError::Interrupted) = result {

@@ -5,7 +5,7 @@ mod bench;
 mod check;
 mod console;
 mod convert;
-#[cfg(feature = "db")]
+#[cfg(database)]
 mod db;
 mod engine;
 mod games;
@@ -17,6 +17,7 @@ mod openings;
 mod options;
 mod output;
 mod play;
+mod puzzles;
 mod records;
 mod report;
 mod review;
@@ -62,7 +63,7 @@ enum Command {
     /// Convert game records between formats
     Convert(convert::Args),
     /// Keep games, analyses and proofs by position
-    #[cfg(feature = "db")]
+    #[cfg(database)]
     Db(db::Args),
     /// Prove the result of a position or of a whole small game
     Solve(solve::Args),
@@ -72,6 +73,8 @@ enum Command {
     Match(matches::Args),
     /// Make even openings for matches
     Openings(openings::Args),
+    /// Make puzzles from the engine's own games
+    Puzzles(puzzles::Args),
     /// Summarise one or more match folders
     Report(report::Args),
     /// Replay golden transcripts against a GTP engine
@@ -111,12 +114,13 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::Review(args)) => review::run(args),
         Some(Command::Analyze(args)) => analyze::run(args),
         Some(Command::Convert(args)) => convert::run(args),
-        #[cfg(feature = "db")]
+        #[cfg(database)]
         Some(Command::Db(args)) => db::run(args),
         Some(Command::Solve(args)) => solve::run(args),
         Some(Command::Verify(args)) => verify::run(args),
         Some(Command::Match(args)) => matches::run(args),
         Some(Command::Openings(args)) => openings::run(args),
+        Some(Command::Puzzles(args)) => puzzles::run(args),
         Some(Command::Report(args)) => report::run(args),
         Some(Command::Check(args)) => check::run(args),
         Some(Command::Bench(args)) => bench::run(args),

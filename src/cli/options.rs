@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use crate::engine::{OPTIONS, OptionError, OptionSpec, Options, Setting};
+use crate::notation::Lettering;
 use crate::rules::Rules;
 
 /// Which of the engine's options a command has.
@@ -96,4 +97,17 @@ impl<O: Offer> clap::Args for EngineArgs<O> {
     fn augment_args_for_update(command: Command) -> Command {
         Self::augment_args(command)
     }
+}
+
+#[derive(clap::Args)]
+pub(super) struct ColumnArgs {
+    /// How points are shown and typed. JSON and records always have gtp
+    #[arg(
+        long,
+        value_name = "STYLE",
+        value_enum,
+        ignore_case = true,
+        default_value_t
+    )]
+    pub(super) columns: Lettering,
 }

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use super::interrupt;
-use super::options::EngineArgs;
+use super::options::{ColumnArgs, EngineArgs};
 use crate::notation::parse_game;
 use crate::rules::Rules;
 use crate::ui::terminal::{self, Console, First, Preferences, Symbol};
@@ -24,6 +24,8 @@ pub(super) struct Args {
     /// The symbol of whoever moves first
     #[arg(long, value_name = "SYMBOL", value_enum, ignore_case = true, default_value_t = Symbol::X)]
     first_symbol: Symbol,
+    #[command(flatten)]
+    points: ColumnArgs,
     #[command(flatten)]
     engine: EngineArgs,
 }
@@ -48,6 +50,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         first: args.first,
         two_players: args.two_players,
         first_symbol: args.first_symbol,
+        lettering: args.points.columns,
     };
     match terminal::play(options, preferences, Console::standard()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),

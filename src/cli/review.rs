@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicBool;
 use indicatif::ProgressBar;
 
 use super::console::{note, progress_bar};
-use super::options::EngineArgs;
+use super::options::{ColumnArgs, EngineArgs};
 use super::records::{Source, Warnings, question};
 use crate::engine::{Engine, Options, Query};
 use crate::notation::{GameTree, NodeId, PAGE_END, TreeRecord, printable};
@@ -36,6 +36,8 @@ pub(super) struct Args {
     /// Print one self-contained web page, with a graph and a diagram of each mistake
     #[arg(long, group = "form")]
     html: bool,
+    #[command(flatten)]
+    points: ColumnArgs,
     #[command(flatten)]
     engine: EngineArgs,
 }
@@ -87,6 +89,7 @@ impl Args {
                 number,
                 tree,
                 review: &review,
+                lettering: self.points.columns,
             };
             io::stdout().write_all(self.render(&report, *printed).as_bytes())?;
             *printed += 1;

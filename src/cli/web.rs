@@ -6,11 +6,13 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::thread;
 
-use anyhow::anyhow;
+use anyhow::{anyhow, bail};
 
 use super::console::{note, say};
 use super::interrupt;
 use super::options::EngineArgs;
+use crate::engine::OPTIONS;
+use crate::files::Destination;
 use crate::referee::live::Live;
 use crate::ui::web;
 
@@ -20,6 +22,9 @@ pub(super) struct Args {
     /// The port on 127.0.0.1; 0 takes any free one
     #[arg(long, value_name = "N", default_value_t = 8619)]
     port: u16,
+    /// In place of serving, write the board and its engine as static files for any web server
+    #[arg(long, value_name = "DIR", conflicts_with = "port")]
+    export: Option<Destination>,
     #[command(flatten)]
     engine: EngineArgs,
 }
@@ -49,6 +54,22 @@ pub(super) fn watch(port: u16) -> anyhow::Result<Arc<Live>> {
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let options = args.engine.options()?;
+    if let Some(folder) = &args.export {
+        let given = OPTIONS
+            .iter()
+            .find(|spec| spec.name != "force" && args.engine.has(spec.name));
+        if let Some(spec) = given {
+            bail!(
+                "--{} does not apply to --export: visitors choose in the page",
+                spec.name
+            );
+        }
+        web::export(folder, options.guard())?;
+        say(format!(
+            "The site is in {folder}. Any web server can serve it."
+        ));
+        return Ok(ExitCode::SUCCESS);
+    }
     let listener = listen(args.port, "--port ")?;
     // The games live in the browser, so there is nothing to save first.
     interrupt::exit_after(|| {})?;

@@ -19,7 +19,7 @@
 //! ```
 
 mod clock;
-#[cfg(all(feature = "db", not(target_family = "wasm")))]
+#[cfg(database)]
 mod database;
 mod error;
 mod opening;
@@ -34,6 +34,8 @@ use std::time::Duration;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
+#[cfg(feature = "web")]
+pub(crate) use crate::eval::EMBEDDED as NETWORKS;
 pub use crate::eval::{Weights, WeightsError};
 use crate::rules::{Color, Game, MoveError, Point, Position};
 pub use crate::search::{Analysis, Candidate, Verdict};
@@ -45,7 +47,7 @@ pub use crate::strategy::{Decision, Reason, ReasonKind, StrategyKind};
 pub use crate::threat::Threats;
 use clock::Clock;
 pub use clock::TimeControl;
-#[cfg(all(feature = "db", not(target_family = "wasm")))]
+#[cfg(database)]
 pub(crate) use database::{Kept, proof};
 pub use error::EngineError;
 pub(crate) use options::{OPTIONS, OptionSpec, seconds, whole};

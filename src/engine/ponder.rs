@@ -43,7 +43,7 @@ impl AsyncSearch {
         request: &mut Request<'_>,
     ) -> Result<Decision, EngineError> {
         if kind == StrategyKind::Search {
-            let fits = settings.weights.check(position.rules());
+            let fits = settings.weights.check_ready(position.rules());
             fits.map_err(|error| EngineError::Weights(error.to_string()))?;
         }
         let mut search = self.take(settings);

@@ -19,6 +19,8 @@ pub struct Query {
     pub allow: Option<Vec<Point>>,
     /// Points that may not be the next stone.
     pub avoid: Vec<Point>,
+    /// Points that may be no stone of the turn, unless that completes a line.
+    pub bar: Vec<Point>,
     /// How many next stones are searched and reported, however poor they look.
     /// Mirror images count as one.
     pub candidates: usize,
@@ -54,15 +56,26 @@ impl Query {
 
     pub(super) fn scope(&self, position: &Position) -> Result<Scope, EngineError> {
         let is_barred = |point: &Point| {
-            self.avoid.contains(point) || self.allow.as_ref().is_some_and(|a| !a.contains(point))
+            self.avoid.contains(point)
+                || self.bar.contains(point)
+                || self.allow.as_ref().is_some_and(|a| !a.contains(point))
         };
         let barred: PointSet = position.legal_points().filter(is_barred).collect();
-        if !barred.is_empty() && barred.len() == position.legal_points().count() {
+        let barred_for_the_turn: PointSet = barred
+            .iter()
+            .filter(|point| self.bar.contains(point))
+            .collect();
+        let leaves_too_few = |set: PointSet, needed| {
+            !set.is_empty() && set.len() + needed > position.legal_points().count()
+        };
+        if leaves_too_few(barred, 1) || leaves_too_few(barred_for_the_turn, position.stones_left())
+        {
             return Err(EngineError::NothingAllowed);
         }
         Ok(Scope {
             solved: Default::default(),
             barred,
+            barred_for_the_turn,
             candidates: self.candidates,
         })
     }

@@ -72,9 +72,9 @@ impl Engine {
         let (start, position) = (Instant::now(), self.game.position_for(color)?);
         if intent == Intent::Analysis {
             let limits = query.limits().unwrap_or_default();
-            #[cfg(all(feature = "db", not(target_family = "wasm")))]
+            #[cfg(database)]
             return self.analyse_and_keep(&position, limits, query.scope(&position)?, watch);
-            #[cfg(any(not(feature = "db"), target_family = "wasm"))]
+            #[cfg(not(database))]
             return self.analyse(&position, limits, query.scope(&position)?, watch);
         }
         let mut decision = match &self.plan {
@@ -108,7 +108,7 @@ impl Engine {
             Some(_) => kind = StrategyKind::Search,
             None => turn = self.book_line(position, &Opening::default(), position.stones_left()),
         }
-        #[cfg(all(feature = "db", not(target_family = "wasm")))]
+        #[cfg(database)]
         if (kind, scope.is_none(), turn.len()) == (StrategyKind::Search, true, 0)
             && let Some(decision) = self.kept_turn(position, limits)
         {

@@ -25,6 +25,8 @@ use inference::Inference;
 pub(crate) use kernels::simd_levels;
 use network::Network;
 pub(crate) use outputs::{Evaluation, Ranked};
+#[cfg(feature = "web")]
+pub(crate) use weights::EMBEDDED;
 pub use weights::Weights;
 
 /// The logit of points far from every stone, before their distance from the centre.

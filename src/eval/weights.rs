@@ -11,26 +11,65 @@ use crate::files;
 use crate::notation::game_name;
 use crate::rules::Rules;
 
-/// Overlines are so rare that one network serves both rules.
-static CARO: &[u8] = include_bytes!("networks/caro.nn");
+/// Overlines are so rare that one network serves both of Caro's rules.
+const NAMES: [(Rules, &str); 6] = [
+    (Rules::CONNECT6, "connect6"),
+    (Rules::GOMOKU, "gomoku"),
+    (Rules::GOMOKU_STANDARD, "gomoku-standard"),
+    (Rules::RENJU, "renju"),
+    (Rules::CARO, "caro"),
+    (Rules::CARO_OVERLINE, "caro"),
+];
 
-static EMBEDDED: [(Rules, &[u8]); 6] = [
-    (Rules::CONNECT6, include_bytes!("networks/connect6.nn")),
-    (Rules::GOMOKU, include_bytes!("networks/gomoku.nn")),
+/// Each built-in network's name and file.
+#[cfg(not(worker))]
+pub(crate) static EMBEDDED: [(&str, &[u8]); 5] = [
+    ("connect6", include_bytes!("networks/connect6.nn")),
+    ("gomoku", include_bytes!("networks/gomoku.nn")),
     (
-        Rules::GOMOKU_STANDARD,
+        "gomoku-standard",
         include_bytes!("networks/gomoku-standard.nn"),
     ),
-    (Rules::RENJU, include_bytes!("networks/renju.nn")),
-    (Rules::CARO, CARO),
-    (Rules::CARO_OVERLINE, CARO),
+    ("renju", include_bytes!("networks/renju.nn")),
+    ("caro", include_bytes!("networks/caro.nn")),
 ];
 
 const TESTED: &str = "a test reads each embedded network";
 
+fn builtin_name(rules: &Rules) -> Option<&'static str> {
+    let found = NAMES.iter().find(|(game, _)| game.same_game(rules));
+    found.map(|&(_, name)| name)
+}
+
+#[cfg(not(worker))]
 fn embedded(rules: &Rules) -> Option<&'static [u8]> {
-    let found = EMBEDDED.iter().find(|(game, _)| game.same_game(rules));
+    let found = EMBEDDED
+        .iter()
+        .find(|&&(name, _)| Some(name) == builtin_name(rules));
     found.map(|&(_, bytes)| bytes)
+}
+
+/// The site's engine has none in it. It fetches each once, when that is first needed.
+#[cfg(worker)]
+fn embedded(rules: &Rules) -> Option<&'static [u8]> {
+    use std::io::Read;
+    static FETCHED: std::sync::Mutex<Vec<(&str, &[u8])>> = std::sync::Mutex::new(Vec::new());
+    let (name, mut fetched) = (builtin_name(rules)?, FETCHED.lock().ok()?);
+    if fetched.iter().all(|known| known.0 != name) {
+        let (packed, mut bytes) = (
+            crate::host::fetch(&format!("networks/{name}.bin"))?,
+            Vec::new(),
+        );
+        flate2::read::GzDecoder::new(&packed[..])
+            .read_to_end(&mut bytes)
+            .ok()?;
+        Network::from_bytes(&bytes).ok()?;
+        fetched.push((name, bytes.leak()));
+    }
+    fetched
+        .iter()
+        .find(|known| known.0 == name)
+        .map(|known| known.1)
 }
 
 /// A choice of evaluation. It prints as `builtin`, `none` or its file's path.
@@ -69,6 +108,15 @@ impl Weights {
             }),
             _ => Ok(()),
         }
+    }
+
+    /// As [`Weights::check`], for a search that is about to start.
+    pub(crate) fn check_ready(&self, rules: &Rules) -> Result<(), WeightsError> {
+        if self.0 == Source::Builtin && builtin_name(rules).is_some() && embedded(rules).is_none() {
+            let cause = "this game's network has not been downloaded; go online and try again";
+            return Err(WeightsError::Io(std::io::Error::other(cause)));
+        }
+        self.check(rules)
     }
 
     /// The path and the game of a file.

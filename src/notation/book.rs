@@ -71,7 +71,7 @@ pub(crate) struct BookNode {
 }
 
 impl BookNode {
-    #[cfg_attr(not(feature = "db"), allow(dead_code))]
+    #[cfg_attr(not(database), allow(dead_code))]
     pub(crate) fn write(&self, tree: &mut GameTree, node: NodeId) {
         tree.add_note(
             node,

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::Lettering;
 use crate::rules::{Color, Game, Outcome, Point, Position, Rules};
 
 /// The board with coordinates, star points (`+`) and Renju's forbidden points (`*`).
@@ -46,7 +47,7 @@ pub(crate) fn status_line(position: &Position) -> String {
 
 impl fmt::Display for Diagram<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.draw(f, |symbol, _| symbol)
+        self.draw(f, Lettering::Gtp, |symbol, _| symbol)
     }
 }
 
@@ -56,6 +57,7 @@ impl Diagram<'_> {
     pub(crate) fn draw<T: fmt::Display>(
         &self,
         f: &mut impl fmt::Write,
+        lettering: Lettering,
         paint: impl Fn(char, bool) -> T,
     ) -> fmt::Result {
         let (rules, position) = (self.0.rules(), self.0.position());
@@ -65,10 +67,8 @@ impl Diagram<'_> {
             _ => (self.0.last_turn(), '(', ')'),
         };
         let shows_fouls = position.outcome().is_none() && position.to_move() == Color::Black;
-        let letters: String = Point::COLUMNS[..rules.width()]
-            .iter()
-            .flat_map(|&letter| [' ', char::from(letter)])
-            .collect();
+        let letters =
+            String::from_iter((0..rules.width()).flat_map(|x| [' ', lettering.letter(x)]));
         writeln!(f, "  {letters}")?;
         for y in (0..rules.height()).rev() {
             write!(f, "{:>2}", y + 1)?;

@@ -6,6 +6,7 @@ mod diagram;
 mod encoding;
 mod game_name;
 mod info;
+mod lettering;
 mod picture;
 mod record;
 mod serde;
@@ -16,7 +17,7 @@ mod vertex;
 
 pub use action::{OpeningTextError, parse_action, parse_opening_rule};
 pub(crate) use action::{choice_text, opening_rule_names};
-#[cfg(feature = "db")]
+#[cfg(database)]
 pub(crate) use book::BookNode;
 pub(crate) use book::{Book, WIN_RATE};
 pub use diagram::Diagram;
@@ -25,6 +26,7 @@ pub(crate) use encoding::{Charset, decode_text, parse_encoding};
 pub use game_name::{GameNameError, parse_game, parse_size, rules_name};
 pub(crate) use game_name::{game_and_board, game_for_size, game_forms, game_name, game_title};
 pub use info::{GameResult, RecordInfo, WinBy};
+pub(crate) use lettering::Lettering;
 pub(crate) use picture::Picture;
 pub use record::{
     Collection, Format, GameSource, Preset, Record, RecordError, TreeRecord, TreeWriter,
@@ -32,7 +34,7 @@ pub use record::{
 };
 pub(crate) use record::{Doubt, OpeningList, parse_moves};
 pub(crate) use table::Table;
-#[cfg(feature = "db")]
+#[cfg(database)]
 pub(crate) use text::csv_row;
 pub(crate) use text::{PAGE_END, page_head, printable, quoted};
 pub use tree::{GameTree, LineError, NodeId, Note, Replay, Shape};

@@ -2,7 +2,7 @@
 
 use maud::{Markup, Render, html};
 
-use super::star_points;
+use super::{Lettering, star_points};
 use crate::rules::{Color, Point, Position};
 
 /// The distance between a board's lines.
@@ -11,6 +11,7 @@ const STEP: usize = 20;
 /// Renders as a board with its stones.
 pub(crate) struct Picture<'a> {
     pub(crate) position: &'a Position,
+    pub(crate) lettering: Lettering,
     /// For screen readers.
     pub(crate) label: &'a str,
     /// Stones to come, which are numbered from 1.
@@ -48,9 +49,9 @@ impl Render for Picture<'_> {
         );
         html! {
             svg.board viewBox=(view) role="img" aria-label=(self.label) {
-                @for (x, letter) in (left..=right).step_by(STEP).zip(Point::COLUMNS) {
+                @for (column, x) in (left..=right).step_by(STEP).enumerate() {
                     path d={"M" (x) " " (top) "V" (bottom)} {}
-                    text x=(x) y=(bottom + STEP - 1) { (char::from(*letter)) }
+                    text x=(x) y=(bottom + STEP - 1) { (self.lettering.letter(column)) }
                 }
                 @for row in 0..rules.height() {
                     path d={"M" (left) " " (bottom - row * STEP) "H" (right)} {}

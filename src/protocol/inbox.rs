@@ -22,7 +22,7 @@ pub(super) struct Line {
 }
 
 impl Line {
-    fn new(bytes: &[u8]) -> Line {
+    pub(super) fn new(bytes: &[u8]) -> Line {
         Line {
             text: String::from_utf8_lossy(&bytes[..bytes.len().min(MAX_LINE)]).into_owned(),
             is_cut: bytes.len() > MAX_LINE,
@@ -186,6 +186,9 @@ impl Inbox {
 
     /// Waits for a line or the end of input, and takes nothing.
     pub(super) fn wait(&self) {
+        #[cfg(worker)]
+        crate::host::hold_output();
+        #[cfg(not(worker))]
         drop(self.ready());
     }
 

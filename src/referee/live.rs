@@ -32,6 +32,8 @@ struct State {
     standings: String,
     /// When the standings may next be made.
     due: Option<Instant>,
+    /// How the match has ended, in words.
+    ending: Option<&'static str>,
 }
 
 /// Shared by the workers and the spectators.
@@ -83,11 +85,21 @@ impl Live {
         (state.standings, state.due) = (standings, Some(Instant::now() + rest));
     }
 
+    /// Gives the last standings, and says why there will be no more.
+    pub(crate) fn close(&self, tally: &Tally, is_complete: bool) {
+        self.count(tally);
+        self.state().ending = Some(match is_complete {
+            true => "The match is over. These are its final standings.",
+            false => "The match was stopped before its end.",
+        });
+    }
+
     /// The body of the page.
     #[cfg_attr(not(feature = "web"), allow(dead_code))]
     pub(crate) fn html(&self) -> Markup {
         let state = self.state();
         html! {
+            @if let Some(ending) = state.ending { h1 #over .warning role="status" { (ending) } }
             (PreEscaped(&state.standings))
             h2 { "Games" }
             div.plots { @for (&id, board) in state.boards.iter().rev().take(MAX_BOARDS) { (board.html(id)) } }
@@ -99,6 +111,7 @@ impl Board {
     fn html(&self, id: u64) -> Markup {
         let picture = Picture {
             position: &self.position,
+            lettering: Default::default(),
             label: &format!("The board of game {id}"),
             line: Vec::new(),
             best: Vec::new(),

@@ -7,7 +7,7 @@ use super::{Point, PointSet, Rules};
 pub(crate) struct Symmetry(u8);
 
 impl Symmetry {
-    #[cfg(all(feature = "db", not(target_family = "wasm")))]
+    #[cfg(database)]
     pub(crate) const IDENTITY: Symmetry = Symmetry(0);
 
     /// Eight for a square and four for any other rectangle, the identity first.

@@ -12,15 +12,26 @@ use super::root::Root;
 use super::root_threats::RootThreats;
 use super::threat_search::known_win;
 use crate::rules::{Point, Position};
+use crate::threat::promise;
 
 /// Near-equal stones are interchangeable while the board has fewer stones than this.
 const OPENING_STONES: usize = 6;
-/// The stones among which noise chooses.
-const NOISY_CHOICES: usize = 8;
+/// The stones among which a lapse chooses.
+const PLAUSIBLE: usize = 20;
 /// Playouts for a later stone of the turn that the main search left unexplored.
 const LEAST_VISITS: u32 = 8;
 /// Playouts for finding again a proof whose nodes have been recycled.
 const RECOVERY_PLAYOUTS: u32 = 200;
+
+/// How the stones of a turn are chosen.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mood {
+    Alert,
+    /// Near-equal stones will do.
+    Opening,
+    /// It builds its own lines, and heeds only the dangers that it has proved.
+    Lapse,
+}
 
 /// The best turn from `root`, whose position is on the thread's board. The graph may be
 /// searched a little further to complete it.
@@ -30,9 +41,14 @@ pub(super) fn turn(
     position: &Position,
     rng: &mut Xoshiro256PlusPlus,
 ) -> Vec<Point> {
-    let is_opening = position.stone_count() < OPENING_STONES;
+    let lapses = thread.skill.lapses;
+    let mood = match position.stone_count() {
+        ..OPENING_STONES => Mood::Opening,
+        _ if lapses > 0.0 && rng.random::<f32>() < lapses => Mood::Lapse,
+        _ => Mood::Alert,
+    };
     let (mut position, mut turn) = (position.clone(), Vec::new());
-    let mut next = pick(thread, root, is_opening, rng);
+    let mut next = pick(thread, root, mood, rng);
     while let Some(edge) = next.filter(|edge| position.place(edge.point).is_ok()) {
         turn.push(edge.point);
         if position.outcome().is_some() || thread.board.left() == 1 {
@@ -44,7 +60,7 @@ pub(super) fn turn(
             break;
         }
         let root = explored(thread, &position, edge.status, rng);
-        next = pick(thread, &root, is_opening, rng);
+        next = pick(thread, &root, mood, rng);
     }
     turn
 }
@@ -78,22 +94,16 @@ fn explored(
 }
 
 /// The stone to play, or none for a pass.
-fn pick(
-    thread: &Thread,
-    root: &Root,
-    is_opening: bool,
-    rng: &mut Xoshiro256PlusPlus,
-) -> Option<Edge> {
+fn pick(thread: &Thread, root: &Root, mood: Mood, rng: &mut Xoshiro256PlusPlus) -> Option<Edge> {
     if root.should_pass(thread.params) {
         return None;
     }
-    let (ranking, noise) = (root.node().ranking(thread.params), thread.skill.noise);
+    let ranking = root.node().ranking(thread.params);
     let best = *ranking.first()?;
-    let is_noisy = noise > 0.0 && rng.random::<f32>() < noise;
     let is_as_good = |edge: &Edge| match best.status {
         Status::Draw | Status::Win(_) => edge.status == best.status,
-        Status::Open | Status::Unseen if is_noisy => edge.status.rank() == 0,
-        Status::Open if is_opening => {
+        Status::Open | Status::Unseen if mood == Mood::Lapse => edge.status.rank() == 0,
+        Status::Open if mood == Mood::Opening => {
             edge.status == Status::Open
                 && edge.visits >= best.visits / 2
                 && edge.value >= best.value - 0.03
@@ -101,9 +111,14 @@ fn pick(
         _ => edge.point == best.point,
     };
     let mut choices: Vec<Edge> = ranking.into_iter().filter(is_as_good).collect();
-    if is_noisy {
+    if mood == Mood::Lapse {
         choices.sort_by(|a, b| b.prior.total_cmp(&a.prior));
-        choices.truncate(NOISY_CHOICES);
+        choices.truncate(PLAUSIBLE);
+        let builds = |edge: &Edge| promise(&thread.board, thread.board.to_move(), edge.point);
+        match choices.iter().map(builds).max() {
+            Some(most @ 1..) => choices.retain(|edge| 2 * builds(edge) > most),
+            _ => choices.truncate(1),
+        }
     }
     choices.choose(rng).copied()
 }

@@ -33,6 +33,6 @@ pub use analysis::{Analysis, Candidate, Verdict};
 pub(crate) use params::{Overrides, Param, Params};
 pub(crate) use proofs::{Only, ShortestWin};
 pub(crate) use request::MAX_LEVEL;
-pub(crate) use request::{Limits, Observer, Request, Scope, Settings, TimeBudget};
+pub(crate) use request::{Limits, Observer, Request, Scope, Settings, TimeBudget, is_raised};
 pub(crate) use searcher::{Found, Searcher};
 pub(crate) use targets::{Explorer, Target};

@@ -97,7 +97,8 @@ pub(super) struct Thread<'a> {
 
 impl<'a> Thread<'a> {
     pub(super) fn new(shared: &'a Shared, worker: &'a mut Worker, position: &Position) -> Self {
-        let board = Board::new(position);
+        let mut board = Board::new(position);
+        board.bar_for_the_turn(shared.barred_for_the_turn);
         Thread {
             tt: shared.tt,
             params: &shared.params,

@@ -1,6 +1,6 @@
 //! What a caller gives a search: its settings, its limits and a way to watch and stop it.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use rand::rngs::Xoshiro256PlusPlus;
@@ -84,10 +84,20 @@ pub(crate) struct Observer<'a> {
 pub(crate) struct Scope {
     /// Points that may not be the next stone. At least one legal point must be left.
     pub(crate) barred: PointSet,
+    /// Those of them that may not be a later stone of the turn either.
+    pub(crate) barred_for_the_turn: PointSet,
     /// How many stones get a fair share of the search, however poor they look.
     pub(crate) candidates: usize,
     /// The stones that the solver has shown to lose, to draw and to win.
     pub(crate) solved: [PointSet; 3],
+}
+
+/// Whether a search has been told to stop. A Web Worker has no other thread to tell it, so it asks.
+#[inline]
+pub(crate) fn is_raised(stop: &AtomicBool) -> bool {
+    #[cfg(worker)]
+    stop.fetch_or(crate::host::is_interrupted(), Ordering::Relaxed);
+    stop.load(Ordering::Relaxed)
 }
 
 /// One order to search.

@@ -86,10 +86,11 @@ impl Searcher {
         request: &mut Request<'_>,
     ) -> Found {
         let (skill, mover) = (Skill::of_level(self.settings.level), position.to_move());
-        let unlimited = || Shared::unlimited(&self.tt, params, skill);
+        let scope = request.scope.unwrap_or_default();
+        let unlimited =
+            || Shared::unlimited(&self.tt, params, skill).barring(scope.barred_for_the_turn);
         let shared = &unlimited().limited_by(request);
         let mut thread = Thread::new(shared, &mut self.main, position);
-        let scope = request.scope.unwrap_or_default();
         let root = &Root::new(&mut thread, position, &scope, request.rng);
         if let Some(win) = known_win(thread.tt, &thread.board, thread.params) {
             root.record_win(&mut thread, win);

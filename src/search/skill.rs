@@ -9,26 +9,26 @@ pub(super) struct Skill {
     pub(super) playouts: u64,
     /// The longest VCF that it sees, for either side, in turns.
     foresight: u8,
-    /// The chance that a stone is picked blindly from the few best that are not known to lose.
-    pub(super) noise: f32,
+    /// The chance of a turn in which it thinks only of its own lines, as people do.
+    pub(super) lapses: f32,
     /// Whether it looks for VCTs, and for ever longer VCFs at the root.
     pub(super) deep_proofs: bool,
 }
 
 impl Skill {
     pub(super) fn of_level(level: u8) -> Skill {
-        let (playouts, foresight, noise) = match level {
-            ..=1 => (1, 1, 1.0),
-            2 => (4, 2, 0.4),
-            3 => (20, 3, 0.12),
-            4 => (120, 5, 0.03),
+        let (playouts, foresight, lapses) = match level {
+            ..=1 => (1, 1, 0.7),
+            2 => (4, 2, 0.45),
+            3 => (20, 3, 0.2),
+            4 => (120, 5, 0.06),
             5 => (1200, 8, 0.0),
             MAX_LEVEL.. => (u64::MAX, u8::MAX, 0.0),
         };
         Skill {
             playouts,
             foresight,
-            noise,
+            lapses,
             deep_proofs: level >= MAX_LEVEL,
         }
     }

@@ -126,9 +126,9 @@ fn every_verdict_of_a_position_or_a_candidate_agrees_with_minimax() {
         }
         let barred = position.legal_points().skip(1).choose(&mut rng);
         let scope = Scope {
-            solved: Default::default(),
             barred: barred.into_iter().filter(|_| round % 3 == 2).collect(),
             candidates: 9,
+            ..Scope::default()
         };
         let mut searcher = Searcher::new(&settings(1 + usize::from(round % 8 == 0)));
         let mut request = Request::of_nodes([60, 20_000][round / 3 % 2], &mut rng);
@@ -165,9 +165,9 @@ fn a_first_stone_outside_the_zone_is_not_lost_while_a_partner_holds() {
     let mut request = Request::of_nodes(20_000, &mut rng);
     let barred = position.empty() - points("H9").into_iter().collect();
     request.scope = Some(Scope {
-        solved: Default::default(),
         barred,
         candidates: 1,
+        ..Scope::default()
     });
     let found = Searcher::new(&settings(1)).search(&position, &mut request);
     let candidate = &found.analysis.candidates[0];
@@ -205,9 +205,9 @@ fn a_symmetric_position_has_many_distinct_replies_in_one_orientation() {
         let mut rng = rng(seed);
         let mut request = Request::of_nodes(8000, &mut rng);
         request.scope = Some(Scope {
-            solved: Default::default(),
             barred: PointSet::EMPTY,
             candidates: 12,
+            ..Scope::default()
         });
         request.observer = Some(Observer {
             interval: std::time::Duration::ZERO,
@@ -375,7 +375,7 @@ fn a_win_proved_late_is_played_whole_although_its_first_stone_was_explored() {
     let mut searcher = Searcher::new(&settings(1));
     let played = on_a_thread(&mut searcher, &position, |thread| {
         thread.skill = Skill::of_level(1);
-        thread.skill.noise = 0.0;
+        thread.skill.lapses = 0.0;
         let root = Root::new(thread, &position, &Scope::default(), &mut rng(0));
         thread.board.place(turn[0]);
         thread.search(mcts::Mcts, 1);

@@ -8,7 +8,8 @@ use web_time::Instant;
 
 use super::skill::Skill;
 use super::tt::Tt;
-use super::{Limits, Params, Request};
+use super::{Limits, Params, Request, is_raised};
+use crate::rules::PointSet;
 
 /// Time kept back from a turn's maximum for assembling the answer.
 const WRAP_UP: Duration = Duration::from_micros(700);
@@ -17,6 +18,7 @@ pub(super) struct Shared<'a> {
     pub(super) tt: &'a Tt,
     pub(super) params: Params,
     pub(super) skill: Skill,
+    pub(super) barred_for_the_turn: PointSet,
     /// When the search was ordered, its limits and the caller's stop flag.
     bounds: Option<(Instant, Limits, &'a AtomicBool)>,
     dismissed: AtomicBool,
@@ -40,10 +42,18 @@ impl<'a> Shared<'a> {
             tt,
             params,
             skill,
+            barred_for_the_turn: PointSet::EMPTY,
             bounds: None,
             dismissed: AtomicBool::new(false),
             nodes: AtomicU64::new(0),
             playouts: AtomicU64::new(0),
+        }
+    }
+
+    pub(super) fn barring(self, barred_for_the_turn: PointSet) -> Shared<'a> {
+        Shared {
+            barred_for_the_turn,
+            ..self
         }
     }
 
@@ -75,7 +85,7 @@ impl<'a> Shared<'a> {
             return true;
         };
         let nodes = own_nodes + self.nodes.load(Relaxed);
-        !stop.load(Relaxed)
+        !is_raised(stop)
             && limits.nodes.is_none_or(|limit| nodes < limit)
             && (limits.time).is_none_or(|time| start.elapsed() + WRAP_UP < time.maximum)
     }

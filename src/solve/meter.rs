@@ -9,7 +9,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use web_time::Instant;
 
 use super::Progress;
-use crate::search::{Limits, Request};
+use crate::search::{Limits, Request, is_raised};
 
 /// The most nodes between looks at the clock.
 const POLL_NODES: u64 = 16;
@@ -87,7 +87,7 @@ impl<'a> Account<'a> {
     /// Whether the solver must give up. Once true, it stays so.
     pub(super) fn is_spent(&self) -> bool {
         let Limits { time, nodes } = self.limits;
-        self.stop.load(Relaxed)
+        is_raised(self.stop)
             || nodes.is_some_and(|most| self.nodes() >= most)
             || time.is_some_and(|time| self.elapsed() >= time.maximum)
     }

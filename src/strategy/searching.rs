@@ -203,7 +203,7 @@ fn decision(position: &Position, finding: Finding, found: Found) -> Decision {
 
 impl Decision {
     /// That of an earlier search, whose `turn` must be legal in `position`.
-    #[cfg(all(feature = "db", not(target_family = "wasm")))]
+    #[cfg(database)]
     pub(crate) fn recalled(
         position: &Position,
         turn: Vec<Point>,

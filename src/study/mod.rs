@@ -1,5 +1,5 @@
 //! Studying games with the engine: reviews, which say where a game went wrong, the
-//! editing of a game tree, and even openings.
+//! editing of a game tree, even openings and puzzles.
 //!
 //! ```
 //! use std::sync::atomic::AtomicBool;
@@ -19,13 +19,15 @@
 //! ```
 
 mod cursor;
-#[cfg(all(feature = "db", not(target_family = "wasm")))]
+#[cfg(database)]
 mod grow;
 mod openings;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) mod puzzles;
 mod review;
 
 pub(crate) use cursor::Cursor;
-#[cfg(all(feature = "db", not(target_family = "wasm")))]
+#[cfg(database)]
 pub(crate) use grow::{Grower, Growth};
 pub(crate) use openings::{BalanceError, Balancer};
 pub(crate) use review::Report;

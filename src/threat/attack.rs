@@ -274,7 +274,7 @@ impl Attacks {
         }
         // Without a detour to follow it, an attack that prepares nothing is a dead end.
         let detours = u8::from(attack.is_detour) + u8::from(attack.score < FOLLOW_UP);
-        if threats >= self.needed && detours <= self.detours {
+        if threats >= self.needed && detours <= self.detours && !board.bars(&attack.turn) {
             self.stack.push(attack);
         }
     }
@@ -326,7 +326,7 @@ const FOLLOW_UP: i32 = 4;
 
 /// How much a stone of `color` on `point` prepares later threats.
 #[inline]
-pub(super) fn promise(board: &Board, color: Color, point: Point) -> i32 {
+pub(crate) fn promise(board: &Board, color: Color, point: Point) -> i32 {
     promises(board, color, point).total() as i32
 }
 

@@ -26,6 +26,16 @@ pub(crate) struct PastTurn {
     stones: Turn,
 }
 
+/// Points that one turn may not use.
+#[derive(Clone, Copy)]
+struct Bar {
+    points: PointSet,
+    /// Whose turn it is, and the empty points that will be left after it.
+    turn: (Color, usize),
+    /// Tells the positions within that turn from the same ones with no bar.
+    key: u64,
+}
+
 /// A position that can be changed and changed back quickly. It does not check
 /// moves, and callers must stop before a line is completed.
 #[derive(Clone)]
@@ -52,6 +62,7 @@ pub(crate) struct Board {
     left: usize,
     stones_key: u64,
     nodes: u64,
+    bar: Option<Bar>,
 }
 
 impl Board {
@@ -75,6 +86,7 @@ impl Board {
             left: position.stones_left(),
             stones_key: zobrist::game(&rules),
             nodes: 0,
+            bar: None,
         };
         let mut lanes = Lanes::default();
         for (lane, bit) in rules.points().flat_map(Lane::through) {
@@ -127,7 +139,8 @@ impl Board {
     /// A hash of the rules, the stones, the side to move and the stones left in its turn.
     #[inline]
     pub(crate) fn key(&self) -> u64 {
-        self.stones_key ^ zobrist::turn(self.to_move, self.left)
+        let key = self.stones_key ^ zobrist::turn(self.to_move, self.left);
+        self.bar().map_or(key, |bar| key ^ bar.key)
     }
 
     /// The key that [`Board::place`] on `point` would give.
@@ -136,7 +149,37 @@ impl Board {
             1 => (!self.to_move, self.rules.p()),
             left => (self.to_move, left - 1),
         };
-        self.stones_key ^ zobrist::stone(self.to_move, point) ^ zobrist::turn(color, left)
+        let bar = self
+            .bar()
+            .filter(|_| self.left > 1)
+            .map_or(0, |bar| bar.key);
+        self.stones_key ^ zobrist::stone(self.to_move, point) ^ zobrist::turn(color, left) ^ bar
+    }
+
+    /// Keeps `points` from the rest of the present turn, unless one completes a line.
+    pub(crate) fn bar_for_the_turn(&mut self, points: PointSet) {
+        let mix = |key, point: Point| zobrist::scatter(key ^ point.index() as u64);
+        self.bar = (!points.is_empty()).then(|| Bar {
+            points,
+            turn: self.turn(),
+            key: points.iter().fold(u64::MAX, mix),
+        });
+    }
+
+    fn turn(&self) -> (Color, usize) {
+        (self.to_move, self.empty_count.wrapping_sub(self.left))
+    }
+
+    #[inline]
+    fn bar(&self) -> Option<&Bar> {
+        self.bar.as_ref().filter(|bar| bar.turn == self.turn())
+    }
+
+    /// Whether any of these points is barred from the present turn.
+    #[inline]
+    pub(super) fn bars(&self, points: &[Point]) -> bool {
+        self.bar()
+            .is_some_and(|bar| points.iter().any(|&point| bar.points.contains(point)))
     }
 
     /// How many stones [`Board::place`] has placed.
@@ -370,11 +413,14 @@ impl Board {
     /// Whether the side to move may play the empty `point`.
     #[inline]
     pub(crate) fn allows(&self, point: Point) -> bool {
-        self.ruling(point).foul.is_none()
+        self.ruling(point).foul.is_none() && !self.bars(&[point])
     }
 
     /// Those of the empty `points` that the side to move may play.
     pub(crate) fn allowed(&self, mut points: PointSet) -> PointSet {
+        if let Some(bar) = self.bar() {
+            points -= bar.points;
+        }
         if self.rules.has_fouls(self.to_move) {
             for lane in self.playable {
                 let [threes, fours, fives] = self.foul_windows(lane);

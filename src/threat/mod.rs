@@ -18,6 +18,7 @@ mod turn;
 mod vcf;
 mod zone;
 
+pub(crate) use attack::promise;
 pub(crate) use board::Board;
 pub(crate) use lane::{Lane, Lanes, bits};
 pub use summary::Threats;

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { scenario } from "./harness.js";
+import { NATIVE_ONLY, scenario } from "./harness.js";
 
 const GAMES = `(;RU[renju]PB[<b>Ann</b>]PW[Bo]DT[2019]RE[B+R];B[hh];W[hg];B[ig])
   (;RU[renju]PB[Bo]PW[Cy]DT[2024]RE[0];B[hh];W[gh];B[gi];W[aa])(;RU[renju]RE[W+R];B[hh];W[ig])`;
@@ -30,4 +30,4 @@ scenario("the explorer counts, filters, plays a move and opens a game", `--game 
   await tab.sees("#explorer-games b", "Bo – Cy");
   await tab.click("#explorer-games button");
   await tab.sees("#activity", "Move 1 of 4");
-});
+}, NATIVE_ONLY);

@@ -2,6 +2,8 @@
 //
 // $INAROW names the executable. $TEST_BROWSER is `chromium` (the default) or `firefox-esr`, found on
 // PATH. With $PAGE_SOURCE set to src/ui/web/page, the page comes from there and needs no rebuild.
+// With $SITE set to a folder from `inarow web --export`, that is served in place of `inarow web`.
+// With $HALF set to 0 or 1, only every other scenario runs, of those that suit both.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -13,10 +15,11 @@ import { extname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, test } from "node:test";
 import puppeteer from "puppeteer-core";
+import { TYPES, serveSite } from "./site-server.js";
 import { Tab } from "./tab.js";
 
-const { TEST_BROWSER = "chromium", INAROW, PAGE_SOURCE } = process.env;
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+const { TEST_BROWSER = "chromium", INAROW, PAGE_SOURCE, HALF } = process.env;
+export const { SITE } = process.env;
 export const DESKTOP = { width: 1180, height: 800 };
 export const PHONE = { width: 320, height: 568, hasTouch: true };
 
@@ -34,7 +37,8 @@ export function launch() {
   return puppeteer.launch({ executablePath, args });
 }
 
-export async function serve(flags, port = 0) {
+export async function serve(flags, port = 0, edit = undefined) {
+  if (SITE) return serveSite(SITE, flags, port, edit);
   const args = ["web", "--port", `${port}`, ...flags.split(" ").filter(Boolean)];
   const child = spawn(INAROW, args, { stdio: ["ignore", "pipe", "inherit"] });
   const exited = once(child, "exit");
@@ -54,8 +58,9 @@ export async function profile(browser, url, viewport = DESKTOP) {
   async function visit(address = url, prepare = undefined) {
     const page = await context.newPage();
     await page.setViewport(viewport);
-    page.on("pageerror", (error) => /connection to/.test(error.message) || problems.push(error.stack));
-    page.on("console", (message) => message.type() === "error" && !/WebSocket/.test(message.text()) && problems.push(message.text()));
+    page.on("pageerror", (error) => /connection to|A ServiceWorker/.test(error.message) || problems.push(error.stack));
+    // A lost connection is logged, and so is the request by which a worker learns of an interrupt.
+    page.on("console", (message) => message.type() === "error" && !/WebSocket|net::ERR_(FILE_NOT_FOUND|FAILED)|blob:|A ServiceWorker/.test(message.text()) && problems.push(message.text()));
     page.on("dialog", (dialog) => dialog.accept().catch(() => {}));
     page.on("request", (request) => {
       // Firefox draws its own controls with a font from a data: address.
@@ -75,7 +80,10 @@ export async function profile(browser, url, viewport = DESKTOP) {
   return { visit, problems, close: () => context.close().finally(() => rm(folder, { recursive: true })) };
 }
 
+export const NATIVE_ONLY = { skip: SITE !== undefined };
+
 let shared;
+let count = 0;
 
 /** Shuts the browser that the scenarios share, once they have all run. */
 export function closeAtEnd() {
@@ -83,14 +91,15 @@ export function closeAtEnd() {
 }
 
 /** A test with a server and a profile of its own. `play` gets the first tab, and more if it needs it. */
-export function scenario(name, flags, play, { viewport, prepare } = {}) {
+export function scenario(name, flags, play, { viewport, prepare, skip } = {}) {
+  if (skip || (skip === undefined && HALF && count++ % 2 !== Number(HALF))) return;
   test(name, async (t) => {
     let server = await serve(flags);
     const { url } = server;
     const { visit, problems, close } = await profile(await (shared ??= launch()), url, viewport);
     t.after(() => close().finally(() => server.stop()));
-    const restart = async (newFlags = flags) => (server = await serve(newFlags, url.port));
-    await play(await visit(url, prepare), { visit, url, restart, stop: () => server.stop() });
+    const restart = async (newFlags = flags, edit = undefined) => (server = await serve(newFlags, url.port, edit));
+    await play(await visit(url, prepare), { visit, url, restart, sent: server.sent, stop: () => server.stop() });
     assert.deepEqual(problems, []);
   });
 }

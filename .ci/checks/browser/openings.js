@@ -30,7 +30,7 @@ scenario("two people go through Soosyrv-8, across a reload", "--opening-rule soo
 });
 
 scenario("the engine swaps, and the seats follow", "--nodes 2000", async (tab) => {
-  await tab.click("#new", "[value=caro]");
+  await tab.click("#new", "[name=game][value=caro]");
   await tab.page.select("[name=rule]", "swap2");
   await tab.click("#chooser-start");
   await tab.sees("#status", "Opening: Black to choose");

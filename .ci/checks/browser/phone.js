@@ -6,14 +6,6 @@ import { FLAWED } from "./trees.js";
 
 const options = { viewport: PHONE };
 
-/** Nothing sticks out sideways, or out of its button. */
-async function fits(tab) {
-  const spilled = await tab.page.$$eval("html, button:not(.choice), dialog", (all) => {
-    return all.filter((one) => one.checkVisibility() && one.scrollWidth > one.clientWidth).map((one) => one.id || one.tagName);
-  });
-  assert.deepEqual(spilled, []);
-}
-
 scenario("a phone plays a custom game, with the main controls in reach", "--game renju --strategy lines", async (tab) => {
   const below = await tab.page.$$eval("#new, #board, #controls > .buttons button", (all) => {
     return all.filter((one) => one.getBoundingClientRect().bottom > innerHeight).map((one) => one.id);
@@ -21,13 +13,15 @@ scenario("a phone plays a custom game, with the main controls in reach", "--game
   assert.deepEqual(below, []);
   await tab.touch("D4");
   await tab.marked("ghost", "D4");
+  await tab.sees("#callout", "D4: tap again");
+  await tab.hasInView("#callout");
   await tab.touch("D4");
   await tab.marked("stone", 2);
-  await fits(tab);
+  await tab.fits();
 
   await tab.tap("#new", "[value=custom]");
   for (const [name, value] of Object.entries({ width: 8, height: 5, k: 9, p: 3, q: 2 })) await tab.fill(`[name=${name}]`, `${value}`);
-  await fits(tab);
+  await tab.fits();
   await tab.tap("#chooser-start");
   await tab.sees("#chooser-error", /\w/);
   await tab.marked("stone", 2);
@@ -53,8 +47,9 @@ scenario("a phone studies: review, branches, marks, candidates, the editor and t
   await tab.sees("#review", "Review again");
   await tab.tap("#mistakes button");
   await tab.marked("judged", "B3");
-  await fits(tab);
-  await tab.tap("#graph");
+  await tab.hasInView("#judgement");
+  await tab.fits();
+  await tab.tap("#graph .missed-win");
   await tab.marked("stone", 5);
 
   await tab.tap("#first", "#panes [value=study]");
@@ -72,7 +67,7 @@ scenario("a phone studies: review, branches, marks, candidates, the editor and t
   await tab.tap("#candidates .bar");
   await tab.marked("barred", 1);
   await tab.sees("#verdict", "Proved a draw");
-  await fits(tab);
+  await tab.fits();
   await tab.isAccessible();
 
   await tab.tap("#analyse", "#edit");
@@ -82,7 +77,7 @@ scenario("a phone studies: review, branches, marks, candidates, the editor and t
   await tab.sees("#status", "X wins");
   await tab.tap("#games");
   await tab.sees("#game-count", "1 game");
-  await fits(tab);
+  await tab.fits();
 }, options);
 
 scenario("a phone pastes a file of games, comments, passes, and shares the position", "--game renju", async (tab) => {
@@ -93,7 +88,7 @@ scenario("a phone pastes a file of games, comments, passes, and shares the posit
   await tab.tap("#more", "#numbers", "#pass");
   await tab.sees("#board .number", "1\n2");
   await tab.sees("#remark", /^Black passed/);
-  await fits(tab);
+  await tab.fits();
   await tab.tap("#comment");
   await tab.page.keyboard.type("mine");
   assert.match(`${await tab.download("renju.sgf", () => tab.tap("#save"))}`, /;B\[\]C\[mine\]/);
@@ -101,5 +96,13 @@ scenario("a phone pastes a file of games, comments, passes, and shares the posit
   assert.equal(png.toString("latin1", 1, 4), "PNG");
   await tab.tap("#more", "#link");
   await tab.sees("#link-text", /#v=1&sgf=/);
-  await fits(tab);
+  await tab.fits();
+}, options);
+
+scenario("a phone names a foul at the point", "--game renju", async (tab) => {
+  await tab.open("fork.sgf", "(;RU[renju];B[mh];W[aa];B[lh];W[ac];B[ng];W[ae];B[nf];W[ag])");
+  await tab.marked("forbidden", "O8");
+  await tab.touch("O8");
+  await tab.sees("#callout", /N8 is forbidden \(double three\)/);
+  await tab.hasInView("#callout");
 }, options);

@@ -1,7 +1,8 @@
 // Playing, by mouse and keyboard.
 
 import assert from "node:assert/strict";
-import { scenario } from "./harness.js";
+import { setTimeout as sleep } from "node:timers/promises";
+import { NATIVE_ONLY, scenario } from "./harness.js";
 
 scenario("tic-tac-toe is drawn, and one click starts again", "--game tictactoe", async (tab) => {
   await tab.twoPeople();
@@ -21,6 +22,34 @@ scenario("tic-tac-toe is drawn, and one click starts again", "--game tictactoe",
   await tab.click("#chooser-start", "#auto-restart");
   await tab.sees("#result-again", /^Play again in/);
   await tab.shows("#result", false);
+});
+
+scenario("a double click on a dialog's button places no stone, and a restart waits for a dialog", "--game gomoku", async (tab) => {
+  await tab.twoPeople();
+  await tab.click("#new");
+  await tab.page.click("#chooser .close", { count: 2, delay: 30 });
+  await tab.place("A1 A2 B1 B2 C1 C2 D1 D2 E1");
+  await tab.marked("stone", 9);
+  await tab.click("#auto-restart", "#games");
+  await tab.sees("#result-again", "Play again");
+  await sleep(4000);
+  await tab.marked("stone", 9);
+  await tab.press("Escape");
+  await tab.marked("stone", 0);
+});
+
+scenario("columns have an I in five in a row, for showing and for typing", "--game renju", async (tab) => {
+  await tab.twoPeople();
+  await tab.place("H8 H9 J9");
+  await tab.sees("#moves button", "H8\nH9\nI9");
+  await tab.sees("#opening-remark", "D4 Kagetsu");
+  await tab.click("#more", "#paste");
+  await tab.fill("#pasted", "h8 j10");
+  await tab.click("#paste-open");
+  await tab.marked("stone", "H8 K10");
+  await tab.click("#more", "#columns");
+  await tab.sees("#moves button", "H8\nK10");
+  await tab.sees(".coordinates", /HHJJ/);
 });
 
 scenario("Connect6 is won across a reload and a restart of the server", "", async (tab, server) => {
@@ -45,7 +74,7 @@ scenario("Connect6 is won across a reload and a restart of the server", "", asyn
   assert.match(await tab.saved("connect6"), /^RE\[B\+1\]/);
   await tab.reload();
   await tab.sees("#title", "Renju");
-});
+}, NATIVE_ONLY);
 
 scenario("the engine answers in plain words, and half a hint stays", "--level 2 --nodes 2000", async (tab) => {
   await tab.page.$eval("#board", (board) => board.focus());
@@ -83,10 +112,12 @@ scenario("an engine that finishes a turn claims only its own stone, and sides ch
   await tab.sees("#status", "White to play, stone 1 of 2");
   await tab.press("p");
   await tab.sees("#pause", "Resume");
+  await tab.sees("#ribbon-text", "Paused");
+  await tab.shows("#ribbon");
   await tab.sees("#black-player", "search:2");
 });
 
-scenario("undo cuts a long search short, and what is played next is the main line", "--move-time 1000", async (tab) => {
+scenario("undo cuts a long search short, and what is played next is the main line", "--move-time 1000 --book none", async (tab) => {
   await tab.place("K10");
   await tab.sees("#activity", "Thinking");
   await tab.place("A1");

@@ -39,7 +39,7 @@ scenario("a record is opened, stepped through and saved, and its text stays text
   await tab.sees("#notice", /the file is empty/);
   await tab.open("bomb.gz", Buffer.concat(Array(129).fill(gzipSync(Buffer.alloc(1 << 20, " ")))));
   await tab.sees("#notice", /limit of 128 MiB/);
-  assert.match(await tab.saved("gomoku"), /PW\[黑\].*;W\[ih\];B\[hg\]\)$/);
+  assert.match(await tab.saved("game"), /PW\[黑\].*;W\[ih\];B\[hg\]\)$/);
   await (await visit()).marked("stone", "H8 J8");
 });
 
@@ -124,9 +124,9 @@ scenario("a foul stays in a link, and moves after one in a study", "", async (ta
   await tab.marked("last", "P1");
   await tab.press("Delete");
   await tab.marked("stone", 8);
-  await tab.saved("renju");
+  await tab.saved("foul");
   await tab.reload();
-  assert.match(await tab.saved("renju"), /;W\[ag\];B\[hh\];W\[bb\]\)$/);
+  assert.match(await tab.saved("foul"), /;W\[ag\];B\[hh\];W\[bb\]\)$/);
   const other = await visit(link);
   await other.marked("last", "H8");
   await other.sees("#status", /^White wins/);
@@ -137,7 +137,7 @@ function keepsAll(name, read) {
   scenario(`${name} loses nothing through an edit, a reload and a save`, "--game gomoku", async (tab) => {
     const source = await read();
     const convert = (input) => `${execFileSync(process.env.INAROW, ["convert", "-", "--game", "gomoku"], { input, maxBuffer: 1 << 28, stdio: "pipe" })}`;
-    const save = () => tab.download("gomoku.sgf", () => tab.click("#save"));
+    const save = (file = "again.sgf") => tab.download(file, () => tab.click("#save"));
     await tab.open(name, source);
     await tab.shows("#study-pane");
     await tab.press("ArrowRight");
@@ -148,7 +148,7 @@ function keepsAll(name, read) {
     await tab.press("Escape ArrowLeft");
     await tab.marked("stone", 1);
     await tab.reload();
-    const saved = await save();
+    const saved = await save(name.replace(/\w+$/, "sgf"));
     await tab.open("again.sgf", saved);
     await tab.marked("stone", 0);
     assert((await save()).equals(saved), "the reopened tree differs");

@@ -13,12 +13,31 @@ scenario("New game and Open leave the unfinished game in the list", "--game gomo
   await tab.open("game.sgf", "(;RU[renju]PB[One]PW[Two];B[hh];W[aa];B[bb])");
   await tab.sees("#title", "Renju");
   await tab.click("#games");
-  await tab.sees("#game-rows li", /^One – TwoOn the board.*\nGomoku, 15 × 151 move.*\nGomoku, 15 × 152 moves.*$/);
+  await tab.sees("#game-rows li", /^One – TwoOn the board · game.sgf.*\nPerson – PersonGomoku, 15 × 15 · 1 move.*\n.*2 moves.*$/);
   await tab.click("#game-rows .remove");
   await tab.press("Enter");
   await tab.sees("#game-count", "2 games");
   await tab.click("#game-rows li:last-child .choice");
   await tab.marked("stone", "H8 J9");
+});
+
+scenario("the list is live, ignores accents, and reopens a game with its seats", "--game gomoku --level 1", async (tab, { visit }) => {
+  await tab.click("#swap");
+  await tab.marked("stone", 1);
+  await tab.click("#new");
+  await tab.page.select("[name=opponent]", "person");
+  await tab.click("#chooser-start", "#games");
+  await tab.sees("#game-rows b", "Engine, beginner – Person");
+  await (await visit()).open("club.sgf", "(;RU[renju]PB[Zoé]EV[Łódź]RE[W+R];B[hh])");
+  await tab.page.bringToFront();
+  await tab.sees("#game-count", "2 games");
+  await tab.fill("#game-filter", "zoe lodz");
+  await tab.sees("#game-rows li", /^Zoé – White.*White won by resignation[^\n]*$/);
+  await tab.fill("#game-filter", "beginner");
+  await tab.click("#game-rows .choice");
+  await tab.sees("#black-player, #white-player", "search:1\nperson");
+  await tab.place("A1");
+  await tab.marked("stone", 3);
 });
 
 scenario("two tabs that edit one game each keep their own", "--game gomoku", async (tab, { visit }) => {
@@ -54,7 +73,7 @@ scenario("what the released page stored opens whole, and dark from the start", "
   for (let visit = 0; visit < 2; visit++) {
     await tab.marked("stone", "H8 J9");
     await tab.sees("#activity", "Move 2 of 4");
-    await tab.sees("#reason", "J9 is a random choice.");
+    await tab.sees("#reason", "I9 is a random choice.");
     await tab.sees("#black-name, #white-player, #move-time", "One\nsearch:2\n0.3");
     await tab.reload();
   }

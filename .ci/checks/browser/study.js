@@ -1,7 +1,7 @@
 // Variations, notes, analysis, the position editor and the review, by mouse and keyboard.
 
 import assert from "node:assert/strict";
-import { scenario } from "./harness.js";
+import { NATIVE_ONLY, scenario } from "./harness.js";
 import { FLAWED } from "./trees.js";
 
 scenario("a different stone starts a branch, which can be promoted, deleted and brought back", "--game gomoku", async (tab) => {
@@ -12,7 +12,7 @@ scenario("a different stone starts a branch, which can be promoted, deleted and 
   await tab.marked("stone", "H8");
   await tab.place("H9 G7");
   await tab.click("#panes [value=study]");
-  await tab.sees("#tree text", "\nH8\nJ9\nK8\nH9\nG7");
+  await tab.sees("#tree text", "\nH8\nI9\nJ8\nH9\nG7");
   await tab.press("ArrowUp");
   await tab.marked("stone", "H8 J9");
   await tab.press("ArrowDown Home");
@@ -106,6 +106,24 @@ scenario("candidates show their lines, can be barred, and are never of another p
   assert.deepEqual(await figures, ["", 0, fullHeight]);
 });
 
+scenario("in Connect6 candidates, barred points and numbers are about the whole turn", "", async (tab) => {
+  await tab.twoPeople();
+  await tab.place("K10 J9 L9");
+  await tab.press("v a");
+  await tab.sees("#board .number", "1\n2\n2");
+  await tab.marked("candidate.best", 2);
+  await tab.click("#candidates .bar");
+  const [barred] = await tab.marked("barred", 1);
+  await tab.page.hover("#status");
+  await tab.sees("#candidates td:first-child", /^(\w+ \w+\n?){5}$/);
+  assert(!(await tab.marks("candidate")).includes(barred));
+  await tab.place("A1");
+  await tab.marked("latest", "A1");
+  await tab.marked("barred", barred);
+  await tab.place("A2");
+  await tab.marked("barred", 0);
+});
+
 scenario("a position is set up, its win is found, and each defence is answered", "--game gomoku", async (tab) => {
   await tab.press("e");
   await tab.shows("#draft");
@@ -134,6 +152,8 @@ scenario("a position is set up, its win is found, and each defence is answered",
   await tab.sees("#title", "Tic-tac-toe");
   await tab.press("f");
   await tab.sees("#drill-message", "Neither side can force a win.");
+  await tab.press("ArrowLeft ArrowRight");
+  await tab.shows("#drill", false);
 });
 
 scenario("a review marks the mistakes, and leads to them and to the better lines", "--game tictactoe", async (tab) => {
@@ -144,17 +164,21 @@ scenario("a review marks the mistakes, and leads to them and to the better lines
   await tab.sees("#mistakes li", "2. B3, blunder\n5. B1, missed win");
   await tab.press("[");
   await tab.marked("judged.missed-win", "B1");
-  await tab.sees("#comment", /A missed win/);
+  await tab.sees("#judgement", /A missed win/);
   const [better] = await tab.marked("better", 1);
   await tab.isAccessible();
   await tab.click("#better");
   await tab.marked("last", better);
+  await tab.marked("expected", better);
+  await tab.sees("#ribbon-text", "Not the game");
+  await tab.click("#ribbon-end");
+  await tab.marked("judged", "B1");
   await tab.click("#mistake-before");
   await tab.marked("judged.blunder", "B3");
   await tab.click("#mistake-after");
   await tab.marked("judged", "B1");
   const { x, y, width } = await (await tab.page.$("#graph")).boundingBox();
-  await tab.page.mouse.click(x + width / 3, y + 20);
+  await tab.page.mouse.click(x + width / 3, y + 60);
   await tab.marked("stone", 3);
   await tab.reload();
   await tab.sees("#mistakes li", /blunder\n.*missed win/);
@@ -182,10 +206,10 @@ scenario("the keyboard alone plays, branches, reviews and keeps records", "--gam
   await tab.usable("#restore");
   await tab.press("z");
   await tab.marked("last", better);
-  const sgf = await tab.download("tictactoe.sgf", () => tab.press("s"));
+  const sgf = await tab.download("flawed.sgf", () => tab.press("s"));
   assert.match(`${sgf}`, /\(;W\[ba\][^(]*blunder/);
   assert.doesNotMatch(`${sgf}`, /^[^(]*\([^(]*\(;W\[ba\]/);
-  const png = await tab.download("tictactoe.png", () => tab.press("i"));
+  const png = await tab.download("flawed.png", () => tab.press("i"));
   assert.equal(png.toString("latin1", 1, 4), "PNG");
   await tab.press("l");
   await tab.sees("#link-text", /#v=1&sgf=/);
@@ -217,8 +241,8 @@ scenario("a review can be cancelled, and a server that dies in one costs no game
   await tab.ready();
   await tab.press("End");
   await tab.sees("#status", "Black wins");
-  await tab.sees("#comment", /win rate is 100%/);
-});
+  await tab.sees("#judgement", /win rate is 100%/);
+}, NATIVE_ONLY);
 
 scenario("without a database the explorer says what it needs", "", async (tab) => {
   await tab.click("#panes [value=explore]");

@@ -1,13 +1,13 @@
 // Uses one page as a person would.
 
 import assert from "node:assert/strict";
-import { readFile, readdir, rm, writeFile } from "node:fs/promises";
+import { mkdir, readFile, readdir, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const COLUMNS = "ABCDEFGHJKLMNOPQRSTUVWXYZ";
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 30_000);
 
 /** Runs `check` until it stops throwing. */
 async function eventually(check) {
@@ -27,7 +27,7 @@ export class Tab {
   }
 
   ready() {
-    return this.sees("#outage", "").then(() => this.sees("#status", /\w/));
+    return this.sees("#outage", "").then(() => this.sees("#status", /\S/));
   }
 
   async reload() {
@@ -121,10 +121,11 @@ export class Tab {
     return this.page.select("#white-player", "person");
   }
 
-  async open(name, content) {
-    const path = join(this.folder, `upload-${name}`);
+  async open(name, content, picker = "#file") {
+    const path = join(this.folder, "uploads", name);
+    await mkdir(join(path, ".."), { recursive: true });
     await writeFile(path, content);
-    await (await this.page.$("#file")).uploadFile(path);
+    await (await this.page.$(picker)).uploadFile(path);
   }
 
   /** The bytes of the file that `action` downloads. */
@@ -142,14 +143,31 @@ export class Tab {
   }
 
   /** The saved SGF after its header, without line breaks. */
-  async saved(game) {
-    const sgf = await this.download(`${game}.sgf`, () => this.click("#save"));
+  async saved(stem) {
+    const sgf = await this.download(`${stem}.sgf`, () => this.click("#save"));
     return `${sgf}`.split("\n").slice(1).join("");
   }
 
   async command(line) {
     if (!(await this.page.$("#console[open]"))) await this.click("#console summary");
     await this.fill("#command", `${line}\n`);
+  }
+
+  /** Nothing sticks out sideways, or out of its button or heading. */
+  async fits() {
+    const spilled = await this.page.$$eval("html, button:not(.choice), dialog, th, h2", (all) => {
+      return all.filter((one) => one.checkVisibility() && one.scrollWidth > one.clientWidth).map((one) => one.id || `${one.tagName} ${one.textContent.slice(0, 20)}`);
+    });
+    assert.deepEqual(spilled, []);
+  }
+
+  /** Waits until an element is wholly on the screen. */
+  hasInView(selector) {
+    const isInView = (one) => {
+      const { top, left, bottom, right } = one.getBoundingClientRect();
+      return one.checkVisibility() && top >= 0 && left >= 0 && bottom <= innerHeight && right <= innerWidth;
+    };
+    return eventually(async () => assert(await this.page.$eval(selector, isInView), `${selector} is out of view`));
   }
 
   /** Fails on anything that axe-core calls serious or critical. */

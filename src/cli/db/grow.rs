@@ -7,7 +7,7 @@ use anyhow::ensure;
 use super::start;
 use crate::cli::console::{note, print};
 use crate::cli::interrupt;
-use crate::cli::options::{EngineArgs, Offer};
+use crate::cli::options::{ColumnArgs, EngineArgs, Offer};
 use crate::db::{DATABASE, Database};
 use crate::files::Destination;
 use crate::notation::turn_words;
@@ -34,6 +34,8 @@ pub(super) struct Args {
     /// Stop after searching this many positions
     #[arg(long, value_name = "N", group = "limit")]
     positions: Option<u64>,
+    #[command(flatten)]
+    points: ColumnArgs,
     #[command(flatten)]
     engine: EngineArgs<Args>,
 }
@@ -69,7 +71,11 @@ fn summary(growth: &Growth) -> String {
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let options = args.engine.options()?;
     let database = Database::open_or_create(&options.guard().resumed(&args.database, DATABASE)?)?;
-    let root = start::position(start::rules(&database, &options)?, &args.moves)?;
+    let root = start::position(
+        start::rules(&database, &options)?,
+        &args.moves,
+        args.points.columns,
+    )?;
     ensure!(root.outcome().is_none(), "the game is over");
     let grower = Grower {
         database: &database,
@@ -82,10 +88,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let growth = grower.run(|growth| {
         if reported.elapsed() >= REPORT_INTERVAL {
             reported = Instant::now();
-            note(summary(growth));
+            note(args.points.columns.show(summary(growth)));
         }
         args.time.is_none_or(|time| start.elapsed() < time)
             && args.positions.is_none_or(|most| growth.searched < most)
     })?;
-    Ok(print(summary(&growth) + "\n")?)
+    Ok(print(args.points.columns.show(summary(&growth)) + "\n")?)
 }

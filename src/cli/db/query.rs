@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::start;
 use crate::cli::console::print;
-use crate::cli::options::{EngineArgs, Offer};
+use crate::cli::options::{ColumnArgs, EngineArgs, Offer};
 use crate::db::{Database, Explored, Figures, Filter};
-use crate::notation::{parse_opening_rule, printable};
+use crate::notation::{Lettering, parse_opening_rule, printable};
 use crate::rules::OpeningRule;
 
 #[derive(clap::Args)]
@@ -33,6 +33,8 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    points: ColumnArgs,
+    #[command(flatten)]
     engine: EngineArgs<Args>,
 }
 
@@ -47,6 +49,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let position = start::position(
         start::rules(&database, &args.engine.options()?)?,
         &args.moves,
+        args.points.columns,
     )?;
     let filter = Filter {
         player: args.player.clone(),
@@ -56,7 +59,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let explored = database.read(|batch| batch.explore(&position, &filter))?;
     Ok(print(match args.json {
         true => serde_json::to_string(&explored)? + "\n",
-        false => text(&explored),
+        false => text(&explored, args.points.columns),
     })?)
 }
 
@@ -86,14 +89,14 @@ fn row(name: &str, figures: &Figures) -> String {
 }
 
 /// The position's own row comes first. Of mirror images, one is shown.
-fn text(explored: &Explored) -> String {
+fn text(explored: &Explored, lettering: Lettering) -> String {
     let mut text = format!(
         "{}: {} to play\nMove    Games  Black   Draw  White  Win rate\n",
         explored.game, explored.to_move
     );
     text += &row("all", &explored.figures);
     let distinct = explored.moves.iter().filter(|next| !next.is_mirror);
-    text.extend(distinct.map(|next| row(&next.r#move, &next.figures)));
+    text.extend(distinct.map(|next| row(&lettering.show(&next.r#move), &next.figures)));
     for game in &explored.examples {
         let players = [&game.black, &game.white]
             .map(|name| if name.is_empty() { "?" } else { name })

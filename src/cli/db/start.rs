@@ -1,10 +1,10 @@
 //! The game and the position that a command is about.
 
-use anyhow::{Context, bail};
+use anyhow::{Context, anyhow, bail};
 
 use crate::db::Database;
 use crate::engine::Options;
-use crate::notation::{Preset, parse_moves, rules_name};
+use crate::notation::{Lettering, Preset, parse_moves, rules_name};
 use crate::rules::{Position, Rules};
 
 /// The game that the flags name, or else the only one in the database.
@@ -27,13 +27,17 @@ pub(super) fn rules(database: &Database, options: &Options) -> anyhow::Result<Ru
     }
 }
 
-pub(super) fn position(rules: Rules, moves: &[String]) -> anyhow::Result<Position> {
+pub(super) fn position(
+    rules: Rules,
+    moves: &[String],
+    lettering: Lettering,
+) -> anyhow::Result<Position> {
     let mut position = Position::new(rules);
-    for (number, point) in (1..).zip(parse_moves(moves)) {
+    for (number, point) in (1..).zip(parse_moves(moves, lettering)) {
         let place = || format!("move {number}");
         position
             .apply(point.with_context(place)?)
-            .with_context(place)?;
+            .map_err(|error| anyhow!("{}: {}", place(), lettering.show(error)))?;
     }
     Ok(position)
 }

@@ -132,7 +132,7 @@ impl Args {
     fn print(&self, report: &Report) -> io::Result<()> {
         match self.json {
             true => print(format_args!("{}\n", report.json())),
-            false => print(report),
+            false => print(self.start.points.columns.show(report)),
         }
     }
 
@@ -155,6 +155,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let report = match args.start.start(&options)? {
         Start::Known(game, None) => return solve(&args, &options, *game),
         Start::Known(_, Some(foul)) if args.wants_more() => {
+            let foul = args.start.points.columns.show(foul);
             bail!("the game has ended with Black's foul at {foul}: --before stops earlier")
         }
         Start::Known(game, foul) => Report {
@@ -186,7 +187,7 @@ fn solve(args: &Args, options: &Options, game: Game) -> anyhow::Result<ExitCode>
         for stones in job.split(count as usize, args.favour)? {
             let moves = given.iter().copied().chain(stones.into_iter().map(Some));
             let words: Vec<String> = moves.map(move_word).collect();
-            print(words.join(" ") + "\n")?;
+            print(args.start.points.columns.show(words.join(" ")) + "\n")?;
         }
         return Ok(ExitCode::SUCCESS);
     }

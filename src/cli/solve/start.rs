@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 
+use crate::cli::options::ColumnArgs;
 use crate::cli::records::question;
 use crate::engine::Options;
 use crate::notation::{Collection, Record, parse_moves};
@@ -24,6 +25,8 @@ pub(super) struct StartArgs {
     /// Stop the record before move N, counting each stone and each pass from 1
     #[arg(long, value_name = "N", requires = "record", value_parser = clap::value_parser!(u64).range(1..))]
     before: Option<u64>,
+    #[command(flatten)]
+    pub(super) points: ColumnArgs,
 }
 
 pub(super) enum Start {
@@ -36,7 +39,7 @@ pub(super) enum Start {
 
 impl StartArgs {
     pub(super) fn moves(&self) -> anyhow::Result<Vec<Option<Point>>> {
-        let numbered = (1..).zip(parse_moves(&self.moves));
+        let numbered = (1..).zip(parse_moves(&self.moves, self.points.columns));
         numbered
             .map(|(number, point)| point.with_context(|| format!("move {number}")))
             .collect()
@@ -77,7 +80,8 @@ impl StartArgs {
             // A filler pass is no move here.
             let played = (game.position().clone().apply(point))
                 .and_then(|()| game.apply(Move { color, point }));
-            played.with_context(|| format!("move {number}"))?;
+            played
+                .map_err(|error| anyhow!("move {number}: {}", self.points.columns.show(error)))?;
         }
         Ok(game)
     }

@@ -29,7 +29,7 @@ pub struct Options {
     /// It always fits `rules`.
     opening_rule: OpeningRule,
     book: Option<Book>,
-    #[cfg(all(feature = "db", not(target_family = "wasm")))]
+    #[cfg(database)]
     pub(crate) database: Option<crate::db::Shared>,
     pub(super) strategy: StrategyKind,
     pub(super) settings: Settings,
@@ -52,7 +52,7 @@ impl Default for Options {
             sized: false,
             opening_rule: OpeningRule::Free,
             book: Some(Book::default()),
-            #[cfg(all(feature = "db", not(target_family = "wasm")))]
+            #[cfg(database)]
             database: None,
             strategy: StrategyKind::default(),
             settings: Settings::default(),

@@ -148,7 +148,7 @@ options! {
         get o.book.as_ref().map(|book| book.name().to_owned()),
         set o.book = path.map(|path| Book::open(&path, o.charset, o.rules)).transpose()?;
     /// A position database, which keeps analysis and is played from
-    #[cfg(all(feature = "db", not(target_family = "wasm")))]
+    #[cfg(database)]
     Db(path: Option<PathBuf>) "db" "DB" OrNone(()),
         get o.database.as_ref().map(|shared| shared.lock().path().to_owned()),
         set o.database = path.as_deref().map(crate::db::Shared::open).transpose()?;

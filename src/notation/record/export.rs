@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::loss::{Loss, Losses};
 use super::renlib::Library;
 use super::{RecordError, psq, sgf};
-use crate::notation::{GameTree, RecordInfo, game_name, move_words};
+use crate::notation::{GameTree, Lettering, RecordInfo, game_name, move_words};
 use crate::rules::{Move, Point};
 
 /// A format that can be written.
@@ -43,6 +43,8 @@ pub struct TreeWriter<W: Write> {
     out: io::BufWriter<W>,
     library: Library,
     losses: Losses,
+    /// Of a move list.
+    pub(crate) lettering: Lettering,
 }
 
 impl<W: Write> TreeWriter<W> {
@@ -53,6 +55,7 @@ impl<W: Write> TreeWriter<W> {
             out: io::BufWriter::with_capacity(1 << 16, out),
             library: Library::new(),
             losses: Losses::new(),
+            lettering: Lettering::Gtp,
         }
     }
 
@@ -111,7 +114,7 @@ impl<W: Write> TreeWriter<W> {
         self.lose(Loss::Colors, in_turn < moves.len());
         self.lose(Loss::Names, has_names);
         self.lose(Loss::Rules, tree.choices().is_empty());
-        Ok(move_words(&moves) + "\n")
+        Ok(self.lettering.show(move_words(&moves)) + "\n")
     }
 
     fn psq(&mut self, tree: &GameTree) -> Result<String, RecordError> {

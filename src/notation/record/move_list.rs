@@ -12,7 +12,7 @@ use super::draft::{Cell, Draft, letter};
 use super::reader::Drafts;
 use super::{Fault, GameResult, Parsed};
 use crate::notation::text::is_fence;
-use crate::notation::{VertexError, parse_color, parse_lettered, parse_move, quoted};
+use crate::notation::{Lettering, VertexError, parse_color, parse_lettered, parse_move, quoted};
 use crate::rules::{Color, Point, Rules};
 
 /// The letter I, counted from A = 0.
@@ -50,7 +50,10 @@ fn unchained(word: &str) -> impl Iterator<Item = &str> + Clone {
 
 /// Reads the moves that a command is given. They are GTP vertices, unless one text is plainly a
 /// list with a column I, as `h8i9j10` and `h8-i9-j10` are.
-pub(crate) fn parse_moves(texts: &[String]) -> Vec<Result<Option<Point>, VertexError>> {
+pub(crate) fn parse_moves(
+    texts: &[String],
+    lettering: Lettering,
+) -> Vec<Result<Option<Point>, VertexError>> {
     let cells_of = |word| lettered(word).unwrap_or_default();
     let shows_i = |text| {
         let has_i = |word| {
@@ -61,7 +64,7 @@ pub(crate) fn parse_moves(texts: &[String]) -> Vec<Result<Option<Point>, VertexE
         };
         words(text).any(has_i) && words(text).flat_map(cells_of).count() > 1
     };
-    let with_i = texts.iter().map(String::as_str).any(shows_i);
+    let with_i = lettering == Lettering::WithI || texts.iter().map(String::as_str).any(shows_i);
     let read = |word| match lettered(word).filter(|_| with_i) {
         Some(cells) => Vec::from_iter(cells.iter().map(|cell| parse_lettered(cell.0).map(Some))),
         None => vec![parse_move(word)],

@@ -52,7 +52,7 @@ impl GameTree {
     }
 
     /// Names the opening rule that the game was played under, without its actions.
-    #[cfg(all(feature = "db", not(target_family = "wasm")))]
+    #[cfg(database)]
     pub(crate) fn state_opening_rule(&mut self, rule: &str) {
         if rule != crate::rules::OpeningRule::Free.name() {
             let words = format!("{} {rule}", game_name(&self.rules));

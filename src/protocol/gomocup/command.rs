@@ -87,7 +87,7 @@ pub(super) enum Tail {
 }
 
 /// One of the [`Command::Other`]s, with its tail.
-#[cfg_attr(not(feature = "db"), allow(dead_code))]
+#[cfg_attr(not(database), allow(dead_code))]
 pub(super) struct Request {
     /// In upper case.
     pub(super) name: String,

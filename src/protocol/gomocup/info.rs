@@ -72,9 +72,9 @@ impl Session<'_, '_> {
             "max_node" => self.set("nodes", value)?,
             "thread_num" => self.set("threads", value)?,
             "pondering" => self.set("ponder", value)?,
-            #[cfg(feature = "db")]
+            #[cfg(database)]
             "usedatabase" => self.switch_database(number()? > 0)?,
-            #[cfg(feature = "db")]
+            #[cfg(database)]
             "database_readonly" => self.database.is_read_only = number()? > 0,
             _ => {}
         }

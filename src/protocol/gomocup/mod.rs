@@ -1,7 +1,7 @@
 //! The Gomocup (Piskvork) protocol, with Yixin's extensions. A turn is one stone.
 
 mod command;
-#[cfg(feature = "db")]
+#[cfg(database)]
 mod database;
 mod display;
 mod info;
@@ -48,7 +48,7 @@ struct Session<'a, 'w> {
     detail: Detail,
     /// What `YXBLOCK` bars, in every game until it is freed.
     blocked: HashSet<Cell>,
-    #[cfg(feature = "db")]
+    #[cfg(database)]
     database: database::Access,
 }
 
@@ -70,7 +70,7 @@ pub(super) fn serve(mut engine: Engine, link: &mut Link) -> Result<(), Failure> 
         is_yixin: false,
         detail: Detail::None,
         blocked: HashSet::new(),
-        #[cfg(feature = "db")]
+        #[cfg(database)]
         database: Default::default(),
     };
     while let Some(line) = session.link.receive() {
@@ -147,7 +147,7 @@ impl Session<'_, '_> {
     fn answer(&mut self, request: Request, line: &str) -> Result<(), Failure> {
         // The GUI sends queries unasked.
         let is_query = request.name.starts_with("YXQUERYDATABASE");
-        #[cfg(feature = "db")]
+        #[cfg(database)]
         if self.use_database(request)? {
             return Ok(());
         }

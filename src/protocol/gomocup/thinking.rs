@@ -36,10 +36,10 @@ impl Session<'_, '_> {
         if self.is_yixin {
             watch = watch.reporting(PROGRESS_INTERVAL, &mut report);
         }
-        #[cfg(feature = "db")]
+        #[cfg(database)]
         let position = self.engine.game().position_for(color)?;
         let decision = self.engine.play_turn_with(color, &query, watch)?;
-        #[cfg(feature = "db")]
+        #[cfg(database)]
         if self.keeps_searches() && query.avoid.is_empty() {
             self.engine.keep(&position, &decision, query.candidates);
         }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::args::{Dialect, Stream};
+use super::args::{Dialect, Restricts, Stream};
 use super::session::{Answer, Session};
 use crate::engine::{Analysis, Candidate, EngineError, Intent, Query, Watch};
 use crate::notation::turn_words;
@@ -98,14 +98,13 @@ fn query(stream: &Stream, mover: Color, rules: &Rules) -> Result<Query, MoveErro
         if let Some(&point) = restriction.points.iter().find(|&&p| !rules.contains(p)) {
             return Err(MoveError::OffBoard(point));
         }
-        match (restriction.color == mover, restriction.allows) {
-            (false, _) => {}
-            (true, true) => query
-                .allow
-                .get_or_insert_default()
-                .extend(&restriction.points),
-            (true, false) => query.avoid.extend(&restriction.points),
-        }
+        let points = match restriction.kind {
+            _ if restriction.color != mover => continue,
+            Restricts::Allow => query.allow.get_or_insert_default(),
+            Restricts::Avoid => &mut query.avoid,
+            Restricts::Bar => &mut query.bar,
+        };
+        points.extend(&restriction.points);
     }
     let allowed = query.allow.as_ref().map_or(0, Vec::len).min(stream.most);
     (query.nodes, query.candidates) = (stream.nodes, stream.asked.max(allowed).min(rules.area()));

@@ -41,9 +41,16 @@ pub(super) struct Stream {
     pub(super) restrictions: Vec<Restriction>,
 }
 
-/// An `allow` or an `avoid`.
+#[derive(Clone, Copy)]
+pub(super) enum Restricts {
+    Allow,
+    Avoid,
+    Bar,
+}
+
+/// An `allow`, an `avoid` or a `bar`.
 pub(super) struct Restriction {
-    pub(super) allows: bool,
+    pub(super) kind: Restricts,
     /// Whose next stone it is about.
     pub(super) color: Color,
     pub(super) points: Vec<Point>,
@@ -227,15 +234,17 @@ impl<'a> Args<'a> {
     }
 
     /// `COLOR V,V,... DEPTH`. The depth is read and not used: only the next stone can be barred.
-    fn restriction(&mut self, allows: bool) -> Parsed<Restriction> {
+    fn restriction(&mut self, kind: Restricts) -> Parsed<Restriction> {
         let (color, mut points) = (self.color()?, Vec::new());
         let is_stone = |word: &&str| !word.is_empty() && !word.eq_ignore_ascii_case("resign");
         for word in self.word()?.split(',').filter(is_stone) {
             points.extend(parse_move(word)?);
         }
-        whole(self.word()?, 1..=MAX_NUMBER)?;
+        if !matches!(kind, Restricts::Bar) {
+            whole(self.word()?, 1..=MAX_NUMBER)?;
+        }
         Ok(Restriction {
-            allows,
+            kind,
             color,
             points,
         })
@@ -274,7 +283,13 @@ impl<'a> Args<'a> {
                     stream.most = stream.most.max(stream.asked);
                 }
                 "nodes" => stream.nodes = Some(self.nodes()?),
-                "allow" | "avoid" => stream.restrictions.push(self.restriction(key == "allow")?),
+                "allow" => stream
+                    .restrictions
+                    .push(self.restriction(Restricts::Allow)?),
+                "avoid" => stream
+                    .restrictions
+                    .push(self.restriction(Restricts::Avoid)?),
+                "bar" => stream.restrictions.push(self.restriction(Restricts::Bar)?),
                 // Go GUIs ask for these by default, and work without them.
                 "ownership"
                 | "ownershipStdev"

@@ -8,7 +8,7 @@ use super::session::{Answer, Reply, Session, illegal, json, lines};
 use super::{gogui, opening, queries, records};
 use crate::engine::{Intent, OPTIONS, OptionSpec};
 use crate::notation::{
-    Diagram, foul_line, parse_action, quoted, star_points, status_line, vertices,
+    Diagram, GameResult, foul_line, parse_action, quoted, star_points, status_line, vertices,
 };
 use crate::protocol::reply::{Failure, NAME, VERSION};
 use crate::study::Cursor;
@@ -178,6 +178,8 @@ commands! {
         () => s.edit(Cursor::delete)?;
     "tree_restore", "", "Brings back the branch that was deleted last",
         () => s.edit(Cursor::restore)?;
+    "tree_result", "RESULT", "States the tree's result as SGF writes it, such as B+T",
+        (result = a.word()?) => s.cursor()?.set_result(GameResult::parse(result).ok_or_else(|| a.misuse("unknown result"))?);
     "tree_comment", "[BASE64]", "Sets or removes the current node's comment",
         (text = a.optional(Args::encoded_text)?) => { s.cursor()?.set_comment(&text.unwrap_or_default()); s.follow_tree()? };
     "tree_comment_append", "BASE64", "Adds to the current node's comment",
@@ -188,10 +190,10 @@ commands! {
         (nodes = a.optional(Args::nodes)?) => s.start_review(nodes)?;
     "tree_review_step", "", "Judges one turn of the review, and counts those left",
         () => s.step_review()?;
-    #[cfg(feature = "db")]
+    #[cfg(database)]
     "db_query", "[player BASE64] [since YEAR] [until YEAR] [opening-rule RULE]", "Explores the position in the database, in JSON",
         (filter = super::database::filter(a)?) => s.explore(&filter)?;
-    #[cfg(feature = "db")]
+    #[cfg(database)]
     "db_game", "ID", "Prints the SGF of one of the database's games, in base64",
         (id = a.count()?) => BASE64_STANDARD.encode(s.stored_game(id)?);
     "lz-analyze", STREAM, "Streams analysis until the next line",

@@ -3,7 +3,7 @@
 mod analysis;
 mod args;
 mod commands;
-#[cfg(feature = "db")]
+#[cfg(database)]
 mod database;
 mod framing;
 mod gogui;
@@ -14,6 +14,8 @@ mod records;
 mod sandbox;
 mod session;
 mod tree;
+#[cfg(worker)]
+mod worker;
 
 use super::inbox::Line;
 use super::link::Link;

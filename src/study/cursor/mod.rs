@@ -219,6 +219,11 @@ impl Cursor {
         })
     }
 
+    /// States a result that the board does not show.
+    pub(crate) fn set_result(&mut self, result: GameResult) {
+        self.tree.info.result = Some(result);
+    }
+
     pub(crate) fn set_comment(&mut self, text: &str) {
         self.tree.set_comment(self.node, text);
     }

@@ -8,7 +8,7 @@ use super::Cursor;
 use super::opening::OpeningView;
 use crate::notation::{NodeId, Note, game_title, move_word};
 use crate::study::Mark;
-use crate::study::review::Annotation;
+use crate::study::review::{Annotation, remark_in};
 
 /// Of the view's format.
 const VERSION: u32 = 1;
@@ -32,6 +32,7 @@ struct View<'a> {
     node: usize,
     path: Vec<usize>,
     comment: String,
+    remark: String,
     labels: BTreeMap<String, &'a str>,
     marks: BTreeMap<String, &'static str>,
     foul: Option<String>,
@@ -88,6 +89,7 @@ impl Cursor {
             node: self.node.index(),
             path: self.places(self.node).unwrap_or_default(),
             comment: tree.comment(self.node),
+            remark: remark_in(&tree.comment(self.node)).to_owned(),
             labels,
             marks,
             foul: self.replay.foul.map(|(_, foul)| foul.to_string()),

@@ -76,6 +76,11 @@ pub(super) fn with_remark(comment: &str, turn: &TurnReview, is_last_even: bool) 
     text
 }
 
+/// The part of `comment` that a review wrote.
+pub(in crate::study) fn remark_in(comment: &str) -> &str {
+    &comment[place_of_remark(comment).unwrap_or_default()]
+}
+
 /// Whether `comment` has text that no review wrote.
 pub(super) fn has_own_text(comment: &str) -> bool {
     let remark = place_of_remark(comment).unwrap_or_default();

@@ -4,20 +4,20 @@ use maud::{Markup, html};
 
 use super::report::{HEADINGS, Report, row};
 use super::{Mark, TurnReview, svg};
-use crate::notation::{NodeId, Picture, move_words, page_head};
+use crate::notation::{Lettering, NodeId, Picture, move_words, page_head};
 
 fn comment(text: &str) -> Markup {
     html! { @if !text.is_empty() { blockquote { (text) } } }
 }
 
-fn table(turns: &[TurnReview]) -> Markup {
+fn table(turns: &[TurnReview], lettering: Lettering) -> Markup {
     html! {
         details {
             summary { "Every turn" }
             div.scroll { table {
                 tr { @for heading in HEADINGS { th scope="col" { (heading) } } }
                 @for turn in turns {
-                    tr class=(turn.mark.map_or("", Mark::name)) { @for cell in row(turn) { td { (cell) } } }
+                    tr class=(turn.mark.map_or("", Mark::name)) { @for cell in row(turn, lettering) { td { (cell) } } }
                 }
             } }
         }
@@ -43,8 +43,8 @@ impl Report<'_> {
                 ul { @for finding in self.summary() { li { (finding) } } }
                 @if !turns.is_empty() {
                     h3 { "Black's win rate, by move" }
-                    (svg::graph(turns, index))
-                    (table(turns))
+                    (svg::graph(turns, index, self.lettering))
+                    (table(turns, self.lettering))
                 }
                 @if !mistakes.is_empty() {
                     h3 { "Mistakes" }
@@ -61,11 +61,11 @@ impl Report<'_> {
     fn mistake(&self, index: usize, turn: &TurnReview, mark: Mark) -> Markup {
         html! {
             figure id={"g" (index) "m" (turn.at)} class=(mark.name()) {
-                (svg::board(turn))
+                (svg::board(turn, self.lettering))
                 figcaption {
-                    b { "Move " (turn.at + 1) ", " (turn.color()) " " (move_words(&turn.played)) }
-                    br; (turn.remark())
-                    br; "Line: " (move_words(&turn.line))
+                    b { "Move " (turn.at + 1) ", " (turn.color()) " " (self.lettering.show(move_words(&turn.played))) }
+                    br; (self.lettering.show(turn.remark()))
+                    br; "Line: " (self.lettering.show(move_words(&turn.line)))
                     @for &node in &turn.nodes { (comment(&self.tree.comment(node))) }
                 }
             }

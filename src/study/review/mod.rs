@@ -14,6 +14,7 @@ use crate::engine::Verdict;
 use crate::notation::{NodeId, move_word, move_words};
 use crate::rules::{Color, Move, Position};
 pub(super) use annotate::Annotation;
+pub(super) use comment::remark_in;
 pub(crate) use report::Report;
 pub use reviewer::{ReviewError, Reviewer};
 

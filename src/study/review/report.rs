@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use serde::Serialize;
 
 use super::{Mark, Review, TurnReview, percent, words};
-use crate::notation::{GameTree, game_and_board, game_name, move_words, printable};
+use crate::notation::{GameTree, Lettering, game_and_board, game_name, move_words, printable};
 use crate::rules::Color;
 
 /// Of the JSON's format.
@@ -21,6 +21,8 @@ pub(crate) struct Report<'a> {
     pub(crate) number: usize,
     pub(crate) tree: &'a GameTree,
     pub(crate) review: &'a Review,
+    /// For all but its JSON.
+    pub(crate) lettering: Lettering,
 }
 
 #[derive(Serialize)]
@@ -145,7 +147,7 @@ impl Report<'_> {
             format!("A forced win was missed at {title}: {best} wins.")
         });
         lines.extend(missed);
-        lines
+        lines.iter().map(|line| self.lettering.show(line)).collect()
     }
 }
 
@@ -154,7 +156,7 @@ pub(super) const HEADINGS: [&str; 7] = [
 ];
 
 /// A turn under [`HEADINGS`]. The better turn is followed by its line.
-pub(super) fn row(turn: &TurnReview) -> [String; 7] {
+pub(super) fn row(turn: &TurnReview, lettering: Lettering) -> [String; 7] {
     let mut better = String::new();
     if turn.best != turn.played && percent(turn.before) != percent(turn.after) {
         better = move_words(&turn.best);
@@ -172,6 +174,7 @@ pub(super) fn row(turn: &TurnReview) -> [String; 7] {
         turn.mark.map(Mark::words).unwrap_or_default(),
         better,
     ]
+    .map(|cell| lettering.show(cell))
 }
 
 impl Display for Report<'_> {
@@ -187,7 +190,7 @@ impl Display for Report<'_> {
             let width = (4 * self.tree.rules().p().max(self.tree.rules().q()) - 1).max(6);
             let rows = [HEADINGS.map(str::to_owned)]
                 .into_iter()
-                .chain(turns.iter().map(row));
+                .chain(turns.iter().map(|turn| row(turn, self.lettering)));
             for [number, side, played, before, after, mark, better] in rows {
                 let line = format!(
                     "{number:>4} {side:<5} {played:<width$} {before:>6} {after:>5}  {mark:<10} {better}"

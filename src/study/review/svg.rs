@@ -3,7 +3,7 @@
 use maud::{Markup, Render, html};
 
 use super::{TurnReview, for_black};
-use crate::notation::{Picture, move_words};
+use crate::notation::{Lettering, Picture, move_words};
 use crate::rules::Move;
 
 /// The graph's drawing area, within a picture of 640 by 220.
@@ -16,7 +16,7 @@ const LINE_STONES: usize = 9;
 
 /// Black's win rate after each of `turns`, of which there is at least one. A marked turn links to its
 /// diagram, by the index of the `game` on the page.
-pub(super) fn graph(turns: &[TurnReview], game: usize) -> Markup {
+pub(super) fn graph(turns: &[TurnReview], game: usize, lettering: Lettering) -> Markup {
     let end = |turn: &TurnReview| turn.at + turn.played.len();
     let (first, last) = (&turns[0], end(&turns[turns.len() - 1]));
     let span = last - first.at;
@@ -42,7 +42,7 @@ pub(super) fn graph(turns: &[TurnReview], game: usize) -> Markup {
             @for (turn, mark) in turns.iter().filter_map(|turn| Some((turn, turn.mark?))) {
                 a href={"#g" (game) "m" (turn.at)} class=(mark.name()) {
                     circle cx=(place(turn).0) cy=(place(turn).1) r="5" {}
-                    title { (mark.words()) " at " (turn.title()) }
+                    title { (mark.words()) " at " (lettering.show(turn.title())) }
                 }
             }
         }
@@ -50,7 +50,7 @@ pub(super) fn graph(turns: &[TurnReview], game: usize) -> Markup {
 }
 
 /// The position before a turn, with what was played and the better line.
-pub(super) fn board(turn: &TurnReview) -> Markup {
+pub(super) fn board(turn: &TurnReview, lettering: Lettering) -> Markup {
     let points = |moves: &[Move]| moves.iter().filter_map(|played| played.point).collect();
     let (line, title, best) = (
         turn.line.iter().take(LINE_STONES),
@@ -59,7 +59,10 @@ pub(super) fn board(turn: &TurnReview) -> Markup {
     );
     let picture = Picture {
         position: &turn.position,
-        label: &format!("The board before {title}, with the better turn {best}"),
+        lettering,
+        label: &lettering.show(format!(
+            "The board before {title}, with the better turn {best}"
+        )),
         line: line
             .filter_map(|next| Some((next.color, next.point?)))
             .collect(),

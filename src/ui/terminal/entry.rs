@@ -4,7 +4,7 @@ use std::env;
 use std::num::IntErrorKind;
 use std::path::PathBuf;
 
-use crate::notation::{parse_action, parse_vertex, quoted};
+use crate::notation::{Lettering, parse_action, parse_vertex, quoted};
 use crate::rules::{Action, Point, Rules};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,7 +58,7 @@ pub(super) fn yes_or_no(line: &str) -> Option<bool> {
     }
 }
 
-pub(super) fn parse(line: &str, rules: &Rules) -> Result<Entry, EntryError> {
+pub(super) fn parse(line: &str, rules: &Rules, lettering: Lettering) -> Result<Entry, EntryError> {
     let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     Ok(match (word.to_ascii_lowercase().as_str(), rest.trim()) {
         ("pass", "") => Entry::Pass,
@@ -84,9 +84,11 @@ pub(super) fn parse(line: &str, rules: &Rules) -> Result<Entry, EntryError> {
             Some((file, Ok(number))) => Entry::Load(path(file.trim_end()), Some(number)),
             _ => Entry::Load(path(name), None),
         },
-        ("swap" | "keep" | "place" | "offer" | "pick", _) => action(line)?,
-        _ if line.to_ascii_lowercase().contains(" declare ") => action(&format!("place {line}"))?,
-        _ => Entry::Stones(stones(line, rules)?),
+        ("swap" | "keep" | "place" | "offer" | "pick", _) => action(&lettering.read(line))?,
+        _ if line.to_ascii_lowercase().contains(" declare ") => {
+            action(&lettering.read(&format!("place {line}")))?
+        }
+        _ => Entry::Stones(stones(&lettering.read(line), rules)?),
     })
 }
 
@@ -181,7 +183,7 @@ mod tests {
 
     #[test]
     fn the_three_forms_name_the_same_points() {
-        let stones = |line, rules| parse(line, &rules);
+        let stones = |line, rules| parse(line, &rules, Lettering::Gtp);
         for line in ["c3", "C3", "0 2", "(0, 2)", "3"] {
             assert_eq!(
                 stones(line, Rules::TICTACTOE),
@@ -200,15 +202,15 @@ mod tests {
         for line in [
             "0", "10", "-1", "3 0", "0 -1", "d1", "a0", "a4", "z99", "i1", huge,
         ] {
-            let error = parse(line, &Rules::TICTACTOE);
+            let error = parse(line, &Rules::TICTACTOE, Lettering::Gtp);
             assert!(matches!(error, Err(EntryError::OffBoard(..))), "{line}");
         }
         for line in [",", "b", "b2x", "1 1 1", "1.5", "b 2", "é1", "undo 2"] {
-            let error = parse(line, &Rules::TICTACTOE);
+            let error = parse(line, &Rules::TICTACTOE, Lettering::Gtp);
             assert_eq!(error, Err(EntryError::Malformed(line.into())));
         }
         assert_eq!(
-            parse("5", &Rules::GOMOKU),
+            parse("5", &Rules::GOMOKU, Lettering::Gtp),
             Err(EntryError::Malformed("5".into()))
         );
     }

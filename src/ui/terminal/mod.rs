@@ -5,6 +5,7 @@ mod entry;
 mod session;
 mod view;
 
+use crate::notation::Lettering;
 pub(crate) use console::Console;
 pub(crate) use session::play;
 
@@ -30,4 +31,5 @@ pub(crate) struct Preferences {
     pub(crate) first: First,
     pub(crate) two_players: bool,
     pub(crate) first_symbol: Symbol,
+    pub(crate) lettering: Lettering,
 }

@@ -2,7 +2,7 @@
 
 use super::Symbol;
 use super::entry::has_cell_numbers;
-use crate::notation::{Diagram, choice_text, game_and_board, move_words, vertices};
+use crate::notation::{Diagram, Lettering, choice_text, game_and_board, move_words, vertices};
 use crate::rules::{Choice, Color, Game, Outcome, Point, Position, Rules, WinRule};
 
 /// Of a terminal.
@@ -12,6 +12,7 @@ const COLUMNS: usize = 80;
 pub(super) struct View {
     pub(super) first_symbol: Symbol,
     pub(super) has_color: bool,
+    pub(super) lettering: Lettering,
 }
 
 impl View {
@@ -47,7 +48,7 @@ impl View {
         };
         let mut text = String::from("\n");
         // Writing to a string cannot fail.
-        let _ = Diagram(game).draw(&mut text, paint);
+        let _ = Diagram(game).draw(&mut text, self.lettering, paint);
         text.push('\n');
         if position.outcome().is_none() && position.to_move() == Color::Black {
             let named = |point| Some(format!("{point} {}", position.foul_at(point)?));
@@ -60,7 +61,13 @@ impl View {
             let (next, last) = (position.to_move(), !position.to_move());
             text += &format!("\n{last} passed. If {next} passes too, the game is a draw.");
         }
-        text
+        if let Some(name) = game
+            .opening_name()
+            .filter(|_| position.stone_count() == 3 && game.opening().is_done())
+        {
+            text += &format!("\nThe opening is {name}.");
+        }
+        self.lettering.show(text)
     }
 
     /// The turns, in as many columns as fit. Each has the number of its first move, as in a review.

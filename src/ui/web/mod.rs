@@ -1,6 +1,7 @@
 //! The browser board: one embedded page, and an engine behind a WebSocket for each tab.
 
 mod assets;
+mod export;
 mod guard;
 mod socket;
 mod watch;
@@ -13,6 +14,7 @@ use axum::serve::ListenerExt;
 use axum::{Router, middleware};
 
 use crate::engine::Options;
+pub(crate) use export::export;
 use socket::Engines;
 pub(crate) use watch::watch;
 

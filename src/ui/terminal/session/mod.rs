@@ -61,6 +61,7 @@ pub(crate) fn play(options: Options, preferences: Preferences, console: Console)
         view: View {
             first_symbol: preferences.first_symbol,
             has_color: console.has_color(),
+            lettering: preferences.lettering,
         },
         console,
         preferences,
@@ -99,6 +100,11 @@ impl Session {
     /// Says something that leaves the position as it is.
     fn tell(&mut self, text: impl std::fmt::Display) -> io::Result<Next> {
         self.console.say(text).map(|()| Next::Ask)
+    }
+
+    /// As [`Session::tell`], for words that name points and hold no text of the person's.
+    fn tell_points(&mut self, text: impl std::fmt::Display) -> io::Result<Next> {
+        self.tell(self.view.lettering.show(text))
     }
 
     fn new_game(&mut self) -> io::Result<Next> {
@@ -141,7 +147,9 @@ impl Session {
             if let Some(answer) = yes_or_no(&line) {
                 return Ok(Some(answer));
             }
-            if entry::parse(&line, self.engine.game().rules()) == Ok(Entry::Quit) {
+            if entry::parse(&line, self.engine.game().rules(), self.view.lettering)
+                == Ok(Entry::Quit)
+            {
                 break;
             }
             self.console.say("Please answer y or n.")?;
@@ -165,7 +173,7 @@ impl Session {
                 }
             };
             let (loser, winner) = (self.view.side(loser), self.view.side(!loser));
-            return self.tell(format!("{loser} {deed}, so {winner} wins."));
+            return self.tell_points(format!("{loser} {deed}, so {winner} wins."));
         }
         if position.outcome().is_some() {
             let remark = |winner| match (self.preferences.two_players, winner == self.my_color()) {
@@ -174,12 +182,12 @@ impl Session {
                 (false, true) => "Well played!",
                 (false, false) => "The engine takes this one.",
             };
-            return self.tell(self.view.result(position, remark));
+            return self.tell_points(self.view.result(position, remark));
         }
         let game = self.engine.game();
         match self.is_persons_turn(game) {
             true if game.opening().is_done() => Ok(Next::Ask),
-            true => self.tell(view::choices(game)),
+            true => self.tell_points(view::choices(game)),
             false => self.engine_turn(),
         }
     }
@@ -194,18 +202,21 @@ impl Session {
         );
         let prompt = match is_over {
             true => "Another game? [y/n, or undo, review, save FILE]> ".to_owned(),
-            false => self.view.prompt(self.engine.game()),
+            false => self
+                .view
+                .lettering
+                .show(self.view.prompt(self.engine.game())),
         };
         let entry = match self.console.ask(&prompt)? {
             None => Ok(Entry::Quit),
             Some(line) if line.is_empty() => return Ok(Next::Ask),
             Some(line) => match yes_or_no(&line).filter(|_| is_over) {
                 Some(again) => Ok(if again { Entry::New } else { Entry::Quit }),
-                None => entry::parse(&line, &rules),
+                None => entry::parse(&line, &rules, self.view.lettering),
             },
         };
         match entry {
-            Err(error) => self.tell(error),
+            Err(error) => self.tell_points(error),
             Ok(Entry::Stones(_) | Entry::Action(_) | Entry::Pass | Entry::Hint | Entry::Resign)
                 if is_over =>
             {
@@ -227,21 +238,21 @@ impl Session {
             Ok(Entry::Redo) => self.redo(),
             Ok(Entry::Resign) => self.resign(),
             Ok(Entry::Level(level)) => self.level(level.as_deref()),
-            Ok(Entry::Moves) => self.tell(self.view.moves(self.engine.game())),
+            Ok(Entry::Moves) => self.tell_points(self.view.moves(self.engine.game())),
             Ok(Entry::Review) => self.review(),
             Ok(Entry::Hint) => self.hint(),
             Ok(Entry::Board) => Ok(Next::Show),
             Ok(Entry::Save(path)) => self.save(path),
             Ok(Entry::Load(path, number)) => self.load(&path, number),
             Ok(Entry::New) => self.new_game(),
-            Ok(Entry::Help) => self.tell(view::help(&rules)),
+            Ok(Entry::Help) => self.tell_points(view::help(&rules)),
             Ok(Entry::Quit) => Ok(Next::Leave),
         }
     }
 
     fn after_move(&mut self, refusal: Option<MoveError>) -> io::Result<Next> {
         if let Some(error) = refusal {
-            return self.tell(format!("Not played: {error}."));
+            return self.tell_points(format!("Not played: {error}."));
         }
         self.undone.clear();
         Ok(Next::Show)

@@ -64,6 +64,7 @@ impl Session {
             number: 1,
             tree: &tree,
             review: &reviewer.finish(),
+            lettering: self.view.lettering,
         };
         self.tell(report.to_string().trim_end())
     }

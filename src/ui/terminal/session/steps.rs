@@ -47,7 +47,7 @@ impl Session {
             .console
             .during(THINKING, || engine_step(&mut adviser))?
         {
-            Ok((deed, reason)) => self.tell(format!("Hint: {deed}. {reason}")),
+            Ok((deed, reason)) => self.tell_points(format!("Hint: {deed}. {reason}")),
             Err(error) => self.tell(format!("No hint: {error}.")),
         }
     }
@@ -75,7 +75,7 @@ impl Session {
             Ok((deed, reason)) => {
                 // Below the board, where it stays in view on a screen of 24 lines.
                 self.console.say(self.view.board(self.engine.game()))?;
-                self.console.say(format!("{subject} {deed}. {reason}"))?;
+                self.tell_points(format!("{subject} {deed}. {reason}"))?;
                 self.say_new_sides(mine)?;
                 self.reply()
             }

@@ -2,7 +2,9 @@
 
 import { connectAnalysis, renderAnalysis } from "./study/analysis-card.js";
 import { Board } from "./board/board.js";
+import { ClockFaces } from "./play/clock-faces.js";
 import { connectControls } from "./play/controls.js";
+import { connectDialogs } from "./ui/dialogs.js";
 import { setText } from "./ui/dom.js";
 import { ExplorerPane } from "./study/explorer-pane.js";
 import { connectFiles } from "./storage/files.js";
@@ -15,11 +17,13 @@ import { renderPlay } from "./play/play-card.js";
 import { askQuestion } from "./ui/question.js";
 import { Result } from "./play/result.js";
 import { connectReview, renderReview } from "./study/review-pane.js";
+import { connectRibbon, renderRibbon } from "./board/ribbon.js";
 import { connectShortcuts } from "./ui/shortcuts.js";
 import { Sound } from "./board/sound.js";
 import { StudyPane } from "./study/study-pane.js";
 import { Table } from "./table.js";
 import { Traffic } from "./engine/traffic.js";
+import { connectTraining, renderTraining } from "./train/train-card.js";
 import { TreeDiagram } from "./study/tree-diagram.js";
 
 const sound = new Sound();
@@ -27,6 +31,8 @@ const traffic = new Traffic();
 const table = new Table({
   changed,
   moved,
+  flagged: ended,
+  refused: (vertex, cause) => board.refuse(vertex, cause),
   listed: () => games.showFile(),
   ask: askQuestion,
   started: () => followLink(table),
@@ -35,7 +41,8 @@ const table = new Table({
 });
 const games = new GamesDialog(table);
 const result = new Result(table);
-const views = [new Board(table), new OpeningCard(table), new StudyPane(table), new ExplorerPane(table), new MoveList(table), new TreeDiagram(table), result];
+const board = new Board(table);
+const views = [board, new ClockFaces(table), new OpeningCard(table), new StudyPane(table), new ExplorerPane(table), new MoveList(table), new TreeDiagram(table), result];
 let frame = 0;
 
 /** However much changes, the page is drawn once a frame. */
@@ -46,20 +53,25 @@ function changed() {
     const { shown } = table.game;
     if (!shown) return;
     document.body.classList.remove("loading");
-    for (const render of [renderPlay, renderAnalysis, renderReview]) render(table, shown);
+    for (const render of [renderPlay, renderAnalysis, renderReview, renderRibbon, renderTraining]) render(table, shown);
     for (const view of views) view.render(shown);
   });
 }
 
 function moved() {
-  const position = table.game.shown?.position;
   if (table.settings.sound) sound.stone();
-  if (!position || position.toMove) return;
-  if (table.settings.sound) sound.end(position.winner !== undefined);
-  if (!table.drill.attacker) result.open(position);
+  if (!table.game.shown?.position.toMove) ended();
 }
 
-for (const connect of [connectControls, connectAnalysis, connectReview, connectFiles]) connect(table);
+function ended() {
+  const { shown } = table.game;
+  if (!shown) return;
+  if (table.settings.sound) sound.end(shown.tree.view.result !== "0");
+  if (!table.drill.attacker && !table.exercise.task) result.open(shown);
+}
+
+for (const connect of [connectControls, connectAnalysis, connectReview, connectFiles, connectRibbon, connectTraining]) connect(table);
+connectDialogs();
 connectShortcuts();
 addEventListener("hashchange", () => followLink(table));
-table.connect(`ws://${location.host}/gtp`);
+table.connect();

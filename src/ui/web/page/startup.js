@@ -4,6 +4,7 @@
 /** @import { Table } from "./table.js" */
 import { utf8 } from "./engine/base64.js";
 import { Refusal } from "./engine/gtp.js";
+import { t, told } from "./language/language.js";
 import { movesKey } from "./play/play.js";
 import { DEFAULTS } from "./storage/store.js";
 
@@ -24,11 +25,13 @@ export async function start(table, store) {
   table.settings = { ...DEFAULTS, ...saved?.settings, ...(isKept ? {} : fromFlags) };
   if (isKept && (await attempt(table, () => table.library.restore(saved.id, saved.path)))) {
     table.play.setLive(saved.isLive);
+    table.clock.restore(saved.clock);
   } else {
     // Naming the default game would pass for a choice, which then settles records that name none.
     const isAsStarted = (await table.gtp.askAll(["get game", "get size"])).join() === [game, size].join();
     await table.game.capture([...(isAsStarted ? [] : [`game ${game}`, `set size ${size}`]), `set opening-rule ${rule}`, "tree_new"]);
     await table.library.begin({ paused: false, pane: "play" });
+    table.clock.start();
   }
   return flags;
 }
@@ -43,7 +46,7 @@ async function attempt(table, read) {
     return await read();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    table.warn(`The game saved in this browser cannot be read: ${error.message}`);
+    table.warn(t("The game saved in this browser cannot be read: {cause}", { cause: told(error.message) }));
     return undefined;
   }
 }
@@ -64,7 +67,7 @@ async function moveOldGames(table, store) {
     if (!table.library.shelf.isAtRisk) store.forgetOld(old.isOwn);
     const { flags, settings, isUnderWay, isOwn } = old;
     const path = Array(Math.max(0, Math.min(old.shown, game.moves))).fill(0);
-    saved.push({ flags, settings, isUnderWay, isOwn, id: game.id, path, isLive: old.shown >= game.moves });
+    saved.push({ flags, settings, isUnderWay, isOwn, id: game.id, path, isLive: old.shown >= game.moves, clock: undefined });
   }
   return saved;
 }

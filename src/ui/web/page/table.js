@@ -3,15 +3,22 @@
 /** @import { Answer } from "./ui/question.js" */
 /** @import { Settings } from "./storage/store.js" */
 import { Analysis } from "./study/analysis.js";
+import { Clock } from "./play/clock.js";
 import { Drill } from "./study/drill.js";
 import { Editor } from "./study/editor.js";
+import { Exercise } from "./train/exercise.js";
 import { Explorer } from "./study/explorer.js";
 import { Game } from "./engine/game.js";
 import { Gtp } from "./engine/gtp.js";
+import { t, told } from "./language/language.js";
+import { chooseLetters } from "./ui/lettering.js";
 import { Library } from "./storage/library.js";
 import { Opening } from "./play/opening.js";
 import { Play } from "./play/play.js";
+import { Progress } from "./train/progress.js";
+import { Puzzles } from "./train/puzzles.js";
 import { Queue } from "./engine/queue.js";
+import { Retry } from "./train/retry.js";
 import { Review } from "./study/review.js";
 import { start } from "./startup.js";
 import { DEFAULTS, Store } from "./storage/store.js";
@@ -20,6 +27,8 @@ import { DEFAULTS, Store } from "./storage/store.js";
  * @typedef {object} Listener
  * @property {() => void} changed anything that is shown may have changed
  * @property {() => void} moved a move was played, as opposed to stepped through or loaded
+ * @property {() => void} flagged a clock has run out
+ * @property {(vertex: string, cause: string) => void} refused a stone cannot go there
  * @property {() => void} listed a file of several games waits for a choice
  * @property {(title: string, detail: string, answers: Answer[]) => void} ask
  * @property {() => void} started the first game is there
@@ -31,7 +40,7 @@ export class Table {
   /** @type {Settings} */
   settings = { ...DEFAULTS };
   /** Why there is no engine, or "" if there is one. */
-  outage = "Connecting…";
+  outage = t("Connecting…");
   /** A word for slow work in progress, or "". */
   activity = "";
   /** Counts the trees that the engine has had. Node ids mean nothing from one to the next. */
@@ -47,7 +56,8 @@ export class Table {
     this.gtp = new Gtp({
       opened: () => this.queue.add({ run: () => this.#resume() }),
       closed: (reason) => {
-        this.outage = reason || "The connection is lost. The game is kept, and goes on when 'inarow web' is back.";
+        this.outage = told(reason);
+        this.clock.follow();
         this.review.breakOff();
         listener.changed();
       },
@@ -57,7 +67,7 @@ export class Table {
     this.queue = new Queue(this.gtp, {
       idleJob: () => this.#idleJob(),
       recover: () => this.game.show(),
-      finished: () => this.#publish(),
+      finished: () => (this.play.settle(), this.#publish()),
       changed: listener.changed,
       warn: listener.warn,
     });
@@ -70,15 +80,19 @@ export class Table {
     this.explorer = new Explorer(this);
     this.drill = new Drill(this);
     this.editor = new Editor(this);
+    this.clock = new Clock(this);
+    this.progress = new Progress();
+    this.exercise = new Exercise(this);
+    this.puzzles = new Puzzles(this);
+    this.retry = new Retry(this);
   }
 
-  /** @param {string} url */
-  connect(url) {
-    this.gtp.connect(url);
+  connect() {
+    this.gtp.connect();
     // The browser may keep a page that has been left, with its socket and so its search.
-    addEventListener("pagehide", () => this.gtp.hangUp());
+    addEventListener("pagehide", () => (this.#save(), this.gtp.hangUp()));
     addEventListener("beforeunload", (event) => this.library.shelf.isAtRisk && event.preventDefault());
-    document.addEventListener("visibilitychange", () => this.queue.isThinking || this.wake());
+    document.addEventListener("visibilitychange", () => (this.#save(), this.queue.isThinking || this.wake()));
   }
 
   /** @param {string} message */
@@ -115,14 +129,15 @@ export class Table {
   configure(change) {
     Object.assign(this.settings, change);
     if (["black", "white", "moveTime", "paused", "analysis"].some((name) => name in change) || change.pane === "explore") this.wake();
-    this.#save();
-    this.listener.changed();
+    if ("columns" in change) this.request(() => this.game.show());
+    this.#publish();
   }
 
   /** Drops all that was about the game before. */
   startAfresh() {
     this.epoch++;
-    for (const part of [this.play, this.review, this.drill, this.editor]) part.reset();
+    this.#chooseLetters();
+    for (const part of [this.play, this.review, this.drill, this.editor, this.exercise, this.clock]) part.reset();
   }
 
   #idleJob() {
@@ -139,6 +154,8 @@ export class Table {
       const { isLive } = play;
       await game.restore(game.copy, game.shown.tree.view.path);
       this.epoch++;
+      this.drill.reset();
+      this.exercise.reset();
       play.setLive(isLive);
       this.outage = "";
     } else {
@@ -149,8 +166,13 @@ export class Table {
     }
   }
 
+  #chooseLetters() {
+    chooseLetters(this.settings.columns, this.game.shown?.position.game ?? "");
+  }
+
   #publish() {
-    this.play.settle();
+    this.#chooseLetters();
+    for (const part of [this.drill, this.exercise, this.clock]) part.follow();
     this.#save();
     this.listener.changed();
   }
@@ -165,6 +187,7 @@ export class Table {
       id: this.library.id,
       path: tree.view.path,
       isLive: this.play.isLive,
+      clock: this.clock.state,
     });
   }
 }

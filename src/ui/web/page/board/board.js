@@ -3,8 +3,11 @@
 /** @import { Shown } from "../engine/game.js" */
 /** @import { Color, Position } from "../engine/position.js" */
 /** @import { Table } from "../table.js" */
+import { showCallout } from "./callout.js";
 import { byId, setText, svg } from "../ui/dom.js";
 import { Grid, STEP } from "./grid.js";
+import { t } from "../language/language.js";
+import { lettered, letters } from "../ui/lettering.js";
 import { marks } from "./marks.js";
 import { paintWood } from "./wood.js";
 import { sideName } from "../ui/wording.js";
@@ -25,6 +28,8 @@ export class Board {
   /** @type {string | undefined} The point under the mouse, the keyboard's cursor or a first tap. */
   #aim;
   #isTouch = false;
+  /** The position that the callout is about. */
+  #calledOut = "";
 
   /** @param {Table} table */
   constructor(table) {
@@ -49,9 +54,10 @@ export class Board {
   render(shown) {
     const { position } = shown;
     const grid = this.#fit(position);
+    if (position.key !== this.#calledOut) showCallout("");
     const { pending } = this.#table.play;
     const stones = new Map(this.#table.editor.draft?.stones ?? position.stones);
-    if (pending && pending !== "pass" && position.toMove) stones.set(pending, position.toMove);
+    for (const vertex of [...this.#table.exercise.stones, pending]) if (vertex && vertex !== "pass" && position.toMove) stones.set(vertex, position.toMove);
     const wanted = new Map([...stones].map(([vertex, color]) => [`${color} ${vertex}`, { vertex, color }]));
     for (const [key, stone] of this.#stones) {
       if (!wanted.has(key) && this.#stones.delete(key)) stone.remove();
@@ -67,11 +73,35 @@ export class Board {
   }
 
   /**
+   * @param {string} vertex or "pass"
+   * @param {string} cause
+   */
+  refuse(vertex, cause) {
+    if (this.#isTouch && vertex !== "pass") this.#callOut(vertex, cause);
+    else this.#table.warn(cause);
+  }
+
+  /**
+   * @param {string} vertex
+   * @param {string} text
+   */
+  #callOut(vertex, text) {
+    this.#calledOut = this.#table.game.shown?.position.key ?? "";
+    showCallout(text, DOMPoint.fromPoint(this.#grid?.place(vertex)).matrixTransform(this.#element.getScreenCTM() ?? undefined));
+  }
+
+  /** @param {string | undefined} vertex */
+  #isForbidden(vertex) {
+    const position = this.#table.game.shown?.position;
+    return position?.toMove === "black" && position.forbidden.includes(vertex ?? "");
+  }
+
+  /**
    * Redraws the empty board if the game or size has changed.
    * @param {Position} position
    */
   #fit(position) {
-    const name = `${position.game} ${position.width} ${position.height}`;
+    const name = `${position.game} ${position.width} ${position.height} ${letters}`;
     if (this.#grid && name === this.#gridName) return this.#grid;
     const grid = new Grid(position);
     [this.#grid, this.#gridName, this.#aim] = [grid, name, undefined];
@@ -94,7 +124,11 @@ export class Board {
   #click(event) {
     const vertex = this.#vertexAt(event);
     const isFiddly = this.#isTouch && STEP * (this.#element.getScreenCTM()?.a ?? 1) < FINGER;
-    if (isFiddly && vertex !== this.#aim) return this.#aimAt(vertex);
+    showCallout("");
+    if (isFiddly && vertex !== this.#aim && !this.#isForbidden(vertex)) {
+      if (vertex) this.#callOut(vertex, t("{point}: tap again", { point: lettered(vertex) }));
+      return this.#aimAt(vertex);
+    }
     if (this.#isTouch) this.#aimAt(undefined);
     if (vertex) this.#table.editor.use(vertex);
   }
@@ -123,7 +157,7 @@ export class Board {
     if (!vertex) return;
     this.#aimAt(vertex);
     const color = (this.#table.editor.draft ?? position).stones.get(vertex);
-    setText("spoken", `${vertex}, ${color ? sideName(position, color) : "empty"}`);
+    setText("spoken", `${lettered(vertex)}, ${color ? sideName(position, color) : t("empty")}`);
   }
 
   /** @param {string | undefined} vertex */
@@ -141,15 +175,15 @@ export class Board {
   #drawAim() {
     const [grid, vertex, { editor, game, play }] = [this.#grid, this.#aim, this.#table];
     const { draft, tool } = editor;
-    const isPlaying = !draft && tool === "stone";
-    const color = isPlaying ? play.isOpen && this.#nextColor() : draft?.brush !== "erase" && draft?.brush;
+    const [isPlaying, { isOpen }] = [!draft && tool === "stone", play];
+    const color = isPlaying ? isOpen && this.#nextColor() : draft?.brush !== "erase" && draft?.brush;
     const shapes = [];
     if (grid && vertex) {
       const isFree = vertex !== play.pending && !(draft ?? game.shown?.position)?.stones.has(vertex);
       if (color && isFree) shapes.push(grid.at(vertex, `ghost ${color}`, piece(grid, color)));
       shapes.push(grid.at(vertex, "cursor", svg("rect", { x: -49, y: -49, width: 98, height: 98, rx: 11 })));
     }
-    this.#element.classList.toggle("open", !isPlaying || play.isOpen);
+    this.#element.classList.toggle("open", !isPlaying || isOpen);
     this.#element.classList.toggle("marking", !isPlaying);
     byId("aim", SVGGElement).replaceChildren(...shapes);
   }

@@ -2,11 +2,11 @@
 
 /** @import { Position } from "../engine/position.js" */
 import { svg } from "../ui/dom.js";
+import { COLUMNS, letters } from "../ui/lettering.js";
 import { hasCells } from "../engine/position.js";
 
 /** The distance between points, in the drawing's units. */
 export const STEP = 100;
-const COLUMNS = "ABCDEFGHJKLMNOPQRSTUVWXYZ";
 
 /** A square of the tic-tac-toe board, around a centre. */
 export const cell = (x = 0, y = 0) => svg("rect", { x: x - 47, y: y - 47, width: 94, height: 94, rx: 9 });
@@ -61,7 +61,7 @@ export class Grid {
     const labels = svg(
       "g",
       { class: "coordinates", "font-size": this.fontSize },
-      ...columns.flatMap((x, i) => [-out, bottom + out].map((y) => svg("text", { x, y }, COLUMNS[i]))),
+      ...columns.flatMap((x, i) => [-out, bottom + out].map((y) => svg("text", { x, y }, letters[i]))),
       ...rows.flatMap((y, i) => [-out, right + out].map((x) => svg("text", { x, y }, `${this.height - i}`))),
     );
     if (this.hasCells) {

@@ -6,7 +6,9 @@
 /** @import { Table } from "../table.js" */
 import { svg } from "../ui/dom.js";
 import { cell } from "./grid.js";
-import { COLORS } from "../engine/position.js";
+import { LANGUAGE } from "../language/language.js";
+import { lettered } from "../ui/lettering.js";
+import { COLORS, turnNumbers } from "../engine/position.js";
 import { percent } from "../ui/wording.js";
 
 const MOST_EXPLORED = 24;
@@ -38,14 +40,19 @@ function caption(grid, text) {
  * @param {Shown} shown
  */
 export function marks(grid, table, shown) {
-  const { analysis, editor, play, settings } = table;
+  const { analysis, editor, exercise, play, settings } = table;
   if (editor.draft) return [];
   if (play.pending) return positionMarks(grid, shown.position, settings.numbers);
+  if (exercise.isWaiting) {
+    const wrong = exercise.wrong.map((vertex) => grid.at(vertex, "wrong", svg("path", { d: SHAPES.cross, transform: `scale(${grid.markScale})` })));
+    return [...positionMarks(grid, shown.position, settings.numbers), ...wrong, ...analysisMarks(grid, table), ...adviceMarks(grid, table, shown, false)];
+  }
   const pointed = settings.analysis ? analysis.findings.candidates[analysis.findings.pointed ?? -1] : undefined;
   return [
     ...positionMarks(grid, shown.position, settings.numbers),
     ...openingMarks(grid, table, shown),
-    ...(pointed ? expectedLine(grid, pointed.line) : [...explorerMarks(grid, table), ...treeMarks(grid, shown), ...analysisMarks(grid, table), ...adviceMarks(grid, table, shown)]),
+    ...asideMarks(grid, table),
+    ...(pointed ? expectedLine(grid, pointed.line) : [...explorerMarks(grid, table), ...treeMarks(grid, shown), ...analysisMarks(grid, table), ...adviceMarks(grid, table, shown, true)]),
   ];
 }
 
@@ -56,9 +63,9 @@ export function marks(grid, table, shown) {
  * @param {boolean} isNumbered
  */
 function positionMarks(grid, { lastTurn, winningLine, forbidden, toMove, stones, moves }, isNumbered) {
-  const numbers = (isNumbered ? moves : []).flatMap(({ vertex, color }, index) => {
+  const numbers = (isNumbered ? moves : []).flatMap(({ vertex, color, turn }) => {
     const kind = `number on-${color}${lastTurn.includes(vertex) ? " latest" : ""}`;
-    return vertex === "pass" ? [] : [grid.at(vertex, kind, caption(grid, `${index + 1}`))];
+    return vertex === "pass" ? [] : [grid.at(vertex, kind, caption(grid, `${turn}`))];
   });
   if (winningLine.length > 0) {
     const [from, to] = [winningLine[0], winningLine[winningLine.length - 1]].map((vertex) => grid.place(vertex));
@@ -100,6 +107,15 @@ function treeMarks(grid, { position, tree }) {
 }
 
 /**
+ * The stones that were not in the reviewed game.
+ * @param {Grid} grid
+ * @param {Table} table
+ */
+function asideMarks(grid, { review }) {
+  return expectedLine(grid, review.aside.flatMap(({ move, color }) => (move && color && move !== "pass" ? [{ vertex: move, color }] : [])));
+}
+
+/**
  * The fifth moves on offer, or the points that a person has chosen so far.
  * @param {Grid} grid
  * @param {Table} table
@@ -109,7 +125,7 @@ function openingMarks(grid, { opening }, { position, tree }) {
   const { choices, offers } = tree.view.opening;
   const alternates = !choices.some(({ kind }) => kind === "offer" || kind === "pick");
   const colorAt = (/** @type {number} */ index) => COLORS[alternates ? (position.stones.size + index) % 2 : 0];
-  return expectedLine(grid, [...offers, ...opening.points].map((vertex, index) => ({ vertex, color: colorAt(index) })));
+  return expectedLine(grid, [...offers, ...opening.points].map((vertex, index) => ({ vertex, color: colorAt(index) })), (index) => index + 1);
 }
 
 /**
@@ -121,7 +137,7 @@ function explorerMarks(grid, { explorer }) {
   const moves = explorer.explored?.moves.filter(({ move, is_mirror }) => move !== "pass" && !is_mirror) ?? [];
   const side = 76 * grid.markScale;
   return moves.slice(0, MOST_EXPLORED).map(({ move, games, winrate, proof }) => {
-    const text = games ? games.toLocaleString("en", { notation: "compact" }) : winrate === null ? "" : percent(winrate);
+    const text = games ? games.toLocaleString(LANGUAGE, { notation: "compact" }) : winrate === null ? "" : percent(winrate);
     const tile = svg("rect", { x: -side / 2 - 6, y: -side / 2, width: side + 12, height: side, rx: side / 6 });
     return grid.at(move, `known${proof ? " proved" : ""}`, tile, caption(grid, text));
   });
@@ -139,9 +155,15 @@ function analysisMarks(grid, { analysis, settings }) {
   const path = (/** @type {string} */ d) => svg("path", { d, transform: `scale(${scale})` });
   return [
     ...threats.flatMap(({ color, points }) => points.map((vertex) => grid.at(vertex, `threat ${color}`, path("M0-30 30 0 0 30-30 0z")))),
-    ...candidates.map(({ vertex, winRate }, rank) => {
-      const label = svg("text", { "font-size": 38 * scale }, `${Math.round(winRate * 100)}`);
-      return grid.at(vertex, rank === 0 ? "candidate best" : "candidate", svg("circle", { r: 42 * scale }), label);
+    ...candidates.flatMap(({ turn }, rank) => {
+      const d = turn.map((vertex) => grid.place(vertex)).map(({ x, y }, index) => `${index ? "L" : "M"}${x} ${y}`);
+      return turn.length > 1 ? [svg("path", { class: rank === 0 ? "pairing best" : "pairing", d: d.join("") })] : [];
+    }),
+    ...candidates.flatMap(({ turn, winRate }, rank) => {
+      // A point shows the best turn that uses it.
+      const own = turn.filter((vertex) => !candidates.slice(0, rank).some((better) => better.turn.includes(vertex)));
+      const label = () => svg("text", { "font-size": 38 * scale }, `${Math.round(winRate * 100)}`);
+      return own.map((vertex) => grid.at(vertex, rank === 0 ? "candidate best" : "candidate", svg("circle", { r: 42 * scale }), label()));
     }),
     ...[...barred].map((vertex) => grid.at(vertex, "barred", path(`${SHAPES.circle}M-17 17 17-17`))),
   ];
@@ -152,23 +174,25 @@ function analysisMarks(grid, { analysis, settings }) {
  * @param {Grid} grid
  * @param {Table} table
  * @param {Shown} shown
+ * @param {boolean} hasReason
  */
-function adviceMarks(grid, { play: { hint, reason } }, { position }) {
+function adviceMarks(grid, { play: { hint, reason } }, { position }, hasReason) {
   const hinted = hint?.points.filter((vertex) => vertex !== "pass") ?? [];
-  const text = hint?.reason ?? (reason?.isLatest ? reason.text : "");
+  const text = hint?.reason ?? (hasReason && reason?.isLatest ? reason.text : "");
   const named = [...new Set(text.match(/\b[A-HJ-Z]\d\d?\b/g))].filter((vertex) => !hinted.includes(vertex));
   return [
     ...hinted.map((vertex) => grid.at(vertex, "hint", ring(grid))),
-    ...named.map((vertex) => grid.at(vertex, "mention", ...(position.stones.has(vertex) ? [ring(grid, 50)] : [ring(grid, 40), caption(grid, vertex)]))),
+    ...named.map((vertex) => grid.at(vertex, "mention", ...(position.stones.has(vertex) ? [ring(grid, 50)] : [ring(grid, 40), caption(grid, lettered(vertex))]))),
   ];
 }
 
 /**
  * @param {Grid} grid
  * @param {{ vertex: string, color: Color }[]} line
+ * @param {(index: number) => number} numberOf by default, each stone has its turn's
  */
-function expectedLine(grid, line) {
+function expectedLine(grid, line, numberOf = (index) => turnNumbers(line)[index]) {
   return line.map(({ vertex, color }, index) => {
-    return grid.at(vertex, `expected on-${color}`, svg("circle", { r: 42 * grid.markScale }), caption(grid, `${index + 1}`));
+    return grid.at(vertex, `expected on-${color}`, svg("circle", { r: 42 * grid.markScale }), caption(grid, `${numberOf(index)}`));
   });
 }

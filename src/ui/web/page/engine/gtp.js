@@ -1,6 +1,8 @@
-// A GTP client on a WebSocket that reconnects by itself. It knows framing and nothing of games.
+// A GTP client that reconnects by itself. It knows framing and nothing of games.
 
-const RETRY_MS = 1000;
+/** @import { Channel } from "./transport.js" */
+import { INTERRUPT, openChannel } from "./transport.js";
+
 /** What the server takes in one message, less room for characters of several bytes. */
 const MESSAGE_LENGTH = 124 * 1024;
 const LINE_BYTES = 64 * 1024;
@@ -27,8 +29,9 @@ export class Disconnection extends Error {}
  */
 
 export class Gtp {
-  /** @type {WebSocket | undefined} */
-  #socket;
+  isOpen = false;
+  /** @type {Channel | undefined} */
+  #channel;
   /** @type {Request[]} Replies come in the order of their commands. */
   #requests = [];
   #lastId = 0;
@@ -40,28 +43,25 @@ export class Gtp {
     this.#listener = listener;
   }
 
-  /** @param {string} url */
-  connect(url) {
-    const socket = (this.#socket = new WebSocket(url));
-    socket.onopen = () => this.#listener.opened();
-    // A message is whole lines, each with its line feed.
-    socket.onmessage = ({ data }) => {
-      for (const line of data.split("\n").slice(0, -1)) this.#receive(line);
-    };
-    socket.onclose = ({ reason }) => {
-      for (const request of this.#requests.splice(0)) request.reject(new Disconnection());
-      this.#listener.closed(reason);
-      setTimeout(() => this.connect(url), RETRY_MS);
-    };
-  }
-
-  get isOpen() {
-    return this.#socket?.readyState === WebSocket.OPEN;
+  connect() {
+    this.#channel = openChannel({
+      opened: () => {
+        this.isOpen = true;
+        this.#listener.opened();
+      },
+      received: (lines) => lines.split("\n").slice(0, -1).forEach((line) => this.#receive(line)),
+      closed: (reason, retryMs) => {
+        this.isOpen = false;
+        for (const request of this.#requests.splice(0)) request.reject(new Disconnection());
+        this.#listener.closed(reason);
+        setTimeout(() => this.connect(), retryMs);
+      },
+    });
   }
 
   /** Ends this engine. Another starts soon, if the page is still running. */
   hangUp() {
-    this.#socket?.close();
+    this.#channel?.close();
   }
 
   /**
@@ -89,7 +89,7 @@ export class Gtp {
 
   /** Makes any search or analysis that has been ordered answer at once. */
   interrupt() {
-    if (this.#requests.length > 0) this.#send("# interrupt");
+    if (this.#requests.length > 0) this.#send(INTERRUPT);
   }
 
   /**
@@ -104,7 +104,7 @@ export class Gtp {
   }
 
   #flush() {
-    if (this.#unsent) this.#socket?.send(this.#unsent);
+    if (this.#unsent && this.isOpen) this.#channel?.send(this.#unsent);
     this.#unsent = "";
   }
 

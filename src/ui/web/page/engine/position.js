@@ -24,6 +24,7 @@
  * @property {string[]} forbidden to Black
  * @property {boolean} mayPass
  * @property {Color | undefined} toMove none after the end
+ * @property {number} placed the stones of this turn so far
  * @property {number} stonesLeft in this turn
  * @property {Color | undefined} winner
  * @property {string[]} winningLine from end to end
@@ -69,6 +70,7 @@ export async function readPosition(gtp) {
   const [width, height = width] = size.split("x").map(Number);
   const [state, colorName, ...rest] = words(status);
   const color = /** @type {Color} */ (colorName);
+  const played = readMoves(moves);
   return {
     key: [game, size, stones, status, moves.endsWith("pass")].join(" "),
     game,
@@ -76,11 +78,12 @@ export async function readPosition(gtp) {
     height,
     stars: words(stars),
     stones: new Map(readMoves(stones).map((stone) => [stone.vertex, stone.color])),
-    moves: readMoves(moves),
+    moves: played,
     lastTurn: words(lastTurn),
     forbidden: words(forbidden),
     mayPass: words(legal).includes("pass"),
     toMove: state === "in_progress" ? color : undefined,
+    placed: state === "in_progress" && played.at(-1)?.color === color ? words(lastTurn).length : 0,
     stonesLeft: state === "in_progress" ? Number(rest[0]) : 0,
     winner: state === "win" ? color : undefined,
     winningLine: state === "win" ? rest : [],
@@ -92,3 +95,15 @@ export async function readPosition(gtp) {
  * @param {Position} position
  */
 export const hasCells = (position) => position.game === "tictactoe";
+
+/**
+ * The number of each stone's turn, from 1. Nodes with no move count for nothing.
+ * @param {{ color?: Color }[]} stones
+ */
+export function turnNumbers(stones) {
+  let [number, mover] = [0, ""];
+  return stones.map(({ color }) => {
+    if (color && color !== mover) [number, mover] = [number + 1, color];
+    return number;
+  });
+}

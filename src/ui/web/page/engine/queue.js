@@ -3,11 +3,12 @@
 
 /** @import { Gtp } from "./gtp.js" */
 import { Disconnection, Refusal } from "./gtp.js";
+import { told } from "../language/language.js";
 
 /**
  * @typedef {object} Job
  * @property {() => Promise<unknown>} run
- * @property {(cause: string) => void} [failed] takes a refusal, in place of a warning
+ * @property {(cause: string) => void} [failed] takes a refusal in the page's language, in place of a warning
  */
 
 /**
@@ -84,8 +85,7 @@ export class Queue {
       await run();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      if (failed) failed(error.message);
-      else this.#owner.warn(error.message);
+      (failed ?? this.#owner.warn)(told(error.message.replace("cannot load file: ", "")));
       await this.#owner.recover();
     }
   }

@@ -3,6 +3,7 @@
 /** @import { Gtp } from "./gtp.js" */
 /** @import { OpeningView } from "../play/opening.js" */
 /** @import { Color } from "./position.js" */
+import { turnNumbers } from "./position.js";
 
 /**
  * @typedef {object} TreeNode
@@ -31,6 +32,7 @@
  * @property {number} node
  * @property {number[]} path
  * @property {string} comment
+ * @property {string} remark the part of it that a review wrote
  * @property {Record<string, string>} labels
  * @property {Record<string, string>} marks
  * @property {string | null} foul
@@ -53,6 +55,8 @@ export class Tree {
     /** The current node's index in `line`. */
     this.at = view.line.indexOf(view.node);
     this.current = this.line[this.at];
+    /** The turn of each node of `line`. */
+    this.turns = turnNumbers(this.line);
   }
 
   /** @param {Gtp} gtp */
@@ -63,6 +67,17 @@ export class Tree {
   /** Whether it holds nothing but the choice of a game. */
   get isBlank() {
     return this.view.size === 1 && !this.view.black && !this.view.white && !this.view.about;
+  }
+
+  /** The comment without a review's remark. */
+  get ownComment() {
+    const { comment, remark } = this.view;
+    return remark ? comment.replace(`\n${remark}`, "").replace(remark, "") : comment;
+  }
+
+  /** @param {number} id */
+  hasPassed(id) {
+    return this.view.line.slice(0, this.at + 1).includes(id);
   }
 
   get isOnMainLine() {
@@ -92,7 +107,7 @@ export class Tree {
   get betterTurn() {
     const stones = [];
     for (let node = this.#byId.get(this.current.better ?? -1); node?.move && node.color === this.current.color; ) {
-      stones.push(node.move);
+      stones.unshift(node.move);
       node = this.#byId.get(node.parent ?? -1);
     }
     return stones;

@@ -2,7 +2,9 @@
 
 /** @import { Table } from "../table.js" */
 /** @import { Tree } from "../engine/tree.js" */
-import { byId, onChoice, onClicks, onQueuedClicks, setText } from "../ui/dom.js";
+import { byId, html, onChoice, onClicks, onQueuedClicks, setText } from "../ui/dom.js";
+import { LANGUAGE, LANGUAGES } from "../language/language.js";
+import { hasColumnI } from "../ui/lettering.js";
 import { copyLink } from "../storage/link.js";
 import { NewGameDialog } from "./new-game.js";
 import { savePicture } from "../board/picture.js";
@@ -21,6 +23,7 @@ export function connectControls(table) {
     link: () => copyLink(table),
     picture: () => savePicture(table),
     numbers: () => table.configure({ numbers: !table.settings.numbers }),
+    columns: () => table.configure({ columns: hasColumnI() ? "gtp" : "with-i" }),
     sound: () => table.configure({ sound: !table.settings.sound }),
     theme: () => table.configure({ theme: isDark() ? "light" : "dark" }),
     "show-keys": () => byId("keys", HTMLDialogElement).showModal(),
@@ -40,8 +43,7 @@ export function connectControls(table) {
     "branch-after": step((tree) => tree.branch(1)?.id),
   });
   onChoice("panes", (pane) => table.configure({ pane }));
-  byId("menu").onclick = () => byId("menu").hidePopover();
-  for (const button of document.querySelectorAll("dialog .close")) button.addEventListener("click", () => button.closest("dialog")?.close());
+  byId("menu").onclick = ({ target }) => void (target instanceof HTMLButtonElement && byId("menu").hidePopover());
   connectLists(table);
   connectCommandLine(table);
 }
@@ -55,6 +57,13 @@ function connectLists(table) {
   }
   const time = byId("move-time", HTMLSelectElement);
   time.onchange = () => table.configure({ moveTime: time.value });
+  const language = byId("language", HTMLSelectElement);
+  language.append(...Object.entries(LANGUAGES).map(([tag, name]) => html("option", { value: tag, lang: tag }, name)));
+  language.value = LANGUAGE;
+  language.onchange = () => {
+    table.configure({ language: language.value });
+    table.request(async () => location.reload());
+  };
 }
 
 /** @param {Table} table */

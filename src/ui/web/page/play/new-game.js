@@ -1,6 +1,7 @@
-// The dialog that asks for a game, an opening rule, an opponent, a level and a colour.
+// The dialog that asks for a game, an opening rule, an opponent, a level, a colour and a clock.
 
 /** @import { Table } from "../table.js" */
+import { readControl } from "./clock.js";
 import { byId, setText } from "../ui/dom.js";
 import { FULL_STRENGTH } from "./play.js";
 import { selectValue } from "./play-card.js";
@@ -24,7 +25,7 @@ export class NewGameDialog {
       if (table.outage) return setText("chooser-error", table.outage);
       // The engine is the judge of which numbers make a game.
       const done = (/** @type {string | undefined} */ refusal) => (refusal ? setText("chooser-error", refusal) : this.#dialog.close());
-      table.library.restart(this.#commands(), this.#players(), done);
+      table.library.restart(this.#commands(), { ...this.#players(), clock: this.#clock() }, done);
     };
   }
 
@@ -35,7 +36,12 @@ export class NewGameDialog {
     const engines = [white, black].filter((player) => player !== "person");
     const [name, numbers] = position.game.split(":");
     const [, , k, p = "1", q = "1"] = numbers?.match(/\d+/g) ?? [];
+    const { system, main, increment, period, periods } = readControl(this.#table.settings.clock);
     const values = {
+      system,
+      ...(system && { minutes: main / 60_000 }),
+      ...(increment && { increment: increment / 1000 }),
+      ...(period && { period: period / 1000, periods }),
       ...(numbers ? { game: "custom", k, p, q } : { game: name }),
       rule: this.#table.opening.view?.rule,
       width: position.width,
@@ -61,7 +67,17 @@ export class NewGameDialog {
     this.#field("rule").disabled = ["connect6", "tictactoe"].includes(this.#field("game").value);
     this.#field("level").disabled = opponent === "person";
     this.#field("color").disabled = opponent !== "engine";
+    const system = this.#field("system").value;
+    const used = { minutes: system !== "", increment: system === "fischer", period: system === "byoyomi", periods: system === "byoyomi" };
+    for (const [name, isUsed] of Object.entries(used)) this.#field(name).disabled = !isUsed;
+    this.#field("minutes").min = system === "byoyomi" ? "0" : "0.01";
     setText("chooser-error", "");
+  }
+
+  #clock() {
+    const extras = ["increment", "period", "periods"].map((name) => this.#field(name)).filter(({ disabled }) => !disabled);
+    const system = this.#field("system").value;
+    return system && [system, Math.ceil(60 * this.#field("minutes").valueAsNumber), ...extras.map((field) => field.valueAsNumber)].join(" ");
   }
 
   #commands() {

@@ -4,7 +4,8 @@
 /** @import { Choice } from "./opening.js" */
 /** @import { Table } from "../table.js" */
 import { byId, html, setText } from "../ui/dom.js";
-import { counted } from "../ui/wording.js";
+import { t, told } from "../language/language.js";
+import { movesText } from "../ui/wording.js";
 
 export class OpeningCard {
   #table;
@@ -35,7 +36,7 @@ export class OpeningCard {
   #make(choices) {
     this.#made = JSON.stringify(choices);
     const buttons = choices.map((choice) => {
-      const button = html("button", {}, choice.text);
+      const button = html("button", {}, told(choice.text));
       button.onclick = () => void (button.ariaDisabled !== "true" && this.#table.opening.confirm(choice, this.#number.value));
       return button;
     });
@@ -53,8 +54,10 @@ export class OpeningCard {
 function remark({ position, tree }) {
   const { name, rule, actions } = tree.view.opening;
   const last = actions.at(-1);
-  const deed = last?.node === tree.current.id ? `the ${last.player} player chose: ${last.action}` : "";
-  const parts = [actions.length > 0 || tree.view.opening.actor ? rule : "", name, deed];
+  const chose = { action: told(last?.action ?? "") };
+  const deed = last?.player === "first" ? t("the first player chose: {action}", chose) : t("the second player chose: {action}", chose);
+  const ruleName = [...byId("rule", HTMLSelectElement).options].find(({ value }) => value === rule)?.text;
+  const parts = [actions.length > 0 || tree.view.opening.actor ? ruleName : "", told(name ?? ""), last?.node === tree.current.id && deed];
   return position.moves.length > 6 ? "" : parts.filter(Boolean).join(" · ");
 }
 
@@ -63,6 +66,6 @@ function remark({ position, tree }) {
  * @param {string[]} points
  */
 function help(choices, points) {
-  if (points.length > 0) return `${counted(points.length, "point")}: ${points.join(" ")}. Click one again to take it away.`;
-  return choices.some((choice) => choice.points === 0) ? "Swap, or click on the board to go on." : "Click on the board.";
+  if (points.length > 0) return t("Chosen: {points}. Click one again to take it away.", { points: movesText(points) });
+  return choices.some((choice) => choice.points === 0) ? t("Swap, or click on the board to go on.") : t("Click on the board.");
 }

@@ -2,14 +2,19 @@
 
 /** @import { Color, Move } from "../engine/position.js" */
 /** @import { Job } from "../engine/queue.js" */
+/** @import { Settings } from "../storage/store.js" */
 /** @import { Table } from "../table.js" */
-import { STREAM } from "../study/analysis.js";
+import { stream } from "../study/analysis.js";
+import { t } from "../language/language.js";
 import { COLORS, opponent, words } from "../engine/position.js";
+import { IS_SITE } from "../engine/transport.js";
 import { ROOT } from "../engine/tree.js";
 
 export const FULL_STRENGTH = "search:6";
 /** The engine's stones come no faster than this, so that the eye can follow them. */
 const PACE_MS = 250;
+/** With less than this on its clock, it cannot afford to. */
+const HURRY_MS = 20_000;
 const MOST_REASONS = 300;
 
 /**
@@ -29,6 +34,10 @@ export class Play {
   #liveNode;
   /** After a take-back, the game as it goes on replaces the old moves as the main line. */
   #leads = false;
+  /** Whether a hint, a take-back, analysis or a change of players has had a part in this game. */
+  isAided = false;
+  /** The game whose network the site has been asked to fetch. */
+  #prepared = "";
   #table;
 
   /** @param {Table} table */
@@ -37,7 +46,7 @@ export class Play {
   }
 
   reset() {
-    [this.reasons, this.#hint, this.#leads] = [new Map(), undefined, false];
+    [this.reasons, this.#hint, this.#leads, this.isAided] = [new Map(), undefined, false, false];
     this.setLive(true);
   }
 
@@ -80,14 +89,24 @@ export class Play {
     return this.#table.settings.paused && !this.#table.drill.attacker;
   }
 
+  /** Whether a pause would hold anything. */
+  get mayPause() {
+    return this.#table.clock.state !== undefined || COLORS.some((color) => this.isEngine(color));
+  }
+
+  /** Whether the node shown is where the game was lost on time. */
+  get isTimeUp() {
+    return this.#table.clock.isOut && this.isLive;
+  }
+
   get isEngineTurn() {
     const color = this.actor;
-    return color !== undefined && this.isEngine(color) && !this.isPaused && this.isLive && !this.#table.editor.holdsEngine;
+    return color !== undefined && this.isEngine(color) && !this.isPaused && this.isLive && !this.isTimeUp && !this.#table.editor.holdsEngine && !this.#table.exercise.task;
   }
 
   /** Whether a person may place a stone. While the engine waits, that goes for both sides. */
   get isOpen() {
-    return !this.#table.outage && this.#table.game.shown?.position.toMove !== undefined && !this.isEngineTurn;
+    return !this.#table.outage && this.#table.game.shown?.position.toMove !== undefined && !this.isEngineTurn && !this.isTimeUp;
   }
 
   get hint() {
@@ -133,6 +152,7 @@ export class Play {
     const { game, queue } = this.#table;
     const isPossible = () => this.isOpen && !game.shown?.position.stones.has(vertex);
     if (!isPossible()) return;
+    if (this.#table.exercise.isWaiting) return this.#table.exercise.attempt(vertex);
     if (this.#table.opening.isUnderWay) return this.#table.opening.choose(vertex);
     if (!queue.isWanted && !game.shown?.position.forbidden.includes(vertex)) this.pending ??= vertex;
     this.#table.listener.changed();
@@ -140,20 +160,25 @@ export class Play {
       if (!isPossible()) return;
       const { hint } = this;
       this.#leads &&= this.isLive;
-      await this.#add(vertex);
+      this.isAided ||= !this.isLive || this.isPaused || this.#table.settings.analysis;
+      this.#table.exercise.reset();
+      await this.add(vertex);
       const points = hint?.points.filter((point) => point !== vertex) ?? [];
       if (hint && game.shown && points.length === hint.points.length - 1 && points.length > 0) {
         this.#hint = { ...hint, key: game.shown.position.key, points };
       }
-    });
+    }, (cause) => this.#table.listener.refused(vertex, cause));
   }
 
   /** Goes back, and leaves the moves in the tree. */
   undo() {
     const { game, settings } = this.#table;
+    if (this.#table.exercise.isWaiting) return this.#table.exercise.takeBack();
     this.#table.request(async () => {
       const target = this.undoTarget;
       if (target === undefined || this.#table.editor.draft) return;
+      this.isAided = true;
+      if (this.#table.clock.isOut) this.#table.clock.reset();
       this.#leads = !settings.paused && !game.shown?.tree.view.path.some(Boolean);
       await game.visit(target);
       this.setLive(true);
@@ -163,7 +188,10 @@ export class Play {
 
   /** Holds the engine, or lets it play from the node shown. */
   togglePause() {
-    const paused = this.isLive && !this.isPaused;
+    const { clock, exercise } = this.#table;
+    const paused = this.isLive && !this.isPaused && !this.isTimeUp;
+    exercise.reset();
+    if (clock.isOut) clock.reset();
     this.setLive(true);
     this.#table.configure({ paused });
   }
@@ -171,7 +199,7 @@ export class Play {
   swapSides() {
     const { black, white } = this.#table.settings;
     this.setLive(true);
-    this.#table.configure({ black: white, white: black, paused: false });
+    this.#changePlayers({ black: white, white: black, paused: false });
   }
 
   /**
@@ -183,7 +211,13 @@ export class Play {
     const { opening, settings } = this.#table;
     const seat = opening.seatOf(color);
     const isSwap = player !== "person" && settings[seat] === "person" && settings[opponent(seat)] !== "person";
-    this.#table.configure({ [seat]: player, ...(isSwap ? { [opponent(seat)]: "person" } : {}) });
+    this.#changePlayers({ [seat]: player, ...(isSwap ? { [opponent(seat)]: "person" } : {}) });
+  }
+
+  /** @param {Partial<Settings>} change */
+  #changePlayers(change) {
+    this.isAided ||= Boolean(this.#table.game.shown?.position.moves.length);
+    this.#table.configure(change);
   }
 
   suggest() {
@@ -192,6 +226,8 @@ export class Play {
     const ask = async () => {
       if (!this.isOpen || !game.shown) return;
       const { key, toMove } = game.shown.position;
+      this.isAided = true;
+      this.#table.exercise.task?.faltered();
       await this.#choosePlayer(FULL_STRENGTH);
       if (this.#table.opening.isUnderWay) {
         const { action, reason } = await this.#chooseAction();
@@ -201,20 +237,37 @@ export class Play {
       const turn = await queue.think(`reg_genturn ${toMove}`);
       if (!queue.isWanted) this.#hint = { key, points: words(turn), reason: await gtp.ask("explain plain") };
     };
-    this.#table.request(() => this.#table.during("Thinking", ask));
+    this.#table.request(() => this.#table.during(t("Thinking"), ask));
   }
 
   /** @returns {Job | undefined} */
   idleJob() {
     const table = this.#table;
     const color = this.actor;
-    if (!color || !this.isEngineTurn) return undefined;
+    if (!color || !this.isEngineTurn) return this.#prepareJob();
     const failed = (/** @type {string} */ cause) => {
       table.drill.reset();
       table.settings.paused = true;
       table.warn(cause);
     };
     return { run: () => (table.opening.isUnderWay ? this.#playAction(color) : this.#playStone(color)), failed };
+  }
+
+  /**
+   * The site fetches a network at its first search. This one spares the wait, and is done before going offline.
+   * @returns {Job | undefined}
+   */
+  #prepareJob() {
+    const { game, toMove } = this.#table.game.shown?.position ?? {};
+    if (!IS_SITE || !game || !toMove || game === this.#prepared || !COLORS.some((color) => this.isEngine(color))) return undefined;
+    this.#prepared = game;
+    return { run: () => this.#table.gtp.ask(`kata-analyze ${toMove} nodes 1`), failed() {} };
+  }
+
+  #pace() {
+    const { running, state } = this.#table.clock;
+    const isHurried = running && state && this.#table.clock.read(running).ms < HURRY_MS;
+    return new Promise((resolve) => setTimeout(resolve, isHurried ? 0 : PACE_MS));
   }
 
   /** Leaves the action on the engine's board, and not in the tree. */
@@ -227,8 +280,8 @@ export class Play {
   /** @param {Color} color */
   async #playAction(color) {
     const { game, queue } = this.#table;
-    const pace = new Promise((resolve) => setTimeout(resolve, PACE_MS));
-    await this.#choosePlayer(this.playerOf(color));
+    const pace = this.#pace();
+    await this.#choosePlayer(this.playerOf(color), color);
     const { reason } = await this.#chooseAction();
     if (!queue.isWanted) await pace;
     if (queue.isWanted) return game.show();
@@ -239,25 +292,25 @@ export class Play {
   /** @param {Color} color */
   async #playStone(color) {
     const { drill, game, queue } = this.#table;
-    const pace = new Promise((resolve) => setTimeout(resolve, PACE_MS));
+    const pace = this.#pace();
     const choice = await (drill.attacker ? drill.answer() : this.#choose(color));
     if (!queue.isWanted) await pace;
     // An interrupted search chose in haste, so its stone is taken back unseen.
     if (queue.isWanted || !choice || !game.shown) return game.show();
     this.reasons.set(`${movesKey(game.shown.position.moves)} ${choice.vertex}`.trim(), choice.reason);
     if (this.reasons.size > MOST_REASONS) this.reasons.delete([...this.reasons.keys()][0]);
-    await this.#add(choice.vertex);
+    await this.add(choice.vertex);
   }
 
   /** @param {Color} color */
   async #choose(color) {
     const { analysis, gtp, queue, settings } = this.#table;
-    await this.#choosePlayer(this.playerOf(color));
+    await this.#choosePlayer(this.playerOf(color), color);
     if (settings.analysis) await analysis.readThreats();
     let vertex = "";
     // A weakened search has no opinion worth showing.
     if (settings.analysis && this.playerOf(color) === FULL_STRENGTH) {
-      await queue.think(`kata-genmove_analyze ${color} ${STREAM}`, (line) => {
+      await queue.think(`kata-genmove_analyze ${color} ${stream(this.#table.game.shown?.position)}`, (line) => {
         if (line.startsWith("play ")) vertex = words(line)[1];
         else analysis.take(line);
       });
@@ -267,25 +320,32 @@ export class Play {
     return { vertex, reason: await gtp.ask("explain plain") };
   }
 
-  /** @param {string} vertex or "pass" */
-  #add(vertex) {
+  /** @param {string} vertex or "pass", for the side to move */
+  add(vertex) {
     return this.#record(`tree_play ${this.#table.game.shown?.position.toMove} ${vertex}`);
   }
 
   /** @param {string} command the one that brings a move or an action into the tree */
   async #record(command) {
-    const { game, listener } = this.#table;
+    const { clock, game, listener, opening } = this.#table;
+    const seat = () => this.actor && opening.seatOf(this.actor);
+    const mover = seat();
     const commands = [command, ...(this.#leads ? ["tree_promote"] : [])];
     await (command === "tree_adopt" ? game.capture(commands) : game.edit(commands));
     this.pending = undefined;
+    if (mover && mover !== seat()) clock.press(mover);
     this.setLive(true);
     listener.moved();
   }
 
-  /** @param {string} player */
-  #choosePlayer(player) {
+  /**
+   * @param {string} player
+   * @param {Color} [color] whose clock it plays on
+   */
+  #choosePlayer(player, color) {
+    const { clock, gtp, settings } = this.#table;
     const [strategy, level] = player.split(":");
-    const options = [`strategy ${strategy}`, `move-time ${this.#table.settings.moveTime}`, ...(level ? [`level ${level}`] : [])];
-    return this.#table.gtp.askAll(options.map((option) => `set ${option}`));
+    const options = [`strategy ${strategy}`, `move-time ${settings.moveTime}`, ...(level ? [`level ${level}`] : [])];
+    return gtp.askAll([...options.map((option) => `set ${option}`), ...clock.commands(color)]);
   }
 }

@@ -1,8 +1,13 @@
 // Lists games to choose from: the earlier ones, or those of a file.
 
+/** @import { Entry } from "./shelf.js" */
 /** @import { Table } from "../table.js" */
-import { byId, html, onChoice, onClicks, setText, showChoice } from "../ui/dom.js";
-import { counted, joined, players, resultText } from "../ui/wording.js";
+import { byId, html, onChoice, onClicks, setText, showChoice, svg } from "../ui/dom.js";
+import { LANGUAGE, t, told } from "../language/language.js";
+import { COLUMNS } from "../ui/lettering.js";
+import { playerName } from "../play/play-card.js";
+import { COLORS } from "../engine/position.js";
+import { joined, players, resultText } from "../ui/wording.js";
 
 const MOST_SHOWN = 200;
 
@@ -10,9 +15,20 @@ const MOST_SHOWN = 200;
  * @typedef {object} Row
  * @property {string} heading
  * @property {string} detail
+ * @property {Entry["stones"]} [stones]
  * @property {() => void} open
  * @property {() => Promise<void>} [remove]
  */
+
+/** @param {string} text */
+const withoutAccents = (text) => text.toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "").replace(/[đłøı]/g, (letter) => "dloi"["đłøı".indexOf(letter)]);
+
+/** @param {NonNullable<Entry["stones"]>} stones */
+function thumbnail({ width, height, ...points }) {
+  const dot = (/** @type {string} */ vertex) => `M${COLUMNS.indexOf(vertex[0]) + 1} ${height + 1 - Number(vertex.slice(1))}h0`;
+  const paths = COLORS.map((color) => svg("path", { class: color, d: points[color].map(dot).join("") }));
+  return svg("svg", { viewBox: `0 0 ${width + 1} ${height + 1}`, "aria-hidden": "true" }, ...paths);
+}
 
 export class GamesDialog {
   #table;
@@ -20,6 +36,7 @@ export class GamesDialog {
   #filter = byId("game-filter", HTMLInputElement);
   /** @type {Row[]} */
   #rows = [];
+  #source = "";
 
   /** @param {Table} table */
   constructor(table) {
@@ -27,29 +44,42 @@ export class GamesDialog {
     onClicks({ games: () => this.showEarlier() });
     onChoice("game-sources", (source) => (source === "file" ? this.showFile() : this.showEarlier()));
     this.#filter.oninput = () => this.#draw();
+    table.library.shelf.watch(async () => {
+      const rows = this.#dialog.open && (await this.#earlier());
+      if (!rows || this.#source !== "earlier") return;
+      this.#rows = rows;
+      this.#draw();
+    });
   }
 
   async showEarlier() {
+    this.#show("earlier", await this.#earlier());
+  }
+
+  /** @returns {Promise<Row[]>} */
+  async #earlier() {
     const { library } = this.#table;
     const entries = (await library.shelf.list()).filter((entry) => !entry.isBlank);
-    const rows = entries.map((entry) => {
+    return entries.map((entry) => {
       const isOpen = entry.id === library.id;
-      const time = new Date(entry.time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+      const time = new Date(entry.time).toLocaleString(LANGUAGE, { dateStyle: "medium", timeStyle: "short" });
+      const seats = entry.seats && `${playerName(entry.seats.black)} – ${playerName(entry.seats.white)}`;
+      const [heading, ...rest] = [players(entry), entry.file, !players(entry) && !entry.file && seats, told(entry.title)].filter(Boolean);
       return {
-        heading: players(entry) || entry.title,
-        detail: joined(isOpen && "On the board", players(entry) && entry.title, entry.summary, time),
+        heading: `${heading}`,
+        detail: joined(isOpen && t("On the board"), ...rest, entry.about, told(entry.summary), time),
+        stones: entry.stones,
         open: () => isOpen || library.reopen(entry.id),
         remove: isOpen ? undefined : () => library.shelf.remove(entry.id),
       };
     });
-    this.#show("earlier", rows);
   }
 
   showFile() {
     const { library } = this.#table;
     const rows = library.collection?.games.map((game, index) => ({
-      heading: `${index + 1}. ${players(game) || "No names"}`,
-      detail: game.error ?? joined(resultText(game.result), counted(game.moves, "move"), game.event, game.date),
+      heading: `${index + 1}. ${players(game) || t("No names")}`,
+      detail: game.error ? told(game.error) : joined(resultText(game.result), t("{n, plural, one {# move} other {# moves}}", { n: game.moves }), game.event, game.date),
       open: () => library.pick(index + 1),
     }));
     this.#show("file", rows ?? []);
@@ -62,35 +92,36 @@ export class GamesDialog {
   #show(source, rows) {
     const { collection } = this.#table.library;
     byId("game-sources").hidden = !collection;
-    setText("file-games", `In ${collection?.name}`);
+    setText("file-games", t("In {name}", { name: collection?.name ?? "" }));
     showChoice("game-sources", source);
-    [this.#rows, this.#filter.value] = [rows, ""];
+    [this.#source, this.#rows, this.#filter.value] = [source, rows, ""];
     this.#draw();
     if (!this.#dialog.open) this.#dialog.showModal();
   }
 
   #draw() {
-    const wanted = this.#filter.value.toLowerCase().split(/\s+/);
+    const wanted = withoutAccents(this.#filter.value).split(/\s+/);
     const found = this.#rows.filter((row) => {
-      const text = `${row.heading} ${row.detail}`.toLowerCase();
+      const text = withoutAccents(`${row.heading} ${row.detail}`);
       return wanted.every((word) => text.includes(word));
     });
     byId("game-rows").replaceChildren(...found.slice(0, MOST_SHOWN).map((row) => this.#item(row)));
-    setText("game-count", counted(found.length, "game") + (found.length > MOST_SHOWN ? `. The first ${MOST_SHOWN} are shown; search for others.` : ""));
+    const count = t("{n, plural, one {# game} other {# games}}", { n: found.length });
+    setText("game-count", joined(count, found.length > MOST_SHOWN && t("The first {most} are shown; search for others.", { most: MOST_SHOWN })));
   }
 
   /** @param {Row} row */
   #item(row) {
-    const choice = html("button", { class: "choice" }, html("b", {}, row.heading), row.detail);
+    const choice = html("button", { class: "choice" }, row.stones ? thumbnail(row.stones) : "", html("b", {}, row.heading), row.detail);
     choice.onclick = () => {
       this.#dialog.close();
       row.open();
     };
     if (!row.remove) return html("li", {}, choice);
-    const remover = html("button", { class: "remove" }, "Delete");
+    const remover = html("button", { class: "remove" }, t("Delete"));
     remover.onclick = async ({ detail: clicks }) => {
       // There is no way back, so it takes a second press, and a double click is only one.
-      if (remover.textContent === "Delete" || clicks > 1) return void (remover.textContent = "For good?");
+      if (remover.textContent === t("Delete") || clicks > 1) return void (remover.textContent = t("For good?"));
       await row.remove?.();
       this.#rows = this.#rows.filter((other) => other !== row);
       this.#draw();

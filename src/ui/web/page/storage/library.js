@@ -5,8 +5,9 @@
 /** @import { Settings } from "./store.js" */
 /** @import { Table } from "../table.js" */
 import { Refusal } from "../engine/gtp.js";
-import { Shelf } from "./shelf.js";
-import { counted, resultText } from "../ui/wording.js";
+import { t, told } from "../language/language.js";
+import { Shelf, newId } from "./shelf.js";
+import { englishResult, joined } from "../ui/wording.js";
 
 /** The engine's own limit, checked here so that no larger file is read into memory. */
 const MAX_FILE_MIB = 128;
@@ -23,17 +24,32 @@ const MAX_FILE_MIB = 128;
  * @property {string} [error]
  */
 
+/** @typedef {{ name: string, source: Copy["source"], number?: number, file?: string }} Wanted a game to open */
 /** @typedef {{ name: string, source: Copy["source"], games: Listed[] }} Collection */
+
+/**
+ * @param {Blob} file
+ * @returns {Promise<Copy["source"]>}
+ */
+export async function readFile(file) {
+  if (file.size === 0) throw new Refusal("the file is empty");
+  if (file.size > MAX_FILE_MIB << 20) throw new Refusal(`it is over the limit of ${MAX_FILE_MIB} MiB`);
+  const buffer = await file.arrayBuffer().catch(() => Promise.reject(new Refusal("the file cannot be read")));
+  return new Uint8Array(buffer);
+}
 
 export class Library {
   /** The open game's, on the shelf. */
   id = "";
+  /** The name of the file that held the open game and no other, or "". */
+  file = "";
   /** @type {Collection | undefined} The last file that held several games. */
   collection;
   /** @type {Stored | undefined} */
   #stored;
   /** @type {Copy | undefined} */
   #storedCopy;
+  #storedSeats = "";
   #table;
 
   /** @param {Table} table */
@@ -53,6 +69,7 @@ export class Library {
       for (const command of commands) await table.gtp.ask(command);
       await table.game.capture(["tree_new"]);
       await this.begin({ ...players, paused: false, pane: "play" });
+      table.clock.start();
       done?.();
     }, done);
   }
@@ -72,32 +89,30 @@ export class Library {
   open(file, name) {
     const table = this.#table;
     const load = async () => {
-      if (file.size === 0) throw new Refusal("the file is empty");
-      if (file.size > MAX_FILE_MIB << 20) throw new Refusal(`it is over the limit of ${MAX_FILE_MIB} MiB`);
-      const buffer = await file.arrayBuffer().catch(() => Promise.reject(new Refusal("the file cannot be read")));
-      const source = new Uint8Array(buffer);
+      const source = await readFile(file);
       await table.game.upload(source);
       /** @type {Listed[]} */
       const games = JSON.parse(await table.gtp.ask("tree_games"));
       if (games.every((game) => game.error)) throw new Refusal(games[0].error);
-      if (games.length === 1) return this.#offer(name, games[0], source);
+      if (games.length === 1) return this.#offer({ name, source, file: file instanceof File ? name : "" }, games[0]);
       this.collection = { name, source, games };
       table.listener.listed();
     };
-    this.#opening(name, load);
+    this.opening(name, load);
   }
 
   /** @param {number} number of a game of the collection, from 1 */
   pick(number) {
-    const [{ collection }, name] = [this, `game ${number}`];
-    if (collection) this.#opening(name, () => this.#offer(name, collection.games[number - 1], collection.source, number));
+    const [{ collection }, name] = [this, t("game {number}", { number })];
+    if (collection) this.opening(name, () => this.#offer({ name, source: collection.source, number }, collection.games[number - 1]));
   }
 
   /** @param {string} id of an earlier game */
   reopen(id) {
-    this.#opening("that game", async () => {
+    this.opening(t("that game"), async () => {
       if (!(await this.restore(id))) throw new Refusal("it is no longer stored in this browser");
-      this.#table.settings.paused = true;
+      Object.assign(this.#table.settings, this.#stored?.entry.seats ?? { paused: true });
+      this.#storedSeats = this.#seats;
     });
   }
 
@@ -114,6 +129,7 @@ export class Library {
     await this.#table.game.restore(copy, path ?? entry.path);
     await this.#switchTo(stored, copy);
     this.#table.play.reasons = new Map(entry.reasons);
+    this.#table.clock.restore(entry.clock);
     return true;
   }
 
@@ -126,27 +142,38 @@ export class Library {
     return this.#switchTo(undefined, undefined);
   }
 
-  /** Stores the open game, if it has been edited. */
+  get #seats() {
+    return `${this.#table.settings.black} ${this.#table.settings.white}`;
+  }
+
+  /** Stores the open game, if it has been edited or has other players. */
   async keep() {
-    const { copy, shown } = this.#table.game;
-    if (!copy || !shown || copy === this.#storedCopy) return;
-    const { view, line, isBlank } = shown.tree;
-    const moves = line.filter((node) => node.move).length;
+    const { clock, exercise, game, settings } = this.#table;
+    const { copy, shown } = game;
+    if (!copy || !shown || (copy === this.#storedCopy && this.#seats === this.#storedSeats)) return;
+    const { view, turns, isBlank } = shown.tree;
+    const { width, height, stones } = shown.position;
+    const having = (/** @type {string} */ color) => [...stones.keys()].filter((vertex) => stones.get(vertex) === color);
     const entry = {
       id: this.id,
-      revision: crypto.randomUUID(),
+      revision: newId(),
       time: Date.now(),
-      title: `${view.title}, ${shown.position.width} × ${shown.position.height}`,
+      title: `${view.title}, ${width} × ${height}`,
       black: view.black,
       white: view.white,
-      summary: [counted(moves, "move"), resultText(view.result)].filter(Boolean).join(" · "),
-      isBlank,
+      summary: joined(`${turns.at(-1)} move${turns.at(-1) === 1 ? "" : "s"}`, englishResult(view.result)),
+      isBlank: isBlank || exercise.task?.pane === "puzzles",
+      seats: { black: settings.black, white: settings.white, paused: settings.paused },
+      clock: clock.state,
+      file: this.file,
+      about: joined(view.event, view.date),
+      stones: { width, height, black: having("black"), white: having("white") },
       opening: copy.opening,
       edits: copy.edits,
       path: view.path,
       reasons: [...this.#table.play.reasons],
     };
-    this.#storedCopy = copy;
+    [this.#storedCopy, this.#storedSeats] = [copy, this.#seats];
     this.#stored = await this.shelf.put({ entry, source: copy.source }, this.#stored);
     this.id = this.#stored.entry.id;
   }
@@ -157,7 +184,8 @@ export class Library {
    */
   async #switchTo(stored, copy) {
     const left = this.#stored?.entry;
-    [this.#stored, this.#storedCopy, this.id] = [stored, copy, stored?.entry.id ?? crypto.randomUUID()];
+    [this.#stored, this.#storedCopy, this.id] = [stored, copy, stored?.entry.id ?? newId()];
+    [this.file, this.#storedSeats] = [stored?.entry.file ?? "", this.#seats];
     this.#table.startAfresh();
     // Another tab may have begun to play on the same empty board.
     if (left?.isBlank && left.id !== this.id && (await this.shelf.get(left.id))?.entry.isBlank) await this.shelf.remove(left.id);
@@ -165,65 +193,60 @@ export class Library {
 
   /**
    * Loads a game. One that may be cut short replaces the board only if the person says so.
-   * @param {string} name
+   * @param {Wanted} wanted
    * @param {Listed} listed
-   * @param {Copy["source"]} source
-   * @param {number} [number]
    */
-  async #offer(name, { cut, moves }, source, number) {
-    const load = () => this.#load(name, source, number);
+  async #offer(wanted, { cut, moves }) {
+    const load = () => this.#load(wanted);
     if (!cut) return load();
-    const answer = { text: "Open what there is", act: () => this.#opening(name, load) };
-    this.#table.listener.ask("It may be cut short", `The end of ${name} is missing, after ${counted(moves, "move")} of its main line.`, [answer]);
+    const answer = { text: t("Open what there is"), act: () => this.opening(wanted.name, load) };
+    const detail = t("The end of {name} is missing, after {n, plural, one {# move} other {# moves}} of its main line.", { name: wanted.name, n: moves });
+    this.#table.listener.ask(t("It may be cut short"), detail, [answer]);
   }
 
   /**
    * Asks which game a record is of, if that is in doubt. The engine then takes later ones for the same.
-   * @param {string} name
-   * @param {Copy["source"]} source
-   * @param {number} [number]
+   * @param {Wanted} wanted
    * @returns {Promise<boolean>} whether it has asked
    */
-  async #askGame(name, source, number) {
-    const { gtp, listener } = this.#table;
+  async #askGame(wanted) {
+    const [{ gtp, listener }, { name, number }] = [this.#table, wanted];
     const choices = (await gtp.ask(`tree_choices ${number ?? 1}`)).split("\n").filter(Boolean);
     const answers = choices.map((line) => {
       const [game, ...title] = line.split(" ");
-      const load = () => gtp.ask(`game ${game}`).then(() => this.#load(name, source, number));
-      return { text: title.join(" "), act: () => this.#opening(name, load) };
+      const load = () => gtp.ask(`game ${game}`).then(() => this.#load(wanted));
+      return { text: told(title.join(" ")), act: () => this.opening(name, load) };
     });
-    if (answers.length > 0) listener.ask("Which game is it?", `The rules are not named in ${name}.`, answers);
+    if (answers.length > 0) listener.ask(t("Which game is it?"), t("The rules are not named in {name}.", { name }), answers);
     return answers.length > 0;
   }
 
-  /**
-   * @param {string} name
-   * @param {Copy["source"]} source
-   * @param {number} [number]
-   */
-  async #load(name, source, number) {
+  /** @param {Wanted} wanted */
+  async #load(wanted) {
     const { game } = this.#table;
     let warnings;
     try {
-      warnings = await game.open(source, number);
+      warnings = await game.open(wanted.source, wanted.number);
     } catch (error) {
-      if (error instanceof Refusal && (await this.#askGame(name, source, number))) return;
+      if (error instanceof Refusal && (await this.#askGame(wanted))) return;
       throw error;
     }
     const isStudy = game.shown?.tree.view.nodes.some((node) => node.children > 1);
     // A record is opened to be looked at, so the engine must not play on at once.
     await this.begin({ paused: true, pane: isStudy ? "study" : "play" });
-    if (warnings) this.#table.warn(warnings.replaceAll("\n", "; "));
+    this.file = wanted.file ?? "";
+    if (warnings) this.#table.warn(warnings.split("\n").map(told).join("; "));
   }
 
   /**
+   * Runs a task that reads a file.
    * @param {string} name
    * @param {() => Promise<unknown>} task
    */
-  #opening(name, task) {
+  opening(name, task) {
     const table = this.#table;
-    const failed = (/** @type {string} */ cause) => table.warn(`Cannot open ${name}: ${cause.replace("cannot load file: ", "")}`);
-    if (table.outage) failed("the page is not connected to its engine");
-    table.request(() => table.during("Opening", task), failed);
+    const failed = (/** @type {string} */ cause) => table.warn(t("Cannot open {name}: {cause}", { name, cause }));
+    if (table.outage) failed(told("the page is not connected to its engine"));
+    table.request(() => table.during(t("Opening"), task), failed);
   }
 }

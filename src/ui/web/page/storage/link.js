@@ -2,6 +2,7 @@
 
 /** @import { Table } from "../table.js" */
 import { encodeText, fromBase64 } from "../engine/base64.js";
+import { t } from "../language/language.js";
 import { byId } from "../ui/dom.js";
 
 const VERSION = "1";
@@ -10,15 +11,15 @@ const VERSION = "1";
 export function copyLink(table) {
   table.request(async () => {
     const sgf = encodeText(await table.gtp.ask("printsgf"));
-    const link = `${location.origin}/#v=${VERSION}&sgf=${sgf.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+    const link = `${location.origin}${location.pathname}#v=${VERSION}&sgf=${sgf.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
     const field = byId("link-text", HTMLInputElement);
     field.value = link;
     const offer = () => {
       byId("linker", HTMLDialogElement).showModal();
       field.select();
     };
-    // Not awaited, since the browser may first ask for leave.
-    navigator.clipboard.writeText(link).then(() => table.warn("A link to this position has been copied."), offer);
+    // Not awaited, since the browser may first ask for leave. Without HTTPS there is no clipboard.
+    (navigator.clipboard?.writeText(link) ?? Promise.reject()).then(() => table.warn(t("A link to this position has been copied.")), offer);
   });
 }
 
@@ -31,11 +32,11 @@ function readLink(text) {
   const fields = new URLSearchParams(text.trim().match(/^https?:\/\/[^#\s]*#(\S*)$/)?.[1]);
   const sgf = fields.get("sgf");
   if (sgf === null) return undefined;
-  if (fields.get("v") !== VERSION) return "This link needs a newer inarow.";
+  if (fields.get("v") !== VERSION) return t("This link needs a newer inarow.");
   try {
     return new Blob([fromBase64(sgf.replaceAll("-", "+").replaceAll("_", "/"))]);
   } catch {
-    return "This link is damaged.";
+    return t("This link is damaged.");
   }
 }
 
@@ -50,6 +51,6 @@ export function followLink(table, text = location.href) {
   // A reload must go on with the game, and not open the link again.
   if (text === location.href && !table.outage) history.replaceState(null, "", location.pathname);
   if (typeof record === "string") table.warn(record);
-  else table.library.open(record, "the link");
+  else table.library.open(record, t("the link"));
   return true;
 }

@@ -1,6 +1,8 @@
 // Keeps every game in the browser's database. What the browser refuses stays in memory.
 
+/** @import { ClockState } from "../play/clock.js" */
 /** @import { Copy } from "../engine/game.js" */
+import { t } from "../language/language.js";
 
 const NAME = "inarow";
 const VERSION = 1;
@@ -10,7 +12,7 @@ const VERSION = 1;
  * @property {string} id
  * @property {string} revision changes with each edit
  * @property {number} time of the last edit
- * @property {string} title
+ * @property {string} title in the engine's English, as is `summary`
  * @property {string} black
  * @property {string} white
  * @property {string} summary
@@ -19,7 +21,15 @@ const VERSION = 1;
  * @property {string[]} edits
  * @property {number[]} path to the node of the last edit
  * @property {[string, string][]} reasons the engine's, by the moves up to its stone
+ * @property {{ black: string, white: string, paused: boolean }} [seats] as in the settings
+ * @property {ClockState} [clock]
+ * @property {string} [file] the name of the file that it came from
+ * @property {string} [about] its event and date
+ * @property {{ width: number, height: number, black: string[], white: string[] }} [stones] at the last edit
  */
+
+/** `crypto.randomUUID` needs HTTPS. */
+export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 /** @typedef {{ entry: Entry, source: Copy["source"] }} Stored */
 
@@ -48,10 +58,16 @@ export class Shelf {
   /** @type {Promise<IDBDatabase> | undefined} */
   #database;
   #warn;
+  #otherTabs = new BroadcastChannel(NAME);
 
   /** @param {(message: string) => void} warn */
   constructor(warn) {
     this.#warn = warn;
+  }
+
+  /** @param {() => void} listener hears of each change that another tab makes */
+  watch(listener) {
+    this.#otherTabs.onmessage = listener;
   }
 
   /** Whether closing the tab would lose a game. */
@@ -92,7 +108,7 @@ export class Shelf {
         /** @type {Entry | undefined} */
         const old = await result(entries.get(game.entry.id));
         const isOwn = old?.revision === before?.entry.revision;
-        if (old && !isOwn) kept = { ...game, entry: { ...game.entry, id: crypto.randomUUID() } };
+        if (old && !isOwn) kept = { ...game, entry: { ...game.entry, id: newId() } };
         entries.put(kept.entry, kept.entry.id);
         if (!isOwn || game.source !== before?.source) sources.put(game.source, kept.entry.id);
       });
@@ -127,14 +143,16 @@ export class Shelf {
     const worked = work(transaction.objectStore("entries"), transaction.objectStore("sources"));
     // Half a game must not be stored. A transaction that has failed already cannot be aborted again.
     worked.catch(() => transaction.abort()).catch(() => {});
-    return (await Promise.all([worked, ended]))[0];
+    const [outcome] = await Promise.all([worked, ended]);
+    if (mode === "readwrite") this.#otherTabs.postMessage("changed");
+    return outcome;
   }
 }
 
 /** @param {unknown} error */
 function refusal(error) {
   /** @type {Record<string, string | undefined>} */
-  const causes = { QuotaExceededError: "This browser's storage is full", VersionError: "A newer inarow keeps its games in this browser" };
-  const cause = causes[error instanceof DOMException ? error.name : ""] ?? "This browser refuses to store games";
-  return `${cause}, so this game lasts only while the tab is open. Save it as a file.`;
+  const causes = { QuotaExceededError: t("This browser's storage is full"), VersionError: t("A newer inarow keeps its games in this browser") };
+  const cause = causes[error instanceof DOMException ? error.name : ""] ?? t("This browser refuses to store games");
+  return t("{cause}, so this game lasts only while the tab is open. Save it as a file.", { cause });
 }

@@ -1,6 +1,9 @@
 // Keeps the settings, and which game is open. Each tab has its own copy, for a reload, and the
 // copy that changed last is also there for a new tab.
 
+/** @import { ClockState } from "../play/clock.js" */
+import { t } from "../language/language.js";
+
 /** theme.js reads both keys too. */
 const KEY = "inarow-board";
 const VERSION = 1;
@@ -18,7 +21,10 @@ const OLD_KEY = "inarow";
  * @property {boolean} autoRestart
  * @property {boolean} numbers on the stones
  * @property {string} theme "light", "dark", or "" for the system's
- * @property {string} pane "play", "study", "review" or "explore"
+ * @property {string} language a key of `LANGUAGES`, or "" for the browser's
+ * @property {string} columns "gtp", "with-i", or "" for the game's custom
+ * @property {string} clock of new games, as `readControl` takes it, or ""
+ * @property {string} pane "play", "study", "review", "explore" or "puzzles"
  */
 
 /**
@@ -29,6 +35,7 @@ const OLD_KEY = "inarow";
  * @property {string} id the game's, on the shelf
  * @property {number[]} path to the node shown
  * @property {boolean} isLive play goes on at that node
+ * @property {ClockState} [clock]
  */
 
 /**
@@ -52,6 +59,9 @@ export const DEFAULTS = {
   autoRestart: false,
   numbers: false,
   theme: "",
+  language: "",
+  columns: "",
+  clock: "",
   pane: "play",
 };
 
@@ -95,7 +105,7 @@ export class Store {
     try {
       for (const isOwn of [true, false]) area(isOwn).setItem(KEY, text);
     } catch {
-      if (!this.#hasWarned) this.#warn("This browser refuses to store the settings, so a reload will start a new game.");
+      if (!this.#hasWarned) this.#warn(t("This browser refuses to store the settings, so a reload will start a new game."));
       this.#hasWarned = true;
     }
   }
@@ -111,14 +121,14 @@ export class Store {
         if (value === null) return [];
         if (value.version > VERSION) {
           this.#isNewer = true;
-          this.#warn("A newer inarow saved the settings in this browser. They are left alone, so a reload will start a new game.");
+          this.#warn(t("A newer inarow saved the settings in this browser. They are left alone, so a reload will start a new game."));
           return [];
         }
         if (isSound(value) && hasSettings(value)) return [{ ...value, isOwn }];
       } catch {
         // Storage that is switched off is as unreadable as storage that is damaged.
       }
-      this.#warn("What was saved in this browser cannot be read.");
+      this.#warn(t("What was saved in this browser cannot be read."));
       return [];
     });
   }

@@ -4,7 +4,9 @@
 /** @import { Table } from "../table.js" */
 import { CANDIDATES } from "./analysis.js";
 import { byId, html, onClicks, setText } from "../ui/dom.js";
-import { counted, percent, proofText, sideName } from "../ui/wording.js";
+import { LANGUAGE, t } from "../language/language.js";
+import { lettered } from "../ui/lettering.js";
+import { movesText, percent, proofText, sideName } from "../ui/wording.js";
 
 /**
  * The rows are made once and then rewritten, so that the pointer and the focus stay on them.
@@ -12,7 +14,7 @@ import { counted, percent, proofText, sideName } from "../ui/wording.js";
  */
 export function connectAnalysis({ analysis }) {
   for (let rank = 0; rank < CANDIDATES; rank++) {
-    const [move, bar] = [html("button", { title: "Show its line on the board" }), html("button", { class: "bar" }, "✕")];
+    const [move, bar] = [html("button", { title: t("Show its line on the board") }), html("button", { class: "bar" }, "✕")];
     const row = html("tr", {}, html("td", {}, move), html("td"), html("td"), html("td"), html("td", {}, bar));
     const point = (/** @type {boolean} */ isOn) => analysis.pointAt(isOn ? rank : undefined);
     row.onpointerenter = (event) => event.pointerType !== "touch" && point(true);
@@ -21,7 +23,7 @@ export function connectAnalysis({ analysis }) {
     move.onblur = () => analysis.findings.pointed === rank && point(false);
     // A finger cannot hover, so a tap shows the line and another hides it.
     row.onpointerup = (event) => event.pointerType === "touch" && event.target !== bar && point(analysis.findings.pointed !== rank);
-    bar.onclick = () => move.textContent && analysis.toggleBar(move.textContent);
+    bar.onclick = () => void (move.dataset.vertex && analysis.toggleBar(move.dataset.vertex));
     byId("candidates").append(row);
   }
   onClicks({ "allow-all": () => analysis.allowAll() });
@@ -47,14 +49,17 @@ export function renderAnalysis({ analysis, editor, play, settings }, { position 
     row.classList.toggle("empty", !candidate);
     row.classList.toggle("pointed", rank === pointed);
     const [move, bar] = row.querySelectorAll("button");
-    const line = candidate?.line.slice(1).map(({ vertex }) => vertex);
-    const texts = candidate ? [percent(candidate.winRate), candidate.visits.toLocaleString("en"), line?.join(" ")] : [];
+    const line = candidate?.line.slice(candidate.turn.length).map(({ vertex }) => vertex) ?? [];
+    const texts = candidate ? [percent(candidate.winRate), candidate.visits.toLocaleString(LANGUAGE), movesText(line)] : [];
     [1, 2, 3].forEach((column) => (row.cells[column].textContent = texts[column - 1] ?? ""));
-    if (move.textContent !== (candidate?.vertex ?? "")) move.textContent = candidate?.vertex ?? "";
-    bar.title = bar.ariaLabel = `Bar ${candidate?.vertex} from the search`;
+    const turn = candidate ? movesText(candidate.turn.length > 0 ? candidate.turn : [candidate.vertex]) : "";
+    if (move.textContent !== turn) move.textContent = turn;
+    move.dataset.vertex = candidate?.turn[0] ?? "";
+    bar.title = bar.ariaLabel = t("Bar {point} from the search", { point: lettered(move.dataset.vertex) });
   });
-  const warnings = threats?.map(({ color, count }) => `${sideName(position, color)} has ${counted(count, "threat")}.`);
-  setText("threats", warnings ? warnings.join(" ") || "No threats." : "…");
+  byId("analysis").style.setProperty("--stones", `${position.stonesLeft}`);
+  const warnings = threats?.map(({ color, count: n }) => t("{side} has {n, plural, one {# threat} other {# threats}}.", { side: sideName(position, color), n }));
+  setText("threats", warnings ? warnings.join(" ") || t("No threats.") : "…");
   byId("allow-all").hidden = barred.size === 0;
-  setText("allow-all", `Allow ${barred.size === 1 ? [...barred][0] : `all ${barred.size}`} again`);
+  setText("allow-all", barred.size === 1 ? t("Allow {point} again", { point: movesText([...barred]) }) : t("Allow all {count} again", { count: barred.size }));
 }

@@ -3,17 +3,21 @@
 /** @import { Candidate } from "./analysis.js" */
 /** @import { Color } from "../engine/position.js" */
 /** @import { Table } from "../table.js" */
-import { readCandidates } from "./analysis.js";
-import { COLORS, opponent } from "../engine/position.js";
-import { proofText, sideName } from "../ui/wording.js";
+import { provedWinner, readCandidates } from "./analysis.js";
+import { t } from "../language/language.js";
+import { ROOT } from "../engine/tree.js";
+import { opponent } from "../engine/position.js";
+import { englishSide, sideName } from "../ui/wording.js";
 
 const SECONDS = 15;
 /** With a node limit a stream ends at its proof. This one is never reached first. */
 const NODES = 1e12;
 
 export class Drill {
-  /** @type {Color | undefined} The side that wins, which the engine plays meanwhile. */
-  attacker;
+  /** @type {Color | undefined} */
+  #attacker;
+  /** The node from which it wins. */
+  #start = ROOT;
   isSearching = false;
   #finding = { key: "", text: "" };
   #table;
@@ -24,17 +28,27 @@ export class Drill {
   }
 
   reset() {
-    this.attacker = undefined;
+    [this.#attacker, this.#finding] = [undefined, { key: "", text: "" }];
+  }
+
+  /** The side that wins, which the engine plays meanwhile. */
+  get attacker() {
+    return this.#table.game.shown?.tree.hasPassed(this.#start) ? this.#attacker : undefined;
+  }
+
+  /** Drops a verdict once the board has left what it was about. */
+  follow() {
+    if (!this.attacker && this.#finding.key !== this.#table.game.shown?.position.key) this.reset();
   }
 
   /** What is going on, or what was found for the position shown. */
   get message() {
     const position = this.#table.game.shown?.position;
     if (!position) return "";
-    if (this.isSearching) return `Looking for a forced win, for up to ${SECONDS} seconds…`;
+    if (this.isSearching) return t("Looking for a forced win, for up to {seconds} seconds…", { seconds: SECONDS });
     if (!this.attacker) return this.#finding.key === position.key ? this.#finding.text : "";
     const [attacker, defender] = [this.attacker, opponent(this.attacker)].map((color) => sideName(position, color));
-    return `${attacker} has a forced win. Try any defence for ${defender}, and Undo to try another.`;
+    return t("{attacker} has a forced win. Try any defence for {defender}, and Undo to try another.", { attacker, defender });
   }
 
   /** Starts, or stops. */
@@ -49,7 +63,8 @@ export class Drill {
       this.isSearching = true;
       const best = await this.#search().finally(() => (this.isSearching = false));
       if (table.queue.isWanted) return;
-      this.attacker = winner(best);
+      table.exercise.reset();
+      [this.#attacker, this.#start] = [provedWinner(best), table.game.shown?.tree.current.id ?? ROOT];
       if (this.attacker) table.play.setLive(true);
       else this.#giveUp(best);
     });
@@ -60,8 +75,9 @@ export class Drill {
     const best = await this.#search();
     const position = this.#table.game.shown?.position;
     if (this.#table.queue.isWanted || !position) return undefined;
-    if (best?.proof && winner(best) === this.attacker) {
-      return { vertex: best.vertex, reason: `With ${best.vertex}, ${proofText(position, best.proof)}.` };
+    if (best?.proof && this.attacker && provedWinner(best) === this.attacker) {
+      const turns = best.proof.split(":")[1];
+      return { vertex: best.vertex, reason: `With ${best.vertex}, ${englishSide(position, this.attacker)} wins in ${turns} turn${turns === "1" ? "" : "s"}.` };
     }
     this.#giveUp(best);
     return undefined;
@@ -81,12 +97,9 @@ export class Drill {
 
   /** @param {Candidate | undefined} best */
   #giveUp(best) {
-    const text = best?.proof === "draw" ? "Neither side can force a win." : `No forced win was found in ${SECONDS} seconds.`;
+    const text = best?.proof === "draw" ? t("Neither side can force a win.") : t("No forced win was found in {seconds} seconds.", { seconds: SECONDS });
+    this.reset();
     this.#finding = { key: this.#table.game.shown?.position.key ?? "", text };
     this.#table.play.setLive(false);
-    this.reset();
   }
 }
-
-/** @param {Candidate | undefined} candidate */
-const winner = (candidate) => COLORS.find((color) => candidate?.proof?.startsWith(color));

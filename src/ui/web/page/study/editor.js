@@ -108,7 +108,7 @@ export class Editor {
     this.#table.request(async () => {
       if (this.#unsent === comment) this.#unsent = undefined;
       if (game.shown?.tree.current.id !== node) await game.visit(node);
-      await game.edit(commentCommands(comment.text));
+      await game.edit(commentCommands([comment.text, game.shown?.tree.view.remark].filter(Boolean).join("\n")));
     });
   }
 
@@ -140,6 +140,7 @@ export class Editor {
       const position = table.game.shown?.position;
       this.draft ??= { stones: new Map(position?.stones), brush: "black", toPlay: position?.toMove ?? "black" };
       table.drill.reset();
+      table.exercise.reset();
       table.settings.pane = "study";
     });
   }

@@ -36,7 +36,7 @@ export class Explorer {
 
   get #key() {
     const { game, settings } = this.#table;
-    return [game.shown?.position.key, this.#filter, settings.analysis].join("\n");
+    return [game.shown?.position.key, this.#filter, settings.analysis, settings.columns].join("\n");
   }
 
   get #isShown() {

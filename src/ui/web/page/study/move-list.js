@@ -4,6 +4,7 @@
 /** @import { Table } from "../table.js" */
 /** @import { Tree } from "../engine/tree.js" */
 import { byId, html, setText } from "../ui/dom.js";
+import { told } from "../language/language.js";
 import { resultText } from "../ui/wording.js";
 
 export class MoveList {
@@ -32,7 +33,7 @@ export class MoveList {
       const isCurrent = index === tree.at;
       // One stop for the Tab key, however long the game.
       const attributes = { value: id, "aria-current": `${isCurrent}`, tabindex: isCurrent || (tree.at === 0 && index === 1) ? 0 : -1 };
-      turns.at(-1)?.append(html("button", { ...attributes, class: index > tree.at ? `later ${mark}` : mark }, move));
+      turns.at(-1)?.append(html("button", { ...attributes, class: index > tree.at ? `later ${mark}` : mark }, told(move)));
     });
     list.replaceChildren(...turns);
     const current = list.querySelector("[aria-current=true]");

@@ -4,9 +4,15 @@
 /** @import { Table } from "../table.js" */
 /** @import { TreeNode } from "../engine/tree.js" */
 import { byId, enable, html, onClicks, onQueuedClicks, setText, svg } from "../ui/dom.js";
+import { t, told } from "../language/language.js";
+import { letters } from "../ui/lettering.js";
+import { turnNumbers } from "../engine/position.js";
+import { markText, movesText } from "../ui/wording.js";
 
 /** The graph's drawing area, as in index.html. */
 const [WIDTH, HEIGHT] = [300, 100];
+/** A click this near a dot, in the graph's units, means that dot. */
+const REACH = 16;
 /** What the graph and the list were last drawn for. */
 let drawn = "";
 
@@ -19,19 +25,26 @@ export function connectReview({ editor, review }) {
     better: () => editor.step((tree) => tree.current.better),
   });
   const graph = byId("graph", SVGSVGElement);
-  graph.onclick = ({ clientX, clientY }) => {
-    const { x } = new DOMPoint(clientX, clientY).matrixTransform(graph.getScreenCTM()?.inverse());
-    const share = Math.max(0, Math.min(1, x / WIDTH));
-    editor.step(() => review.line[Math.round(share * (review.line.length - 1))]?.id);
+  const goTo = (/** @type {() => number | undefined} */ target) => {
+    editor.step(target);
+    // On a phone the board and the verdict are far above.
+    if (byId("stage").getBoundingClientRect().top < 0) byId("stage").scrollIntoView();
   };
-  byId("mistakes").onclick = ({ target }) => target instanceof HTMLButtonElement && editor.step(() => Number(target.value));
+  graph.onclick = ({ clientX, clientY }) => {
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(graph.getScreenCTM()?.inverse());
+    const distance = (/** @type {SVGCircleElement} */ { cx, cy }) => Math.hypot(cx.baseVal.value - x, cy.baseVal.value - y);
+    const [dot] = [...graph.querySelectorAll("circle")].filter((one) => distance(one) < REACH).sort((a, b) => distance(a) - distance(b));
+    const share = Math.max(0, Math.min(1, x / WIDTH));
+    goTo(() => (dot ? Number(dot.dataset.node) : review.line[Math.round(share * (review.line.length - 1))]?.id));
+  };
+  byId("mistakes").onclick = ({ target }) => target instanceof HTMLButtonElement && goTo(() => Number(target.value));
 }
 
 /**
  * @param {Table} table
  * @param {Shown} shown
  */
-export function renderReview({ editor, outage, review }, { tree }) {
+export function renderReview({ editor, exercise, outage, review, settings }, { tree }) {
   const { line, at, progress } = review;
   const isFree = !outage && !editor.draft;
   const isRated = line.some((node) => node.winrate !== undefined);
@@ -39,18 +52,24 @@ export function renderReview({ editor, outage, review }, { tree }) {
     review: isFree,
     "mistake-before": isFree && review.mistake(-1),
     "mistake-after": isFree && review.mistake(1),
+    retry: isFree && !progress && line.some((node) => node.mark),
     better: isFree && tree.current.better !== undefined,
   });
-  setText("review", progress ? "Cancel" : isRated ? "Review again" : "Review this game");
+  setText("review", progress ? t("Cancel") : isRated ? t("Review again") : t("Review this game"));
+  const isStudied = !editor.draft && !exercise.task;
+  byId("judgement").className = tree.current.mark ?? "";
+  byId("judgement").hidden = !isStudied || !isRated;
+  setText("judgement", told(tree.view.remark.replace("inarow: ", "")));
+  byId("mistake-steps").hidden = !isStudied || !isRated || settings.pane !== "review";
   const bar = byId("progress", HTMLProgressElement);
   bar.hidden = !progress;
   if (progress) [bar.max, bar.value] = [progress.total, progress.total - progress.left];
   byId("findings").hidden = !isRated;
-  const outcome = isRated ? extent(line) : "The engine judges each turn, and shows what was better.";
-  setText("review-status", progress ? `${progress.total - progress.left} of ${progress.total} turns judged, from the last one back.` : outcome);
+  const outcome = isRated ? extent(line) : t("The engine judges each turn, and shows what was better.");
+  setText("review-status", progress ? t("{done} of {total} turns judged, from the last one back.", { done: bar.value, total: bar.max }) : outcome);
   const x = (/** @type {number} */ index) => (WIDTH * index) / Math.max(1, line.length - 1);
   byId("graph-cursor", SVGPathElement).setAttribute("d", `M${x(at)} 0V${HEIGHT}`);
-  const content = isRated ? JSON.stringify(line.map(({ id, winrate, mark }) => [id, winrate, mark])) : "";
+  const content = isRated ? letters + JSON.stringify(line.map(({ id, winrate, mark }) => [id, winrate, mark])) : "";
   if (content !== drawn) drawFindings(line, x);
   drawn = content;
   for (const button of byId("mistakes").querySelectorAll("button")) button.ariaCurrent = `${Number(button.value) === tree.current.id}`;
@@ -61,15 +80,11 @@ export function renderReview({ editor, outage, review }, { tree }) {
  * @param {TreeNode[]} line
  */
 function extent(line) {
-  const moves = line.filter((node) => node.move);
-  const isRated = (/** @type {TreeNode} */ node) => node.winrate !== undefined;
-  const [rated, last] = [moves.findIndex(isRated), moves.findLastIndex(isRated) + 1];
-  // A turn's last stone holds its review.
-  const first = moves.findLastIndex((node, index) => index < rated && node.color !== moves[rated].color) + 2;
-  const hasMarks = line.some((node) => node.mark);
-  if (first === 1 && last === moves.length) return hasMarks ? "" : "No mistake was found.";
-  const part = first === last ? `move ${last} has` : `moves ${first} to ${last} have`;
-  return `Only ${part} been judged, of ${moves.length}${hasMarks ? "" : ", with no mark so far"}.`;
+  const turns = turnNumbers(line);
+  const rated = turns.filter((turn, index) => turn > 0 && line[index].winrate !== undefined);
+  const part = { first: rated[0], last: rated[rated.length - 1], all: turns[turns.length - 1] };
+  if (part.first === 1 && part.last === part.all) return line.some((node) => node.mark) ? "" : t("No mistake was found.");
+  return part.first === part.last ? t("Only move {last} has been judged, of {all}.", part) : t("Only moves {first} to {last} have been judged, of {all}.", part);
 }
 
 /**
@@ -77,13 +92,12 @@ function extent(line) {
  * @param {(index: number) => number} x
  */
 function drawFindings(line, x) {
-  let count = 0;
+  const turns = turnNumbers(line);
   /** @type {string[]} The stones since the colour changed. A turn's last one holds its review. */
   let turn = [];
   const points = line.flatMap((node, index) => {
-    count += node.move ? 1 : 0;
     turn = node.move ? [...(node.color === line[index - 1]?.color ? turn : []), node.move] : [];
-    const name = `${count - turn.length + 1}. ${turn.join(" ")}`;
+    const name = `${turns[index]}. ${movesText(turn)}`;
     return node.winrate === undefined ? [] : [{ node, name, x: x(index), y: HEIGHT * (1 - node.winrate) }];
   });
   const curve = points.map(({ x, y }) => `${x},${y}`).join(" ");
@@ -92,10 +106,10 @@ function drawFindings(line, x) {
   byId("graph-data", SVGGElement).replaceChildren(
     svg("polygon", { points: area }),
     svg("polyline", { points: curve }),
-    ...marked.map(({ node, x, y }) => svg("circle", { class: node.mark ?? "", cx: x, cy: y, r: 4 })),
+    ...marked.map(({ node, x, y }) => svg("circle", { class: node.mark ?? "", cx: x, cy: y, r: 5, "data-node": node.id })),
   );
   const items = marked.map(({ node: { id, color, mark = "" }, name }) => {
-    return html("li", { class: mark }, html("i", { class: `chip ${color}` }), html("button", { value: id }, `${name}, ${mark.replace("-", " ")}`));
+    return html("li", { class: mark }, html("i", { class: `chip ${color}` }), html("button", { value: id }, `${name}, ${markText(mark)}`));
   });
   byId("mistakes").replaceChildren(...items);
 }

@@ -3,6 +3,7 @@
 /** @import { Job } from "../engine/queue.js" */
 /** @import { Table } from "../table.js" */
 /** @import { TreeNode } from "../engine/tree.js" */
+import { t } from "../language/language.js";
 
 export class Review {
   /** @type {{ total: number, left: number } | undefined} In turns, while it runs. */
@@ -40,10 +41,27 @@ export class Review {
     return this.line.findLastIndex((node) => played.has(node.id));
   }
 
+  /** The nodes since the board left the reviewed line. */
+  get aside() {
+    const tree = this.#table.game.shown?.tree;
+    return tree?.line.slice(tree.view.line.indexOf(this.line[this.at]?.id) + 1, tree.at + 1) ?? [];
+  }
+
+  get isAside() {
+    return this.aside.length > 0;
+  }
+
+  /** The end of the turn that the game had in place of the variation shown. */
+  get rejoin() {
+    const { line, at } = this;
+    let end = Math.min(at + 1, line.length - 1);
+    while (line[end + 1] && line[end + 1].color === line[end].color) end++;
+    return line[end]?.id;
+  }
+
   /** @param {1 | -1} side */
   mistake(side) {
-    const { line, at } = this;
-    const isAside = line[at]?.id !== this.#table.game.shown?.tree.current.id;
+    const { line, at, isAside } = this;
     return side > 0 ? line.slice(at + 1).find((node) => node.mark) : line.slice(0, at + Number(isAside)).findLast((node) => node.mark);
   }
 
@@ -54,14 +72,14 @@ export class Review {
     table.request(async () => {
       if (this.progress) return this.#finish();
       const total = Number(await table.gtp.ask("tree_review"));
-      if (total === 0) return table.warn("There are no moves to review.");
+      if (total === 0) return table.warn(t("There are no moves to review."));
       this.progress = { total, left: total };
     });
   }
 
   /** For a connection that has closed. */
   breakOff() {
-    if (this.progress) this.#table.warn("The review was cut short, since the engine is gone. The game is kept.");
+    if (this.progress) this.#table.warn(t("The review was cut short, since the engine is gone. The game is kept."));
     this.reset();
   }
 

@@ -75,7 +75,7 @@ export class StudyPane {
     // The box is ahead of the tree while its keys are on their way to the engine.
     const isSameNode = this.#node.id === tree.current.id && this.#node.epoch === epoch;
     if (!isSameNode || (document.activeElement !== this.#comment && !queue.isWanted)) this.#isEdited = false;
-    if (!this.#isEdited && this.#comment.value !== tree.view.comment) this.#comment.value = tree.view.comment;
+    if (!this.#isEdited && this.#comment.value !== tree.ownComment) this.#comment.value = tree.ownComment;
     this.#node = { id: tree.current.id, epoch };
     this.#comment.readOnly = !isFree;
   }

@@ -4,6 +4,7 @@
 /** @import { Table } from "../table.js" */
 /** @import { Tree, TreeNode } from "../engine/tree.js" */
 import { byId, svg } from "../ui/dom.js";
+import { lettered } from "../ui/lettering.js";
 
 /** The distance between nodes, in pixels. */
 const STEP = 34;
@@ -93,7 +94,7 @@ export class TreeDiagram {
         { class: kinds.join(" "), "data-node": node.id, transform: `translate(${centre(column)} ${centre(row)})` },
         ...(node.children > shown ? [svg("path", { class: "more", d: "M7 15.5h.1m3.4 0h.1m-7.1 0h.1" })] : []),
         svg("circle", { r: node.move ? 13 : 8 }),
-        svg("text", {}, node.move ?? ""),
+        svg("text", {}, node.move === "pass" ? "–" : lettered(node.move ?? "")),
         ...(node.noted ? [svg("circle", { class: "noted", cx: 10, cy: -10, r: 4 })] : []),
       );
     });

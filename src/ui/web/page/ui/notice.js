@@ -7,7 +7,7 @@ const MOST = 3;
 /** @param {string} message */
 export function showNotice(message) {
   const list = byId("notice");
-  const notice = html("p", {}, message.replace(/^[a-z]/, (first) => first.toUpperCase()));
+  const notice = html("p", {}, message.replace(/^\p{Ll}/u, (first) => first.toUpperCase()));
   const others = [...list.children].filter((old) => old.textContent !== notice.textContent);
   list.replaceChildren(...others.slice(1 - MOST), notice);
   // Long enough to read it.

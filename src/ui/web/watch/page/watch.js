@@ -10,10 +10,12 @@ async function follow(live, ended) {
   let shown = "";
   for (;;) {
     const latest = await fetch("live").then((reply) => reply.text()).catch(() => undefined);
-    ended.hidden = latest !== undefined;
     if (latest !== undefined && latest !== shown) live.innerHTML = shown = latest;
+    const isOver = live.querySelector("#over") !== null;
+    ended.hidden = latest !== undefined || isOver;
+    document.title = isOver ? "Over · inarow match" : "inarow match";
     // A resumed match comes back at the same address.
-    await new Promise((resolve) => setTimeout(resolve, ended.hidden ? INTERVAL_MS : 8 * INTERVAL_MS));
+    await new Promise((resolve) => setTimeout(resolve, latest ? INTERVAL_MS : 8 * INTERVAL_MS));
   }
 }
 
