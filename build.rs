@@ -1,4 +1,4 @@
-//! Names two conditions for `cfg` and, with the feature `site`, builds the site's engine.
+//! Names two conditions for `cfg`, and makes the second build that the site or a wheel needs.
 
 use std::env;
 
@@ -17,6 +17,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     #[cfg(feature = "site")]
     build_worker()?;
+    #[cfg(feature = "python")]
+    build_command()?;
     Ok(())
 }
 
@@ -24,28 +26,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 #[cfg(feature = "site")]
 fn build_worker() -> Result<(), Box<dyn std::error::Error>> {
     const TARGET: &str = "wasm32-unknown-unknown";
-    println!("cargo::rerun-if-changed=src");
-    let out = std::path::PathBuf::from(env::var("OUT_DIR")?);
-    let is_release = env::var("PROFILE")? == "release";
-    let (profile, folder) = if is_release {
-        ("release", "release")
-    } else {
-        ("dev", "debug")
-    };
-    let status = std::process::Command::new(env::var("CARGO")?)
-        .args([
-            "rustc",
-            "--lib",
-            "--crate-type=cdylib",
-            "--no-default-features",
-            "--locked",
-        ])
-        .args(["--profile", profile, "--target", TARGET, "--target-dir"])
-        .arg(&out)
+    let (mut cargo, folder) = second_build(TARGET)?;
+    let status = cargo
+        .args(["--lib", "--crate-type=cdylib", "--no-default-features"])
         .args(["--", "-Clink-arg=-zstack-size=8388608"])
         .env(WORKER, "1")
         .env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-feature=+simd128")
-        .env_remove("RUSTC_WORKSPACE_WRAPPER")
         .status()?;
     if !status.success() {
         return Err(
@@ -53,10 +39,78 @@ fn build_worker() -> Result<(), Box<dyn std::error::Error>> {
         );
     }
     wasm_bindgen_cli_support::Bindgen::new()
-        .input_path(out.join(TARGET).join(folder).join("inarow.wasm"))
+        .input_path(folder.join("inarow.wasm"))
         .out_name("engine")
         .web(true)?
         .remove_name_section(true)
-        .generate(&out)?;
+        .generate(env::var("OUT_DIR")?)?;
     Ok(())
+}
+
+/// maturin builds one kind of target, so the wheel's executable is left in `OUT_DIR/command`.
+/// `INAROW_COMMAND` may name one that is built already.
+#[cfg(feature = "python")]
+fn build_command() -> Result<(), Box<dyn std::error::Error>> {
+    const FOR_WHEEL: &str = "PYO3_BUILD_EXTENSION_MODULE";
+    const GIVEN: &str = "INAROW_COMMAND";
+    println!("cargo::rerun-if-env-changed={FOR_WHEEL}\ncargo::rerun-if-env-changed={GIVEN}");
+    if env::var_os(FOR_WHEEL).is_none() {
+        return Ok(());
+    }
+    let (out, target) = (
+        std::path::PathBuf::from(env::var("OUT_DIR")?),
+        env::var("TARGET")?,
+    );
+    let name = if target.contains("windows") {
+        "inarow.exe"
+    } else {
+        "inarow"
+    };
+    let built = match env::var_os(GIVEN) {
+        Some(path) => {
+            println!("cargo::rerun-if-changed={}", path.display());
+            path.into()
+        }
+        None => {
+            let (mut cargo, folder) = second_build(&target)?;
+            let status = cargo
+                .args(["--bin=inarow", "--", "-Cstrip=symbols"])
+                .status()?;
+            status
+                .success()
+                .then(|| folder.join(name))
+                .ok_or("the executable did not build")?
+        }
+    };
+    std::fs::create_dir_all(out.join("command"))?;
+    std::fs::copy(built, out.join("command").join(name))?;
+    Ok(())
+}
+
+/// `cargo rustc` for this crate and profile, and the folder that it builds into.
+#[cfg(any(feature = "site", feature = "python"))]
+fn second_build(
+    target: &str,
+) -> Result<(std::process::Command, std::path::PathBuf), env::VarError> {
+    println!("cargo::rerun-if-changed=src");
+    let (out, folder) = (env::var("OUT_DIR")?, env::var("PROFILE")?);
+    let profile = if folder == "release" {
+        "release"
+    } else {
+        "dev"
+    };
+    let mut cargo = std::process::Command::new(env::var("CARGO")?);
+    cargo.args([
+        "rustc",
+        "--locked",
+        "--profile",
+        profile,
+        "--target",
+        target,
+        "--target-dir",
+        &out,
+    ]);
+    // Under clippy this names the linter.
+    cargo.env_remove("RUSTC_WORKSPACE_WRAPPER");
+    Ok((cargo, [&out, target, &folder].iter().collect()))
 }

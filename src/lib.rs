@@ -5,7 +5,7 @@
 //! plays them, and [`study`] reviews them. The `examples` folder has a bot, an analyser and
 //! a record converter.
 //!
-//! The features `db`, `web` and `site` are for the executable. The value types have `Serialize` and
+//! The features `db`, `web` and `site` are for the executable, and `python` is the Python module. The value types have `Serialize` and
 //! `Deserialize`: points, rules and actions are stored as their text, and games and trees as SGF.
 //!
 //! On `wasm32-unknown-unknown` the four modules work with one thread and no files.
@@ -67,3 +67,6 @@ mod ui;
 #[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod cli;
+
+#[cfg(feature = "python")]
+mod python;

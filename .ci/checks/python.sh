@@ -1,14 +1,25 @@
 #!/usr/bin/env bash
-# Lints the Python, drives the engine with the pygomo-lib client, and referees the example bot.
+# Builds the wheel and tests it in a fresh environment, lints all Python but the teacher's, drives the
+# engine with the pygomo-lib client, and referees the example bot.
 set -euo pipefail
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-python3 -m pip install --quiet --disable-pip-version-check --target "$work" pygomo-lib==0.1.1 ruff mypy
-export PYTHONPATH=$work
-"$work/bin/ruff" check --no-cache .ci/checks examples
-python3 -m mypy --strict --cache-dir=/dev/null examples
-python3 .ci/checks/pygomo_games.py
+python3 -m pip install --quiet --disable-pip-version-check --target "$work/uv" uv
+uv=("$work/uv/bin/uv" --quiet --cache-dir "$work/cache")
+"${uv[@]}" venv "$work/env"
+"${uv[@]}" pip install --python "$work/env" maturin mypy numpy open_spiel pettingzoo pygomo-lib==0.1.1 pytest ruff
+export PATH="$work/env/bin:$PATH"
+
+INAROW_COMMAND=$INAROW maturin build --quiet --out "$work/wheels"
+"${uv[@]}" pip install --python "$work/env" "$work"/wheels/*.whl
+
+ruff check --no-cache .ci/checks examples python
+ruff format --no-cache --check python
+mypy --cache-dir="$work/mypy" examples python/inarow python/benchmark.py
+(cd "$work" && python -m mypy.stubtest inarow._native)
+pytest --quiet -p no:cacheprovider python/tests
+python .ci/checks/pygomo_games.py
 
 "$INAROW" match --game gomoku --games 4 --move-time 10 --openings random --out "$work/games" \
     --engine "name=bot gomocup:python3 examples/bot.py" --engine "'$INAROW' --strategy random --seed 1"

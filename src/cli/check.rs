@@ -1,4 +1,4 @@
-//! `inarow check`: golden-file testing for GTP engines.
+//! `inarow check`: a trial of a bot, or golden-file testing for GTP engines.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -8,12 +8,15 @@ use anyhow::{Context, ensure};
 use diffy::DiffOptions;
 
 use super::console::say;
+use super::games::{TimeArgs, boards};
 use super::output::ForceArgs;
+use super::trial;
 use crate::files::{self, Destination, Guard, Kind};
-use crate::notation::decode_text;
+use crate::notation::{decode_text, parse_game, parse_size};
 use crate::referee::check::Checker;
 use crate::referee::spec::{Dialect, EngineSpec};
 use crate::referee::time::parse_limit;
+use crate::rules::Rules;
 
 const LIMIT_MIB: usize = 16;
 
@@ -27,28 +30,48 @@ const TRANSCRIPT: Kind = Kind {
 #[derive(clap::Args)]
 #[group(id = "check")]
 #[command(after_help = "\
+With --game and no transcript, the engine is tried as a tournament would, with 1 s a turn by default.
 A transcript holds commands, each after '> ' and followed by the reply expected.
 In a reply, [..] stands for any text and a line [...] for any lines.
 A line '$ engine ARGS' starts a fresh engine with ARGS added.")]
 pub(super) struct Args {
     /// Transcripts, or Markdown files with transcripts in `gtp` code blocks
-    #[arg(required = true, value_name = "FILE")]
+    #[arg(required_unless_present = "game", value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// The GTP engine's command line [default: this program]
+    /// The engine, as for `match` [default: this program]
     #[arg(long, value_name = "SPEC")]
     engine: Option<EngineSpec>,
+    /// The game to try it in
+    #[arg(long, value_name = "GAME", value_parser = parse_game, conflicts_with = "files")]
+    game: Option<Rules>,
+    /// The board: N or WxH [default: the game's]
+    #[arg(long, value_name = "N|WxH", value_parser = parse_size, requires = "game")]
+    size: Option<(usize, usize)>,
+    /// Print the trial as JSON
+    #[arg(long, requires = "game")]
+    json: bool,
     /// Write the engine's replies into the files where they differ
-    #[arg(long)]
+    #[arg(long, conflicts_with = "game")]
     bless: bool,
     /// The longest wait for one reply
     #[arg(long, value_name = "SECS", default_value = "60", value_parser = parse_limit)]
     timeout: Duration,
     #[command(flatten)]
     force: ForceArgs,
+    #[command(flatten)]
+    time: TimeArgs,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let engine = args.engine.map_or_else(EngineSpec::own, Ok)?;
+    if let Some(game) = args.game {
+        return trial::run(
+            &engine,
+            boards(game, args.size.as_slice())?[0],
+            &args.time,
+            args.json,
+        );
+    }
     ensure!(
         engine.dialect == Dialect::Gtp,
         "transcripts can be replayed against GTP engines only"

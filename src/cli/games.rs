@@ -49,9 +49,9 @@ pub(super) struct OpeningArgs {
     #[arg(long, value_name = "RULE", value_parser = parse_opening_rule)]
     #[arg(help = format!("The engines make the opening, by {} [default: free]", opening_rule_names()))]
     opening_rule: Option<OpeningRule>,
-    /// The character set of that file, in place of detection
+    /// The character set of the files, in place of detection
     #[arg(long, value_name = "NAME", value_parser = parse_encoding)]
-    encoding: Option<&'static Encoding>,
+    pub(super) encoding: Option<&'static Encoding>,
 }
 
 impl OpeningArgs {
@@ -87,12 +87,11 @@ impl OpeningArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Time")]
 pub(super) struct TimeArgs {
-    /// Time for each turn [default: none; engines follow their own settings]
+    /// Time for each turn, also beside a clock [default: none; engines follow their own settings]
     #[arg(long, value_name = "SECS", value_parser = parse_limit)]
     move_time: Option<Duration>,
     /// A clock for the game, and what it gains after each turn, in seconds
     #[arg(long, value_name = "BASE+INC", value_parser = TimeControl::parse_clock)]
-    #[arg(conflicts_with = "move_time")]
     clock: Option<TimeControl>,
     /// How far a turn may overrun, for lag
     #[arg(long, value_name = "SECS", default_value = "0.25", value_parser = parse_seconds)]
@@ -107,8 +106,8 @@ pub(super) struct TimeArgs {
 
 impl TimeArgs {
     pub(super) fn control(&self) -> TimeControl {
-        let time = self.move_time.map(TimeControl::PerTurn).or(self.clock);
-        time.unwrap_or(TimeControl::None)
+        let clock = self.clock.unwrap_or(TimeControl::None);
+        self.move_time.map_or(clock, |time| clock.capped(time))
     }
 
     pub(super) fn conduct(&self, concurrency: u16, noted_command: Option<String>) -> Conduct {
@@ -118,6 +117,7 @@ impl TimeArgs {
             hang_limit: self.hang_limit,
             noted_command,
             concurrency: concurrency.into(),
+            keeps_going: false,
         }
     }
 }

@@ -22,8 +22,8 @@ const LEADS: &[(&str, &str, &[&str])] = &[
     ("inarow match", "inarow match --game gomoku --games 10 --move-time 0.1 --out results \\\n           --engine inarow --engine \"inarow --level 5\"", &["move-time", "openings"]),
     ("inarow openings", "inarow openings --game renju --count 100 > even.txt", &["stones", "margin", "seed"]),
     ("inarow puzzles", "inarow puzzles --game renju --count 100 > puzzles.tsv", &["size", "seed"]),
-    ("inarow report", "inarow report results", &["json", "html"]),
-    ("inarow check", "inarow check session.gtp", &["engine", "bless", "timeout"]),
+    ("inarow report", "inarow report results", &["json", "html", "csv"]),
+    ("inarow check", "inarow check --game gomoku --engine \"python3 bot.py\"\n         inarow check session.gtp", &["engine", "game", "bless", "timeout"]),
     ("inarow train loop", "inarow train loop --game mnk:9,9,5 --out run --time 3600", &["time", "generations", "from", "concurrency"]),
     ("inarow db query", "inarow db query games.db H8 H9", &["game", "player", "json"]),
     ("inarow db grow", "inarow db grow book.db --game renju --time 600", &["game", "time", "positions", "nodes"]),
@@ -60,7 +60,7 @@ fn arrange(mut command: Command, above: &str) -> Command {
     command = command.max_term_width(80);
     // The list of commands leaves no room for a blank line.
     let template = match above {
-        "" => TEMPLATE.to_owned(),
+        "" => TEMPLATE.replace("\n\n", "\n"),
         _ => TEMPLATE.replace("{about}", "{about-with-newline}"),
     };
     let command = command.help_template(template).mut_args(|arg| {

@@ -1,6 +1,7 @@
 //! `inarow match`: referees a match between engines.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -17,8 +18,9 @@ use super::report::{RatingArgs, SprtArgs, print};
 use super::web::watch;
 use crate::files::Destination;
 use crate::referee::adjudication::Adjudication;
-use crate::referee::folder;
-use crate::referee::plan::{Entrant, Plan};
+use crate::referee::folder::{self, Manifest};
+use crate::referee::ladder;
+use crate::referee::plan::{Conduct, Entrant, Plan};
 use crate::referee::record::GameRecord;
 use crate::referee::report::{Tally, Text, progress_line};
 use crate::referee::runner::{Match, MatchError};
@@ -42,19 +44,28 @@ fn watch(_: u16) -> anyhow::Result<std::sync::Arc<crate::referee::live::Live>> {
 )]
 #[command(after_help = "\
 SPEC is [SETTING...] [gtp:|gomocup:|cloudict:]COMMAND LINE, split as a shell would and run without one.
-Settings: name=NAME, dir=FOLDER, init=COMMAND (repeatable), time=SECS|BASE+INC|none.
+Settings: name=NAME, dir=FOLDER, init=COMMAND (repeatable), time=SECS|BASE+INC[/SECS]|none.
 
 Against another program:
   inarow match --game connect6 --games 100 --move-time 0.1 --openings balanced --out results \\
     --engine inarow --engine \"name=old time=none init='depth 4' cloudict:engines/cloudict\"
 
-The same command resumes a match that was stopped.")]
+The same command resumes a match that was stopped. Engines may be added to it.")]
 pub(super) struct Args {
     #[command(flatten)]
     board: BoardArgs,
     /// An engine; give two or more
-    #[arg(long = "engine", value_name = "SPEC", required = true)]
+    #[arg(long = "engine", value_name = "SPEC", required_unless_present = "list")]
     engines: Vec<EngineSpec>,
+    /// A file with a SPEC on each line
+    #[arg(long = "engines", value_name = "FILE")]
+    list: Option<PathBuf>,
+    /// Grade one engine against fixed opponents, from random play to full strength
+    #[arg(long, conflicts_with_all = ["list", "sprt"])]
+    ladder: bool,
+    /// An engine that cannot start forfeits its games, and the others play
+    #[arg(long)]
+    keep_going: bool,
     /// Games between each two engines, in pairs with colours swapped
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=10_000_000))]
     games: u64,
@@ -118,10 +129,19 @@ impl Args {
             self.note.iter().all(is_one_line),
             "--note takes one command"
         );
+        let mut engines = self.engines.clone();
+        if let Some(path) = &self.list {
+            engines.extend(EngineSpec::read_all(path, self.openings.encoding)?);
+        }
+        if self.ladder {
+            ensure!(engines.len() == 1, "--ladder grades one engine");
+            engines.extend(ladder::opponents()?);
+        }
         let plan = Plan {
             rules,
-            entrants: Entrant::all(&self.engines, self.time.control()).map_err(Error::msg)?,
-            gauntlet: self.gauntlet,
+            joined_at: Vec::new(),
+            entrants: Entrant::all(&engines, self.time.control()).map_err(Error::msg)?,
+            gauntlet: self.gauntlet || self.ladder,
             games: self.games,
             openings: self.openings.openings(rules)?,
             seed: self.seed,
@@ -132,7 +152,10 @@ impl Args {
                 draw_rate: self.adjudication.draw_rate,
                 draw_stones: self.adjudication.draw_after.map(usize::from),
             },
-            conduct: self.time.conduct(self.concurrency, self.note.clone()),
+            conduct: Conduct {
+                keeps_going: self.keep_going,
+                ..self.time.conduct(self.concurrency, self.note.clone())
+            },
         };
         plan.check().map_err(Error::msg)?;
         if let Some(anchor) = &self.ratings.anchor {
@@ -144,10 +167,13 @@ impl Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let plan = args.plan()?;
+    let mut plan = args.plan()?;
     let interrupt = interrupt::flag()?;
     let outputs = |folder: &_| folder::outputs(&plan, folder);
     let out = args.force.guard().folder(&args.out, outputs)?;
+    if let Some(earlier) = Manifest::read(&out)? {
+        earlier.admit_late_entrants(&mut plan);
+    }
     let contest = Match::open(&plan, &out, args.allow_changed_engines)?;
     let live = args.watch.map(watch).transpose()?;
     live.iter().for_each(|live| live.count(&contest.tally));

@@ -23,6 +23,7 @@ mod report;
 mod review;
 mod solve;
 mod train;
+mod trial;
 mod tune;
 mod verify;
 #[cfg(feature = "web")]
@@ -77,7 +78,7 @@ enum Command {
     Puzzles(puzzles::Args),
     /// Summarise one or more match folders
     Report(report::Args),
-    /// Replay golden transcripts against a GTP engine
+    /// Try a bot as a tournament would, or replay golden transcripts
     Check(check::Args),
     /// Measure speed, and check the rules and search against known answers
     Bench(bench::Args),

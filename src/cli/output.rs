@@ -30,7 +30,7 @@ mod tests {
 
     /// The arguments that name a file or a folder to read. Any other must be a [`Destination`].
     const INPUTS: &[&str] = &[
-        "book", "data", "database", "file", "files", "folders", "from", "join", "openings",
+        "book", "data", "database", "file", "files", "folders", "from", "join", "list", "openings",
         "record", "weights",
     ];
 

@@ -21,10 +21,19 @@ pub(super) struct Args {
     /// Print one self-contained web page, with a cross table and plots
     #[arg(long, conflicts_with = "json")]
     html: bool,
+    /// Print a table for a spreadsheet
+    #[arg(long, value_name = "TABLE", conflicts_with_all = ["json", "html"])]
+    csv: Option<Table>,
     #[command(flatten)]
     ratings: RatingArgs,
     #[command(flatten)]
     sprt: SprtArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Table {
+    Games,
+    Standings,
 }
 
 #[derive(clap::Args)]
@@ -87,12 +96,17 @@ impl SprtArgs {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let summary = report::merge(&args.folders, args.sprt.test()?)?;
+    let mut games = report::GAMES_HEADER.to_owned();
+    let summary = report::merge(&args.folders, args.sprt.test()?, |game| {
+        games.extend((args.csv == Some(Table::Games)).then(|| report::game_row(game)));
+    })?;
     let summary = args.ratings.rated(summary)?;
-    let report = match (args.json, args.html) {
-        (true, _) => serde_json::to_string_pretty(&summary)? + "\n",
-        (_, true) => summary.html().0,
-        _ => Text(&summary).to_string(),
+    let report = match args.csv {
+        Some(Table::Games) => games,
+        Some(Table::Standings) => summary.standings_csv(),
+        None if args.json => serde_json::to_string_pretty(&summary)? + "\n",
+        None if args.html => summary.html().0,
+        None => Text(&summary).to_string(),
     };
     print(report, &summary)?;
     Ok(ExitCode::SUCCESS)

@@ -15,6 +15,9 @@ pub enum EngineError {
     /// A [`Query`](super::Query) bars every legal point.
     #[error("no legal point is left to search")]
     NothingAllowed,
+    /// A Python function that plays in the engine's place failed, or chose no legal turn.
+    #[error("the bot gave no legal move: {0}")]
+    Bot(String),
     /// The strategy panicked or chose an illegal turn. The engine stays usable.
     #[error("internal error: {0}")]
     Internal(String),

@@ -18,6 +18,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bot;
 mod clock;
 #[cfg(database)]
 mod database;
@@ -45,6 +46,7 @@ pub(crate) use crate::solve::{Order, Part, Progress, STATE, Solver};
 pub(crate) use crate::strategy::Claim;
 pub use crate::strategy::{Decision, Reason, ReasonKind, StrategyKind};
 pub use crate::threat::Threats;
+pub(crate) use bot::Bot;
 use clock::Clock;
 pub use clock::TimeControl;
 #[cfg(database)]
@@ -68,6 +70,7 @@ pub struct Engine {
     /// The stones of a chosen turn that are still to be played, and the position they follow.
     plan: Option<(Position, Decision)>,
     last_decision: Option<Decision>,
+    pub(crate) bot: Option<Bot>,
 }
 
 impl Default for Engine {
@@ -90,6 +93,7 @@ impl Engine {
             searcher: AsyncSearch::default(),
             plan: None,
             last_decision: None,
+            bot: None,
             options,
         };
         engine.clear();

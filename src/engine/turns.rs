@@ -99,17 +99,27 @@ impl Engine {
 
     /// The book's stones, and the strategy's for the rest of the turn.
     fn decide(&mut self, position: &Position, query: &Query, watch: Watch) -> Answer {
+        if let Some(bot) = &self.bot {
+            return bot.turn(&self.game, position.to_move());
+        }
         let limits = query.limits().unwrap_or_else(|| self.limits(position));
         let scope = Some(query.scope(position)?);
         let scope = scope.filter(|scope| !scope.barred.is_empty() || scope.candidates > 0);
-        let mut kind = self.options.strategy;
-        let mut turn = Vec::new();
-        match scope {
-            Some(_) => kind = StrategyKind::Search,
-            None => turn = self.book_line(position, &Opening::default(), position.stones_left()),
-        }
+        let kind = scope
+            .as_ref()
+            .map_or(self.options.strategy, |_| StrategyKind::Search);
+        let turn = match scope {
+            Some(_) => Vec::new(),
+            None => self.book_line(position, &Opening::default(), position.stones_left()),
+        };
+        // A user's own book comes first, then their database, then the built-in book.
         #[cfg(database)]
-        if (kind, scope.is_none(), turn.len()) == (StrategyKind::Search, true, 0)
+        if (kind, scope.is_none()) == (StrategyKind::Search, true)
+            && (turn.is_empty()
+                || self
+                    .options
+                    .book()
+                    .is_some_and(|book| book.path().is_none()))
             && let Some(decision) = self.kept_turn(position, limits)
         {
             return Ok(decision);

@@ -34,9 +34,7 @@ pub use record::{
 };
 pub(crate) use record::{Doubt, OpeningList, parse_moves};
 pub(crate) use table::Table;
-#[cfg(database)]
-pub(crate) use text::csv_row;
-pub(crate) use text::{PAGE_END, page_head, printable, quoted};
+pub(crate) use text::{PAGE_END, csv_row, page_head, printable, quoted};
 pub use tree::{GameTree, LineError, NodeId, Note, Replay, Shape};
 pub(crate) use tree::{Ply, PlyKind, Provenance};
 pub use vertex::{VertexError, parse_color, parse_vertex, vertices};

@@ -50,7 +50,6 @@ pub(crate) fn page_head(title: &str, style: &str) -> Markup {
 pub(crate) const PAGE_END: PreEscaped<&str> = PreEscaped("</main></html>\n");
 
 /// One line of CSV. A field that a spreadsheet would take for a formula gets an apostrophe.
-#[cfg_attr(not(database), allow(dead_code))]
 pub(crate) fn csv_row(fields: &[&dyn Display]) -> String {
     let field = |field: &&dyn Display| {
         let mut text = field.to_string();

@@ -14,11 +14,11 @@ use crate::rules::{Color, MoveError, Point, Position, Rules};
 
 /// Of the answers' format.
 const VERSION: u32 = 1;
-const DEFAULT_TIME: Duration = Duration::from_secs(1);
-const DEFAULT_CANDIDATES: usize = 10;
+pub(crate) const DEFAULT_TIME: Duration = Duration::from_secs(1);
+pub(crate) const DEFAULT_CANDIDATES: usize = 10;
 
 #[derive(Serialize)]
-struct Answer<'a> {
+pub(crate) struct Answer<'a> {
     id: &'a Value,
     version: u32,
     to_move: &'static str,
@@ -226,7 +226,7 @@ impl Session {
 }
 
 impl<'a> Answer<'a> {
-    fn new(id: &'a Value, mover: Color, found: &Analysis) -> Answer<'a> {
+    pub(crate) fn new(id: &'a Value, mover: Color, found: &Analysis) -> Answer<'a> {
         let entries = found.candidates.iter().map(|candidate| Entry {
             r#move: candidate.point.to_string(),
             visits: candidate.visits,

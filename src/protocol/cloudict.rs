@@ -2,7 +2,7 @@
 
 use super::inbox::StopOn;
 use super::link::Link;
-use super::reply::{Failure, LINE_TOO_LONG, NAME};
+use super::reply::{Failure, LINE_TOO_LONG};
 use crate::engine::{Engine, Query, Setting, Watch, whole};
 use crate::notation::{Diagram, quoted, status_line};
 use crate::rules::{Color, Point};
@@ -98,7 +98,7 @@ impl Session<'_, '_> {
     fn execute(&mut self, command: Command) -> Result<(), Failure> {
         match command {
             Command::Nothing | Command::Quit => {}
-            Command::Name => self.link.send(format_args!("name {NAME}")),
+            Command::Name => self.link.send(format_args!("name {}", self.engine.name())),
             Command::Help => self.link.send(HELP),
             Command::Print => {
                 let game = self.engine.game();

@@ -3,7 +3,7 @@
 //! A session runs on the calling thread. It takes lines from an [`Inbox`], which another
 //! thread or task fills through its [`Feed`], and writes replies to any writer.
 
-mod analysis;
+pub(crate) mod analysis;
 mod cloudict;
 mod gomocup;
 mod gtp;

@@ -1,6 +1,5 @@
 //! What every protocol says of the engine, and of a failure.
 
-pub(super) const NAME: &str = env!("CARGO_PKG_NAME");
 pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub(super) const LINE_TOO_LONG: &str = "line too long: the limit is 64 KiB";
 

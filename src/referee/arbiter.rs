@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::adjudication::Judge;
-use super::client::{Answer, Client};
+use super::adjudication::{Adjudication, Judge};
+use super::client::{Answer, Client, TimeLeft};
 use super::fault::Fault;
-use super::plan::{Conduct, Plan};
+use super::plan::Conduct;
 use super::record::{Note, Reason, TimeUsed};
 use super::time::{TimeControl, seconds};
 use crate::rules::{Color, Game, Outcome, Player};
@@ -69,8 +69,8 @@ impl Stop {
 #[derive(Clone, Copy)]
 pub(super) struct Clock {
     control: TimeControl,
-    /// What the next turn may take.
-    allowance: Option<Duration>,
+    /// On the clock, or for each turn.
+    left: Option<Duration>,
     pub(super) used: TimeUsed,
 }
 
@@ -78,7 +78,7 @@ impl Clock {
     fn new(control: TimeControl) -> Clock {
         Clock {
             control,
-            allowance: match control {
+            left: match control {
                 TimeControl::None => None,
                 TimeControl::PerTurn(time) | TimeControl::Clock { base: time, .. } => Some(time),
             },
@@ -86,13 +86,19 @@ impl Clock {
         }
     }
 
+    /// What the next turn may take.
+    fn allowance(&self) -> Option<Duration> {
+        match self.control {
+            TimeControl::Clock { cap: Some(cap), .. } => self.left.map(|left| left.min(cap)),
+            _ => self.left,
+        }
+    }
+
     fn end_turn(&mut self, used: Duration) {
         self.used.total = seconds(Duration::from_secs_f64(self.used.total) + used);
         self.used.longest = self.used.longest.max(seconds(used));
         self.used.turns += 1;
-        if let (TimeControl::Clock { increment, .. }, Some(left)) =
-            (self.control, &mut self.allowance)
-        {
+        if let (TimeControl::Clock { increment, .. }, Some(left)) = (self.control, &mut self.left) {
             *left = left.saturating_sub(used) + increment;
         }
     }
@@ -109,10 +115,15 @@ pub(super) struct Arbiter<'a> {
 }
 
 impl<'a> Arbiter<'a> {
-    pub(super) fn new(game: Game, times: [TimeControl; 2], plan: &'a Plan) -> Self {
+    pub(super) fn new(
+        game: Game,
+        times: [TimeControl; 2],
+        conduct: &'a Conduct,
+        adjudication: Adjudication,
+    ) -> Self {
         Arbiter {
-            conduct: &plan.conduct,
-            judge: Judge::new(plan.adjudication),
+            conduct,
+            judge: Judge::new(adjudication),
             game,
             clocks: times.map(Clock::new),
             notes: Vec::new(),
@@ -187,11 +198,14 @@ impl<'a> Arbiter<'a> {
             self.game.position().to_move(),
             !self.game.opening().is_done(),
         );
-        let allowance = self.clocks[player].allowance;
+        let allowance = self.clocks[player].allowance();
         let limit = allowance.map_or(self.conduct.hang_limit, |time| time + self.conduct.margin);
         loop {
-            let left = allowance.map(|time| time.saturating_sub(*used));
-            client.prepare(&self.game, left, self.routine_deadline())?;
+            let time = self.clocks[player].left.map(|at_start| TimeLeft {
+                at_start,
+                used: *used,
+            });
+            client.prepare(&self.game, time, self.routine_deadline())?;
             let start = Instant::now();
             let answer = client.think(&self.game, start + limit.saturating_sub(*used));
             *used += start.elapsed();

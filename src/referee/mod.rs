@@ -1,4 +1,4 @@
-//! The referee: runs engines as child processes, to play matches and to replay transcripts.
+//! The referee: runs engines as child processes, to play matches, try bots and replay transcripts.
 //!
 //! A [`plan::Plan`] says what a match is, and [`schedule`] turns it into games.
 //! [`runner`] hands them to workers, where [`arbiter`] plays each through two
@@ -11,6 +11,7 @@ mod client;
 mod fault;
 pub(crate) mod folder;
 mod gtp_link;
+pub(crate) mod ladder;
 pub(crate) mod live;
 pub(crate) mod openings;
 pub(crate) mod plan;
@@ -23,4 +24,5 @@ pub(crate) mod shard;
 pub(crate) mod spec;
 pub(crate) mod stats;
 pub(crate) mod time;
+pub(crate) mod trial;
 pub(crate) mod tune;

@@ -73,11 +73,15 @@ pub(crate) struct Conduct {
     /// The GTP command whose reply is kept after each turn.
     pub(crate) noted_command: Option<String>,
     pub(crate) concurrency: usize,
+    /// Whether an engine that cannot start forfeits its games, in place of stopping the match.
+    pub(crate) keeps_going: bool,
 }
 
 pub(crate) struct Plan {
     pub(crate) rules: Rules,
     pub(crate) entrants: Vec<Entrant>,
+    /// How many entrants there were each time that more joined.
+    pub(crate) joined_at: Vec<usize>,
     /// Whether the first engine plays all the others, and they not each other.
     pub(crate) gauntlet: bool,
     /// Between each two engines that meet.
@@ -94,7 +98,9 @@ impl Plan {
     /// Says why the match cannot be played, if so.
     pub(crate) fn check(&self) -> Result<(), String> {
         if self.entrants.len() < 2 {
-            return Err("a match needs at least two engines: give --engine for each".into());
+            return Err(
+                "a match needs at least two engines: give --engine for each, or --engines".into(),
+            );
         }
         if self.sprt.is_some() && self.entrants.len() != 2 {
             return Err("--sprt compares exactly two engines".into());

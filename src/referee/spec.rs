@@ -7,7 +7,11 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::time::TimeControl;
-use crate::notation::quoted;
+use crate::files::{self, FileError};
+use crate::notation::{Charset, decode_text, quoted};
+
+const LIMIT_MIB: usize = 1;
+const MAX_LISTED: usize = 1000;
 
 /// The protocol that an engine speaks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -82,6 +86,31 @@ impl EngineSpec {
             program: std::env::current_exe()?.to_string_lossy().into_owned(),
             ..EngineSpec::default()
         })
+    }
+
+    /// Reads a file with one on each line, apart from blank lines and comments.
+    pub(crate) fn read_all(path: &Path, charset: Charset) -> Result<Vec<EngineSpec>, FileError> {
+        let bytes = files::read(path, LIMIT_MIB).map_err(|error| FileError::at(path, error))?;
+        let text = decode_text(&bytes, charset);
+        let lines = (1..).zip(text.lines().map(str::trim));
+        let lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
+        let read = |(number, line): (usize, &str)| match line.contains('\0') {
+            true => Err(FileError::at(
+                path,
+                "it is binary, or UTF-16 without its mark, which needs --encoding",
+            )),
+            false => line
+                .parse()
+                .map_err(|cause| FileError::at(path, format!("line {number}: {cause}"))),
+        };
+        let specs: Vec<EngineSpec> = lines.map(read).collect::<Result<_, _>>()?;
+        match specs.len() {
+            1..=MAX_LISTED => Ok(specs),
+            count => Err(FileError::at(
+                path,
+                format!("it names {count} engines, and must name 1 to {MAX_LISTED}"),
+            )),
+        }
     }
 
     fn set(&mut self, key: &str, value: &str) -> Result<(), String> {

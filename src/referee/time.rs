@@ -26,8 +26,12 @@ pub(crate) enum TimeControl {
     None,
     /// This much for each whole turn.
     PerTurn(Duration),
-    /// One clock for the game, which gains `increment` after each turn.
-    Clock { base: Duration, increment: Duration },
+    /// One clock for the game, which gains `increment` after each turn. No turn may take over `cap`.
+    Clock {
+        base: Duration,
+        increment: Duration,
+        cap: Option<Duration>,
+    },
 }
 
 impl TimeControl {
@@ -37,17 +41,34 @@ impl TimeControl {
         Ok(TimeControl::Clock {
             base: parse_limit(base)?,
             increment: parse_seconds(increment)?,
+            cap: None,
         })
+    }
+
+    /// This control, with at most `time` for a turn.
+    pub(crate) fn capped(self, time: Duration) -> TimeControl {
+        match self {
+            TimeControl::Clock {
+                base, increment, ..
+            } => TimeControl::Clock {
+                base,
+                increment,
+                cap: Some(time),
+            },
+            _ => TimeControl::PerTurn(time),
+        }
     }
 }
 
 impl FromStr for TimeControl {
     type Err = String;
 
-    /// Reads `none`, `SECS` or `BASE+INC`.
+    /// Reads `none`, `SECS`, `BASE+INC` or `BASE+INC/SECS`.
     fn from_str(text: &str) -> Result<TimeControl, String> {
         if text.eq_ignore_ascii_case("none") {
             Ok(TimeControl::None)
+        } else if let Some((clock, cap)) = text.split_once('/') {
+            Ok(TimeControl::parse_clock(clock)?.capped(parse_limit(cap)?))
         } else if text.contains('+') {
             TimeControl::parse_clock(text)
         } else {
@@ -61,8 +82,13 @@ impl fmt::Display for TimeControl {
         match self {
             TimeControl::None => f.write_str("none"),
             TimeControl::PerTurn(time) => write!(f, "{}", seconds(*time)),
-            TimeControl::Clock { base, increment } => {
-                write!(f, "{}+{}", seconds(*base), seconds(*increment))
+            TimeControl::Clock {
+                base,
+                increment,
+                cap,
+            } => {
+                write!(f, "{}+{}", seconds(*base), seconds(*increment))?;
+                cap.map_or(Ok(()), |cap| write!(f, "/{}", seconds(cap)))
             }
         }
     }

@@ -420,3 +420,29 @@ fn games_vary_with_the_seed_and_repeat_with_it() {
     assert_eq!(turn(1), turn(1));
     assert!((2..8).any(|seed| turn(seed) != turn(1)));
 }
+
+#[test]
+fn a_point_barred_for_the_turn_is_neither_of_its_stones() {
+    let position = played(Rules::CONNECT6, "K10 J9 L9");
+    let mut rng = rng(0);
+    let favourite = search(&position, 2000).turn;
+    let mut request = Request::of_nodes(2000, &mut rng);
+    let barred = PointSet::from_iter(favourite.iter().copied());
+    request.scope = Some(Scope {
+        barred,
+        barred_for_the_turn: barred,
+        candidates: 8,
+        ..Scope::default()
+    });
+    let found = Searcher::new(&settings(1)).search(&position, &mut request);
+    let own = found
+        .analysis
+        .candidates
+        .iter()
+        .flat_map(|one| one.line.iter().take(2));
+    assert!(
+        own.map(|stone| &stone.1)
+            .chain(&found.turn)
+            .all(|&point| !barred.contains(point))
+    );
+}

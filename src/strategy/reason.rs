@@ -43,9 +43,8 @@ impl Reason {
             Grounds::NoLegalPoint => ReasonKind::Forced,
             Grounds::Opening(Purpose::Book) => ReasonKind::Book,
             Grounds::Opening(Purpose::Best(_) | Purpose::Even(_)) => ReasonKind::Estimate,
-            Grounds::Opening(Purpose::Any | Purpose::Random) | Grounds::Stones(_) => {
-                ReasonKind::Simple
-            }
+            Grounds::Opening(Purpose::Any | Purpose::Random | Purpose::Bot)
+            | Grounds::Stones(_) => ReasonKind::Simple,
         }
     }
 }
@@ -77,6 +76,7 @@ pub(crate) enum Purpose {
     /// A later swap makes up for any choice.
     Any,
     Random,
+    Bot,
 }
 
 impl fmt::Display for Purpose {
@@ -92,6 +92,7 @@ impl fmt::Display for Purpose {
                 100.0 * rate
             ),
             Purpose::Any => f.write_str("It is a random choice, since colours can change later."),
+            Purpose::Bot => f.write_str("The bot chose it."),
             Purpose::Random => f.write_str("It is a random choice."),
         }
     }

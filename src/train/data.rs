@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::files::{self, FileError, JsonFormat, Kind};
 use crate::journal::{self, Ending, Journal};
+use crate::notation::parse_game;
+use crate::rules::Rules;
 
 const NAME: &str = "inarow-selfplay";
 const FORMAT: JsonFormat = JsonFormat {
@@ -34,6 +36,13 @@ pub(super) struct Recipe {
     /// In a match, the checksum of the other network.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) challenger: Option<String>,
+}
+
+impl Recipe {
+    pub(super) fn rules_of(&self, episode: &Episode) -> Result<Rules, String> {
+        let game = parse_game(&self.game).map_err(|error| error.to_string())?;
+        (game.with_size(episode.size.0, episode.size.1)).map_err(|error| error.to_string())
+    }
 }
 
 /// One stone and what the search thought before it. Points are `32 * y + x`.

@@ -20,6 +20,8 @@ mod samples;
 mod selfplay;
 mod shard;
 mod stage;
+#[cfg(feature = "python")]
+mod steps;
 #[cfg(test)]
 mod tests;
 mod vector;
@@ -30,3 +32,5 @@ pub(crate) use generations::{Event, Generation, Plan, Run, files_in};
 pub(crate) use samples::Samples;
 pub(crate) use selfplay::SelfPlay;
 pub(crate) use stage::{Stage, on_threads};
+#[cfg(feature = "python")]
+pub(crate) use steps::each_step;

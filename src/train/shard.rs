@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use super::data::{self, Episode};
 use crate::eval::Evaluation;
 use crate::files::FileError;
-use crate::notation::parse_game;
 use crate::rules::{Point, Position, Rules};
 use crate::search::{Overrides, Params};
 use crate::threat::{Board, Vcf, VcfTt};
@@ -83,9 +82,7 @@ impl Shard {
         let mut shard = Shard::default();
         let mut vcf = Vcf::new(VcfTt::new(1 << 16).into());
         data::read(path, |recipe, episode| {
-            let game = parse_game(&recipe.game).map_err(|error| error.to_string())?;
-            let rules = game.with_size(episode.size.0, episode.size.1);
-            let rules = rules.map_err(|error| error.to_string())?;
+            let rules = recipe.rules_of(&episode)?;
             let targets = if recipe.playouts == 0 {
                 TAUGHT
             } else {
@@ -240,12 +237,12 @@ impl Shard {
     }
 }
 
-fn point(rules: &Rules, code: u16) -> Result<Point, String> {
+pub(super) fn point(rules: &Rules, code: u16) -> Result<Point, String> {
     let point = rules.point(usize::from(code % 32), usize::from(code / 32));
     point.ok_or_else(|| format!("point {code} is off the board"))
 }
 
-fn thousandths(count: f32) -> f32 {
+pub(super) fn thousandths(count: f32) -> f32 {
     (count / 1000.0).clamp(-1.0, 1.0)
 }
 

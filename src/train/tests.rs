@@ -307,3 +307,20 @@ fn the_integer_network_computes_what_the_model_does() {
     }
     assert!(samples.training.len() > 5);
 }
+
+#[test]
+fn a_teachers_values_are_learned_as_they_are_with_no_hindsight() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.jsonl");
+    let target = |playouts| {
+        let header = format!(
+            r#"{{"format":"inarow-selfplay","version":1,"game":"gomoku","sizes":[[15,15]],"seed":0,"playouts":{playouts},"weights":null}}"#
+        );
+        let game = r#"{"number":1,"size":[15,15],"opening":[231],"steps":[[232,200,[[232,9]]],[233,0,[]]],"result":1}"#;
+        std::fs::write(&path, format!("{header}\n{game}\n")).unwrap();
+        let shard = shard::Shard::read(&path).unwrap();
+        assert_eq!(shard.samples.len(), 1);
+        shard.samples[0].target.value
+    };
+    assert!((target(0) - 0.2).abs() < 1e-6 && target(100) < 0.1);
+}

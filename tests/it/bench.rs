@@ -32,7 +32,7 @@ fn tic_tac_toe_is_counted_and_played_perfectly_and_every_connect6_line_wins() {
 #[test]
 fn the_search_signature_is_the_same_on_every_machine() {
     for (weights, expected) in [
-        ("builtin", ["74081", "43692", "42231", "50089"]),
+        ("builtin", ["73861", "43692", "42231", "50089"]),
         ("none", ["73478", "50011", "50013", "50058"]),
     ] {
         let lines = bench(&format!("search --nodes 10000 --weights {weights}"), &[]).unwrap();
@@ -115,4 +115,27 @@ fn a_forced_win_that_came_late_or_never_is_reported() {
     let stopped = game("draw", &[claim, claim]).replace(r#""line""#, r#""adjudication""#);
     let error = bench("claims .", &[("games.jsonl", &stopped)]).unwrap_err();
     assert!(error.contains("0 of 1  FAILED"), "{error}");
+}
+
+#[test]
+fn mined_puzzles_have_certificates_and_a_false_one_has_none() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |args: &str| crate::run::inarow(folder.path(), args);
+    let mined = run("puzzles --game gomoku --count 2 --seed 1").unwrap();
+    std::fs::write(folder.path().join("a.tsv"), &mined).unwrap();
+    assert!(
+        run("bench certify a.tsv --game gomoku")
+            .unwrap()
+            .ends_with("2 of 2\n")
+    );
+    std::fs::write(
+        folder.path().join("a.tsv"),
+        mined + "gomoku\t1\t3\tH8 A1 J8 A3 K8 A5 L8\n",
+    )
+    .unwrap();
+    assert!(
+        run("bench certify a.tsv --game gomoku")
+            .unwrap_err()
+            .contains("2 of 3")
+    );
 }

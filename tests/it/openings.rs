@@ -158,3 +158,23 @@ fn even_openings_are_a_file_that_a_match_reads() {
         assert!(make(flags).unwrap_err().contains(cause), "{flags}");
     }
 }
+
+#[test]
+fn the_built_in_book_opens_each_game_at_full_strength_only() {
+    let reason = |flags: &str, commands: &str| {
+        let replies = crate::run::gtp(
+            &format!("--nodes 500 {flags}"),
+            &format!("{commands}; explain plain"),
+            "",
+        );
+        replies.last().unwrap().contains("follows the book")
+    };
+    for game in ["connect6", "gomoku", "gomoku-standard", "renju"] {
+        assert!(
+            reason(&format!("--game {game}"), "genturn b; genturn w"),
+            "{game}"
+        );
+    }
+    assert!(!reason("--book none", "genturn b; genturn w"));
+    assert!(!reason("--level 5", "genturn b; genturn w"));
+}

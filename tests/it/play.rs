@@ -265,3 +265,21 @@ fn a_loaded_game_that_ends_in_a_foul_is_over() {
     let copy = fs::read_to_string(folder.path().join("copy.sgf")).unwrap();
     assert!(copy.contains("RE[W+F]"), "{copy}");
 }
+
+#[test]
+fn columns_with_an_i_are_shown_and_typed() {
+    let said = play(
+        "renju --columns with-i --level 1 --seed 1",
+        "i9\ni9\nquit\n",
+    );
+    assert!(
+        said.contains("H I J K L M N O\n") && said.contains("I9 is occupied"),
+        "{said}"
+    );
+    let solve = "solve --game gomoku --columns with-i H8 A1 I8 A3 J8 A5 K8 G8";
+    assert!(
+        crate::run::inarow(Path::new("."), solve)
+            .unwrap()
+            .contains("L8")
+    );
+}

@@ -53,7 +53,9 @@ impl Engine {
         if choices.is_empty() || !choices.iter().all(is_open) {
             return Err(MoveError::from(game.opening().expected()).into());
         }
-        let (action, purpose) = if self.options.strategy == StrategyKind::Random {
+        let (action, purpose) = if let Some(bot) = &self.bot {
+            (bot.action(game)?, Purpose::Bot)
+        } else if self.options.strategy == StrategyKind::Random {
             let choice = choices.choose(&mut self.rng);
             let action = choice.and_then(|&choice| game.random_action(choice, &mut self.rng));
             (action.ok_or(EngineError::NothingAllowed)?, Purpose::Random)

@@ -13,7 +13,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use super::link::Link;
-use super::reply::{Failure, LINE_TOO_LONG, NAME, VERSION};
+use super::reply::{Failure, LINE_TOO_LONG, VERSION};
 use crate::engine::{Engine, Setting};
 use crate::notation::quoted;
 use crate::rules::{Color, Game, Move, MoveError, Rules, SetupError};
@@ -106,7 +106,8 @@ impl Session<'_, '_> {
         match command {
             Command::Nothing | Command::End | Command::List(_) | Command::Other(_) => {}
             Command::About => self.link.send(format_args!(
-                r#"name="{NAME}", version="{VERSION}", author="the {NAME} project", country="""#
+                r#"name="{0}", version="{VERSION}", author="the {0} project", country="""#,
+                self.engine.name()
             )),
             Command::Start(width, height) => {
                 let [width, height] =

@@ -10,7 +10,7 @@ use crate::engine::{Intent, OPTIONS, OptionSpec};
 use crate::notation::{
     Diagram, GameResult, foul_line, parse_action, quoted, star_points, status_line, vertices,
 };
-use crate::protocol::reply::{Failure, NAME, VERSION};
+use crate::protocol::reply::{Failure, VERSION};
 use crate::study::Cursor;
 
 pub(super) struct Command {
@@ -53,7 +53,7 @@ commands! {
     "protocol_version", "", "Prints 2",
         () => "2";
     "name", "", "Prints the engine's name",
-        () => NAME;
+        () => s.engine.name().to_owned();
     "version", "", "Prints the engine's version",
         () => VERSION;
     "known_command", "COMMAND", "Says whether a command exists",

@@ -1,9 +1,9 @@
 //! Drives an engine that speaks Cloudict's protocol, as ConnectMore does: the
 //! whole game is sent again for every turn.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::driver::{Answer, Client};
+use super::driver::{Answer, Client, TimeLeft};
 use crate::notation::quoted;
 use crate::referee::fault::Fault;
 use crate::referee::process::Process;
@@ -74,7 +74,7 @@ impl Client for Cloudict {
     fn prepare(
         &mut self,
         game: &Game,
-        _: Option<Duration>,
+        _: Option<TimeLeft>,
         deadline: Instant,
     ) -> Result<(), Fault> {
         let moves: Vec<Move> = game.moves().collect();

@@ -19,6 +19,20 @@ pub(crate) enum Answer {
     Unreadable(String),
 }
 
+/// The time on the clock, or for the turn.
+#[derive(Clone, Copy)]
+pub(crate) struct TimeLeft {
+    /// When the turn began.
+    pub(crate) at_start: Duration,
+    pub(crate) used: Duration,
+}
+
+impl TimeLeft {
+    pub(super) fn now(self) -> Duration {
+        self.at_start.saturating_sub(self.used)
+    }
+}
+
 /// A running engine.
 pub(crate) trait Client: Send {
     /// Sets up the first empty board.
@@ -30,11 +44,10 @@ pub(crate) trait Client: Send {
     }
 
     /// Does whatever need not be on the clock before [`Client::think`].
-    /// `left` is the time left for the turn, or on the clock.
     fn prepare(
         &mut self,
         game: &Game,
-        left: Option<Duration>,
+        left: Option<TimeLeft>,
         deadline: Instant,
     ) -> Result<(), Fault>;
 

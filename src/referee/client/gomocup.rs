@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::driver::{Answer, Client};
+use super::driver::{Answer, Client, TimeLeft};
 use crate::notation::quoted;
 use crate::referee::fault::Fault;
 use crate::referee::process::Process;
@@ -171,10 +171,10 @@ impl Gomocup {
                 ]);
                 settings.extend((!self.is_given("timeout_match")).then_some(("time_left", AMPLE)));
             }
-            TimeControl::Clock { base, .. } => {
-                settings
-                    .extend(["timeout_turn", "timeout_match"].map(|key| (key, milliseconds(base))));
-            }
+            TimeControl::Clock { base, cap, .. } => settings.extend([
+                ("timeout_turn", milliseconds(cap.unwrap_or(base))),
+                ("timeout_match", milliseconds(base)),
+            ]),
         }
         settings.retain(|(key, _)| !self.is_given(key));
         let own = settings
@@ -310,7 +310,7 @@ impl Client for Gomocup {
     fn prepare(
         &mut self,
         game: &Game,
-        left: Option<Duration>,
+        left: Option<TimeLeft>,
         deadline: Instant,
     ) -> Result<(), Fault> {
         self.request = self.position_command(game);
@@ -321,7 +321,10 @@ impl Client for Gomocup {
         self.pause();
         let is_clocked = matches!(self.time, TimeControl::Clock { .. });
         if let Some(left) = left.filter(|_| is_clocked && !self.is_given("time_left")) {
-            self.inform(&format!("INFO time_left {}", milliseconds(left)), deadline)?;
+            self.inform(
+                &format!("INFO time_left {}", milliseconds(left.now())),
+                deadline,
+            )?;
             self.pause();
         }
         Ok(())

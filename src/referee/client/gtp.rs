@@ -3,13 +3,16 @@
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-use super::driver::{Answer, Client};
+use super::driver::{Answer, Client, TimeLeft};
 use crate::notation::{game_name, parse_action, parse_vertex};
 use crate::referee::fault::Fault;
 use crate::referee::gtp_link::{ask, require};
 use crate::referee::process::Process;
 use crate::referee::time::{TimeControl, parse_seconds, seconds};
 use crate::rules::{Color, Game, OpeningRule, Rules};
+
+/// Over how many turns a capped clock is spread.
+const TURNS_AHEAD: u32 = 15;
 
 /// How an engine is told its time.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -95,9 +98,24 @@ impl Gtp {
         }
     }
 
+    /// GTP has no word for a clock with a cap, so each turn is given a share of it that suits both.
+    fn told_time(&self, on_clock: Option<Duration>) -> TimeControl {
+        match self.time {
+            TimeControl::Clock {
+                base,
+                increment,
+                cap: Some(cap),
+            } => {
+                let left = on_clock.unwrap_or(base);
+                TimeControl::PerTurn((left / TURNS_AHEAD + increment).min(left).min(cap))
+            }
+            time => time,
+        }
+    }
+
     fn time_command(&self) -> Option<String> {
         let stones = self.rules.p();
-        let command = match (self.timing, self.time) {
+        let command = match (self.timing, self.told_time(None)) {
             (Timing::Untold, _) | (_, TimeControl::None) => return None,
             (Timing::MoveTime, TimeControl::PerTurn(time)) => {
                 format!("set move-time {}", seconds(time))
@@ -105,7 +123,12 @@ impl Gtp {
             (Timing::Fractional, TimeControl::PerTurn(time)) => {
                 format!("kata-time_settings canadian 0 {} {stones}", seconds(time))
             }
-            (Timing::Fractional, TimeControl::Clock { base, increment }) => {
+            (
+                Timing::Fractional,
+                TimeControl::Clock {
+                    base, increment, ..
+                },
+            ) => {
                 let (base, increment) = (seconds(base), seconds(increment));
                 format!("kata-time_settings fischer {base} {increment}")
             }
@@ -117,15 +140,18 @@ impl Gtp {
         self.lists(&command).then_some(command)
     }
 
-    fn time_left_command(&self, game: &Game, left: Duration) -> Option<String> {
+    fn time_left_command(&self, game: &Game, time: TimeLeft) -> Option<String> {
+        let (left, stones) = match self.told_time(Some(time.at_start)) {
+            TimeControl::PerTurn(turn) => (
+                turn.saturating_sub(time.used),
+                game.position().stones_left(),
+            ),
+            _ => (time.now(), 0),
+        };
         let left = match self.timing {
             Timing::Untold | Timing::MoveTime => return None,
             Timing::Fractional => left.as_millis() as f64 / 1e3,
             Timing::WholeSeconds => left.as_secs() as f64,
-        };
-        let stones = match self.time {
-            TimeControl::PerTurn(_) => game.position().stones_left(),
-            _ => 0,
         };
         let color = letter(game.opening().color_of(game.player_to_act()));
         self.lists("time_left")
@@ -158,7 +184,7 @@ impl Client for Gtp {
     fn prepare(
         &mut self,
         game: &Game,
-        left: Option<Duration>,
+        left: Option<TimeLeft>,
         deadline: Instant,
     ) -> Result<(), Fault> {
         for (_, action) in game.opening().actions().skip(self.known_actions) {

@@ -13,7 +13,7 @@ use super::spec::{Dialect, EngineSpec};
 use super::time::TimeControl;
 use crate::notation::{parse_game, parse_opening_rule};
 use crate::rules::{OpeningRule, Rules};
-pub(super) use driver::{Answer, Client};
+pub(super) use driver::{Answer, Client, TimeLeft};
 
 /// Starts an engine that is to play by `rules` and `opening_rule` with `time`.
 pub(super) fn start(

@@ -36,6 +36,9 @@ pub(crate) struct Manifest {
     pub(crate) game: String,
     pub(crate) size: String,
     pub(crate) engines: Vec<EngineEntry>,
+    /// How many engines there were each time that more joined.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    joined_at: Vec<usize>,
     gauntlet: bool,
     openings: String,
     seed: Option<u64>,
@@ -69,6 +72,7 @@ impl Manifest {
             game: game_name(&plan.rules),
             size: format!("{}x{}", plan.rules.width(), plan.rules.height()),
             engines: engines.collect(),
+            joined_at: plan.joined_at.clone(),
             gauntlet: plan.gauntlet,
             openings: plan.openings.describe(),
             seed: plan.seed,
@@ -104,6 +108,29 @@ impl Manifest {
         FORMAT.save(&folder.join(FILE), self)
     }
 
+    /// If `plan` has all of this match's engines, puts any others last, as late entrants.
+    pub(crate) fn admit_late_entrants(&self, plan: &mut Plan) {
+        let (count, wanted) = (self.engines.len(), plan.entrants.len());
+        let place = |name: &String| self.engines.iter().position(|engine| engine.name == *name);
+        let known = plan
+            .entrants
+            .iter()
+            .filter_map(|entrant| place(&entrant.name));
+        let is_sound = self.joined_at.is_sorted() && self.joined_at.last() < Some(&count);
+        if known.count() == count && is_sound {
+            plan.joined_at = self
+                .joined_at
+                .iter()
+                .copied()
+                .chain((wanted > count).then_some(count))
+                .collect();
+        }
+        if !plan.joined_at.is_empty() {
+            plan.entrants[usize::from(plan.gauntlet)..]
+                .sort_by_key(|entrant| place(&entrant.name).unwrap_or(count));
+        }
+    }
+
     /// The first way in which `new` is not this match, nor a longer run of it.
     pub(super) fn conflict_with(&self, new: &Manifest) -> Option<String> {
         if new.games < self.games {
@@ -111,6 +138,17 @@ impl Manifest {
             return Some(format!(
                 "it has --games {games}, which may be raised and not lowered"
             ));
+        }
+        let has_grown = new.joined_at == [&self.joined_at[..], &[self.engines.len()]].concat();
+        if !has_grown
+            && (self.engines.len(), &self.joined_at) != (new.engines.len(), &new.joined_at)
+        {
+            let is_missing =
+                |old: &&EngineEntry| new.engines.iter().all(|engine| engine.name != old.name);
+            return Some(match self.engines.iter().find(is_missing) {
+                Some(engine) => format!("it has the engine {:?}, which may not leave", engine.name),
+                None => "its engines have changed meanwhile".to_owned(),
+            });
         }
         let (old, new) = (self.identity(), new.identity());
         let mut settings = old.iter().zip(&new);
@@ -142,7 +180,6 @@ impl Manifest {
             ("adjudication".to_owned(), json!(self.adjudication)),
             ("seed".to_owned(), json!(self.seed)),
             ("shard".to_owned(), json!(self.shard)),
-            ("number of engines".to_owned(), json!(self.engines.len())),
         ];
         for (number, engine) in (1..).zip(&self.engines) {
             let fields = [

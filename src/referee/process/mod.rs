@@ -1,6 +1,7 @@
 //! A child process that is spoken to in lines. No call outlasts its deadline,
 //! and dropping the process ends it and everything that it started.
 
+mod exchange;
 mod group;
 #[cfg_attr(unix, path = "pipes_polled.rs")]
 #[cfg_attr(not(unix), path = "pipes_threaded.rs")]
@@ -14,6 +15,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+pub(crate) use self::exchange::{Channel, Exchange, Lines};
 use self::group::Group;
 use self::pipes::Pipes;
 use self::stderr::Drain;
@@ -25,6 +27,8 @@ use super::spec::EngineSpec;
 const TICK: Duration = Duration::from_millis(50);
 /// How long a process may take to end by itself.
 const GRACE: Duration = Duration::from_millis(500);
+/// How long a trial goes on listening for a reply that has missed its deadline.
+const LATE: Duration = Duration::from_secs(2);
 const MAX_LINE: usize = 1 << 20;
 
 /// Once set, every wait on a process ends with [`Fault::Interrupted`].
@@ -34,6 +38,7 @@ pub(crate) struct Process {
     group: Group,
     pipes: Pipes,
     stderr: Drain,
+    exchange: Option<Exchange>,
     interrupt: Interrupt,
     /// Bytes read and not yet returned as lines.
     unread: Vec<u8>,
@@ -63,6 +68,10 @@ impl Process {
         Ok(Process {
             group,
             pipes: Pipes::new(stdin, stdout).map_err(failed)?,
+            exchange: match &log {
+                Some(Log::Exchange(exchange)) => Some(exchange.clone()),
+                _ => None,
+            },
             stderr: Drain::start(stderr, log).map_err(failed)?,
             interrupt,
             unread: Vec::new(),
@@ -76,6 +85,9 @@ impl Process {
     pub(crate) fn send(&mut self, lines: &str, deadline: Instant) -> Result<(), Fault> {
         self.abandoned.clone().map_or(Ok(()), Err)?;
         log::debug!("{} > {lines}", self.group.id());
+        self.exchange
+            .iter()
+            .for_each(|exchange| exchange.add(Channel::Sent, lines));
         let text = [lines, "\n"].concat();
         let mut rest = text.as_bytes();
         while !rest.is_empty() {
@@ -99,6 +111,9 @@ impl Process {
                 let line = line.trim_start_matches('\u{feff}').trim_end().to_owned();
                 self.unread.drain(..=searched + end);
                 log::debug!("{} < {line}", self.group.id());
+                self.exchange
+                    .iter()
+                    .for_each(|exchange| exchange.add(Channel::Read, &line));
                 return Ok(line);
             }
             searched = self.unread.len();
@@ -157,6 +172,22 @@ impl Process {
         self.abandoned.insert(fault).clone()
     }
 
+    /// Finds out whether a missing reply is slow, or waits in the engine's buffer until it exits.
+    fn listen_on(&mut self, exchange: &Exchange) {
+        let mut channel = Channel::Late;
+        let mut line = self.read_line(Instant::now() + LATE);
+        if line == Err(Fault::Timeout)
+            && self
+                .pipes
+                .write(format!("{}\n", self.farewell).as_bytes(), TICK)
+                .is_ok()
+        {
+            (channel, line) = (Channel::AtExit, self.read_line(Instant::now() + LATE));
+        }
+        let line = line.unwrap_or_else(|_| String::from_utf8_lossy(&self.unread).into_owned());
+        exchange.add(channel, &line);
+    }
+
     fn crash(&mut self) -> Fault {
         let what = match self.group.wait_for(GRACE) {
             Some(status) => format!("ended ({status})"),
@@ -176,6 +207,13 @@ fn is_transient(error: &std::io::Error) -> bool {
 
 impl Drop for Process {
     fn drop(&mut self) {
+        if let Some(exchange) = self
+            .exchange
+            .take()
+            .filter(|_| self.abandoned == Some(Fault::Timeout))
+        {
+            self.listen_on(&exchange);
+        }
         // Its input stays open to the end, because some engines spin at end of input.
         let farewell = format!("{}\n", self.farewell);
         if self.abandoned.is_none() && self.pipes.write(farewell.as_bytes(), TICK).is_ok() {

@@ -9,24 +9,37 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
+use super::exchange::{Channel, Exchange};
+
 const MAX_LOG: u64 = 1 << 20;
 /// How much of the end is kept, to explain a crash.
 const TAIL: usize = 300;
 
-/// A file of limited size, shared by all the processes of one engine.
+/// Where an engine's stderr goes.
 #[derive(Clone)]
-pub(crate) struct Log(Arc<Mutex<(File, u64)>>);
+pub(crate) enum Log {
+    /// A file, with the room that it has left, shared by all the processes of one engine.
+    File(Arc<Mutex<(File, u64)>>),
+    /// It is kept with the lines of the protocol.
+    Exchange(Exchange),
+}
 
 impl Log {
     pub(crate) fn open(path: &Path) -> io::Result<Log> {
         let file = File::options().create(true).append(true).open(path)?;
         let room = MAX_LOG.saturating_sub(file.metadata()?.len());
-        Ok(Log(Arc::new(Mutex::new((file, room)))))
+        Ok(Log::File(Arc::new(Mutex::new((file, room)))))
     }
 
     /// A log that cannot be written is no reason to stop a game, so errors are dropped.
     fn append(&self, bytes: &[u8]) {
-        let Ok(mut log) = self.0.lock() else { return };
+        let log = match self {
+            Log::File(log) => log,
+            Log::Exchange(exchange) => {
+                return exchange.add(Channel::Stderr, &String::from_utf8_lossy(bytes));
+            }
+        };
+        let Ok(mut log) = log.lock() else { return };
         let (file, room) = &mut *log;
         if *room > 0 {
             let kept = bytes.len().min(*room as usize);

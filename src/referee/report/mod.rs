@@ -1,5 +1,6 @@
-//! Counting games and presenting the result as text, JSON or a web page.
+//! Counting games and presenting the result as text, JSON, CSV or a web page.
 
+mod csv;
 mod html;
 mod plot;
 mod summary;
@@ -10,18 +11,24 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
+pub(crate) use self::csv::{GAMES_HEADER, game_row};
 #[cfg(feature = "web")]
 pub(crate) use self::html::STYLE;
 pub(crate) use self::summary::Summary;
 pub(crate) use self::tally::Tally;
 pub(crate) use self::text::{Text, progress_line};
 use super::folder::{self, Manifest, read_games};
+use super::record::GameRecord;
 use super::stats::Sprt;
 use crate::files::FileError;
 
 /// Merges the games of match folders. Engines with the same name are the same engine.
-/// `sprt` replaces the test that the folders name.
-pub(crate) fn merge(folders: &[PathBuf], sprt: Option<Sprt>) -> Result<Summary, FileError> {
+/// `sprt` replaces the test that the folders name. `visit` gets each game that counts.
+pub(crate) fn merge(
+    folders: &[PathBuf],
+    sprt: Option<Sprt>,
+    mut visit: impl FnMut(&GameRecord),
+) -> Result<Summary, FileError> {
     let mut seen = HashSet::new();
     let mut sources = Vec::new();
     for path in folders {
@@ -62,6 +69,7 @@ pub(crate) fn merge(folders: &[PathBuf], sprt: Option<Sprt>) -> Result<Summary, 
                 copies += 1;
             } else {
                 tally.add(&record);
+                visit(&record);
             }
             Ok(())
         })?;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use crate::referee::ladder::Grade;
 use crate::referee::record::{Reason, TimeUsed};
 use crate::referee::stats::ratings::{self, Encounter};
 use crate::referee::stats::{Estimate, Sprt, Verdict};
@@ -136,10 +137,24 @@ pub(crate) struct Summary {
     /// With three engines or more, once they have been fitted. The best comes first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) ratings: Vec<Rating>,
+    /// Of the first engine, if it has played the ladder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) grade: Option<Grade>,
     pub(crate) warnings: Vec<String>,
 }
 
 impl Summary {
+    fn ladder_grade(&self) -> Option<Grade> {
+        Grade::of(
+            &format!("{} {}", self.game.as_ref()?, self.size.as_ref()?),
+            |name| {
+                let pairing = (self.pairings.iter())
+                    .find(|pairing| pairing.places[0] == 0 && pairing.second == name)?;
+                Some((pairing.total.points(), pairing.total.games() as f64))
+            },
+        )
+    }
+
     /// Fits ratings, with `anchor` at 0. It fails if no engine has that name.
     pub(crate) fn rate(&mut self, anchor: Option<&str>) -> Result<(), String> {
         let place_of = |name| {
@@ -147,6 +162,7 @@ impl Summary {
             place.ok_or_else(|| format!("--anchor names no engine: {name:?}"))
         };
         let anchor = anchor.map(place_of).transpose()?;
+        self.grade = self.ladder_grade();
         let mut warn =
             |applies: bool, text: &str| self.warnings.extend(applies.then(|| text.to_owned()));
         let count = self.engines.len();
@@ -154,7 +170,10 @@ impl Summary {
             count > MAX_RATED,
             &format!("no ratings are fitted to over {MAX_RATED} engines"),
         );
-        if !(3..=MAX_RATED).contains(&count) {
+        // The ladder's own ratings are better than any fitted to these few games.
+        if !(3..=MAX_RATED).contains(&count)
+            || (self.grade.is_some() && self.pairings.len() < count && anchor.is_none())
+        {
             return Ok(());
         }
         let encounters = self.pairings.iter().map(|pairing| Encounter {

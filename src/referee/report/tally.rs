@@ -282,6 +282,7 @@ impl Tally {
             engines: engines.collect(),
             pairings: pairings.collect(),
             ratings: Vec::new(),
+            grade: None,
             warnings: warnings.into_iter().flatten().collect(),
         }
     }

@@ -229,6 +229,18 @@ impl Display for Text<'_> {
             writeln!(f)?;
             write_facts(f, &pairing.title(), pairing.facts())?;
         }
+        if let Some(grade) = &summary.grade {
+            let holds = ("Holds", grade.holds.unwrap_or("no opponent").to_owned());
+            let rating = grade
+                .rating
+                .map(|rating| ("Rating", format!("{rating}, where random play has 0")));
+            writeln!(f)?;
+            write_facts(
+                f,
+                &format!("The grade of {}", summary.engines[0].name),
+                [holds].into_iter().chain(rating).collect(),
+            )?;
+        }
         Ok(())
     }
 }

@@ -7,7 +7,7 @@ mod worker;
 use std::collections::HashSet;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, mpsc};
+use std::sync::{Mutex, OnceLock, mpsc};
 use std::thread;
 use std::time::Duration;
 
@@ -87,7 +87,7 @@ impl<'a> Match<'a> {
 
 /// Plays a plan of one pair of games with no folder, and returns the first engine's half points.
 pub(super) fn play_pair(plan: &Plan, interrupt: &Interrupt) -> Result<usize, MatchError> {
-    let mut worker = Worker::new(plan, &[], interrupt, None);
+    let mut worker = Worker::new(plan, &[], interrupt, None, &[]);
     worker.try_engines()?;
     let games = plan.fixtures().zip(Player::BOTH).map(|(fixture, player)| {
         let Finished { record, colors, .. } = confirmed(worker.play(&fixture)?, interrupt)?;
@@ -129,10 +129,11 @@ fn run(
 ) -> Result<(), MatchError> {
     let logs = (0..plan.entrants.len()).map(|engine| claim.log(engine));
     let logs: Vec<Log> = logs.collect::<Result<_, _>>()?;
+    let unfit = vec![OnceLock::new(); logs.len()];
     let left = plan.game_count().saturating_sub(tally.games());
     let count = left.min(plan.conduct.concurrency as u64);
     let mut workers: Vec<Worker> = (0..count)
-        .map(|_| Worker::new(plan, &logs, interrupt, live))
+        .map(|_| Worker::new(plan, &logs, interrupt, live, &unfit))
         .collect();
     if let Some(worker) = workers.first_mut().filter(|_| !is_decided(plan, tally)) {
         worker.try_engines()?;

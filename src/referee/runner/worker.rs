@@ -1,5 +1,6 @@
 //! A worker: its engine processes, and the games that it plays with them.
 
+use std::sync::OnceLock;
 use std::time::Instant;
 
 use super::error::MatchError;
@@ -29,6 +30,8 @@ pub(super) struct Worker<'a> {
     logs: &'a [Log],
     interrupt: &'a Interrupt,
     live: Option<&'a Live>,
+    /// By place among the entrants, why one did not start when it was first tried.
+    unfit: &'a [OnceLock<Fault>],
     /// By place among the entrants. Only the two engines of the latest game stay running.
     idle: Vec<Option<Box<dyn Client>>>,
     /// Whether the running engines have an empty board already.
@@ -41,12 +44,14 @@ impl<'a> Worker<'a> {
         logs: &'a [Log],
         interrupt: &'a Interrupt,
         live: Option<&'a Live>,
+        unfit: &'a [OnceLock<Fault>],
     ) -> Self {
         Worker {
             plan,
             logs,
             interrupt,
             live,
+            unfit,
             idle: plan.entrants.iter().map(|_| None).collect(),
             is_set_up: false,
         }
@@ -57,9 +62,18 @@ impl<'a> Worker<'a> {
         let recorded = self.plan.conduct.noted_command.as_ref();
         let mut unlisted = recorded;
         for engine in 0..self.idle.len() {
-            let client = self
-                .seat(engine)
-                .map_err(|fault| self.blame(engine, fault))?;
+            let client = match self.seat(engine) {
+                Ok(client) => client,
+                Err(fault) if self.plan.conduct.keeps_going && fault != Fault::Interrupted => {
+                    log::warn!(
+                        "{}. It forfeits its games",
+                        self.blame(engine, fault.clone())
+                    );
+                    self.unfit[engine].get_or_init(|| fault);
+                    continue;
+                }
+                Err(fault) => return Err(self.blame(engine, fault)),
+            };
             unlisted = unlisted.filter(|command| !client.lists(command));
             self.idle[engine] = (engine < 2).then_some(client);
         }
@@ -80,6 +94,9 @@ impl<'a> Worker<'a> {
     fn seat(&mut self, engine: usize) -> Result<Box<dyn Client>, Fault> {
         let plan = self.plan;
         let deadline = || Instant::now() + plan.conduct.startup_limit;
+        if let Some(fault) = self.unfit.get(engine).and_then(OnceLock::get) {
+            return Err(fault.clone());
+        }
         if let Some(mut client) = self.idle[engine].take() {
             if self.is_set_up {
                 return Ok(client);
@@ -115,7 +132,7 @@ impl<'a> Worker<'a> {
         let game = Game::under(plan.rules, plan.openings.rule());
         let game = replay(game, &stones).map_err(MatchError::Opening)?;
         let times = fixture.engines.map(|engine| plan.entrants[engine].time);
-        let mut arbiter = Arbiter::new(game, times, plan);
+        let mut arbiter = Arbiter::new(game, times, &plan.conduct, plan.adjudication);
         let ending = self.contest(&mut arbiter, fixture)?;
         self.is_set_up = false;
         if let Some(winner) = ending.winner.filter(|_| ending.reason.is_forfeit()) {
@@ -131,6 +148,12 @@ impl<'a> Worker<'a> {
             match self.seat(engine) {
                 Ok(client) => self.idle[engine] = Some(client),
                 Err(fault) => {
+                    let fault = match fault {
+                        Fault::Start(_) if self.plan.conduct.keeps_going => {
+                            Fault::Crash(fault.to_string())
+                        }
+                        fault => fault,
+                    };
                     let ending = Stop::from(fault).against(color);
                     return ending.map_err(|fault| self.blame(engine, fault));
                 }

@@ -105,6 +105,7 @@ impl Tuning {
             ),
         };
         let plan = Plan {
+            joined_at: Vec::new(),
             rules: self.rules,
             entrants: engines.map(entrant).into(),
             gauntlet: false,

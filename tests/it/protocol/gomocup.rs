@@ -106,7 +106,7 @@ fn stop_and_a_spent_clock_each_end_a_long_search() {
 
 #[test]
 fn end_stops_a_running_search() {
-    let mut client = Client::start("--protocol gomocup");
+    let mut client = Client::start("--protocol gomocup --book none");
     client.send("YXSHOWINFO\nINFO timeout_turn 3600000\nSTART 15\nTURN 7,7");
     assert_eq!(client.line(), "OK");
     assert!(client.line().starts_with("MESSAGE depth "));

@@ -123,7 +123,7 @@ fn whole_games_end_under_every_clock_with_pondering_and_threads() {
 
 #[test]
 fn explain_gives_the_reason_for_the_last_answer() {
-    let mut client = Client::start("--seed 1 --nodes 2000");
+    let mut client = Client::start("--seed 1 --nodes 2000 --book none");
     for command in [
         "play b K10",
         "genmove w",

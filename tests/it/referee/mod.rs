@@ -2,6 +2,7 @@
 
 mod adjudication;
 mod check;
+mod class;
 mod dialects;
 mod faults;
 mod harness;

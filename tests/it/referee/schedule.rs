@@ -139,7 +139,7 @@ fn senseless_flags_are_refused_before_anything_is_written() {
         ("--sprt nan,1", "ELO0 < ELO1"),
         ("--sprt 0,5 --sprt-errors 0,0.9", "error rates"),
         ("--sprt 0,5 --engine x", "exactly two"),
-        ("--move-time 1 --clock 1+1", "cannot be used with"),
+        ("--ladder", "grades one engine"),
         ("--move-time 1e300", "seconds"),
         ("--size 2", "3 to 25"),
         ("--engine 'name=A x'", "two engines are named"),

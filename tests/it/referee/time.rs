@@ -140,3 +140,19 @@ fn start_up_is_off_the_clock_and_has_its_own_limit() {
         "",
     );
 }
+
+#[test]
+fn a_clock_and_a_limit_for_each_turn_both_hold() {
+    let both = "--clock 600+1 --move-time 5";
+    assert_eq!(
+        told(both, "lists=time_settings,time_left")[..2],
+        ["time_settings 0 5 1", "time_left b 5 1"]
+    );
+    assert_eq!(
+        told("", "time=60+1/2 -- gomocup")[..2],
+        ["INFO timeout_turn 2000", "INFO timeout_match 60000"]
+    );
+    let flags = "--game tictactoe --games 1 --margin 0 --clock 600 --move-time 0.05";
+    let games = Scratch::new().duel(flags, "hang=1", "");
+    super::harness::assert_ended(&games[0], "white", "time", "overran its 0.050 s");
+}
