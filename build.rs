@@ -47,7 +47,7 @@ fn build_worker() -> Result<(), Box<dyn std::error::Error>> {
     Ok(())
 }
 
-/// maturin builds one kind of target, so the wheel's executable is left in `OUT_DIR/command`.
+/// maturin builds one kind of target, so the wheel's executable is left in `OUT_DIR/scripts`.
 /// `INAROW_COMMAND` may name one that is built already.
 #[cfg(feature = "python")]
 fn build_command() -> Result<(), Box<dyn std::error::Error>> {
@@ -82,8 +82,8 @@ fn build_command() -> Result<(), Box<dyn std::error::Error>> {
                 .ok_or("the executable did not build")?
         }
     };
-    std::fs::create_dir_all(out.join("command"))?;
-    std::fs::copy(built, out.join("command").join(name))?;
+    std::fs::create_dir_all(out.join("scripts"))?;
+    std::fs::copy(built, out.join("scripts").join(name))?;
     Ok(())
 }
 

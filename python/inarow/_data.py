@@ -32,7 +32,7 @@ class SelfPlay:
     observations: NDArray[np.int8]
     """[n, 4, height, width], as `Game.observe` gives them."""
     policies: NDArray[np.float32]
-    """[n, actions]: the search's preference. A row sums to 1, or to 0 if the search stated none."""
+    """[n, actions]: the search's preference. A row sums to 1, or to 0 where it has none, as in a lost position."""
     actions: NDArray[np.int64]
     """What was played."""
     values: NDArray[np.float32]

@@ -15,7 +15,7 @@ COLORS: dict[str, Literal["black", "white"]] = {"player_0": "black", "player_1":
 AGENTS = {color: agent for agent, color in COLORS.items()}
 
 
-class raw_env(AECEnv[str, Observation, int | None]):
+class raw_env(AECEnv[str, Any, Any]):
     """An agent with two stones to place is selected twice. An illegal action is a ValueError."""
 
     def __init__(
@@ -90,7 +90,7 @@ def env(
     *,
     size: int | str | tuple[int, int] | None = None,
     render_mode: str | None = None,
-) -> AECEnv[str, Observation, int | None]:
+) -> AECEnv[str, Any, Any]:
     """Wrapped as PettingZoo's own board games are: an illegal action ends the game, with -1 for the offender."""
     strict = wrappers.TerminateIllegalWrapper(raw_env(game, size=size, render_mode=render_mode), illegal_reward=-1)
     return wrappers.OrderEnforcingWrapper(wrappers.AssertOutOfBoundsWrapper(strict))

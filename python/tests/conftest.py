@@ -13,7 +13,9 @@ def run(tmp_path):
     """Runs the wheel's own command, in a folder of the test's."""
 
     def run(*arguments, status=0):
-        done = subprocess.run([COMMAND, *map(str, arguments)], cwd=tmp_path, capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            [COMMAND, *map(str, arguments)], cwd=tmp_path, capture_output=True, text=True, check=False
+        )
         assert done.returncode == status, done.stdout + done.stderr
         return done.stdout
 

@@ -38,7 +38,9 @@ def faulty(folder, name):
     return f"{PYTHON} -E {name}.py"
 
 
-@pytest.mark.parametrize(("prefix", "game"), [("", "connect6"), ("", "renju"), ("", "tictactoe"), ("gomocup:", "gomoku")])
+@pytest.mark.parametrize(
+    ("prefix", "game"), [("", "connect6"), ("", "renju"), ("", "tictactoe"), ("gomocup:", "gomoku")]
+)
 def test_a_served_function_passes_the_trial(run, prefix, game):
     assert run("check", "--game", game, "--move-time", 10, "--engine", prefix + GREEDY).endswith("7 passed, 0 failed\n")
 
@@ -54,7 +56,9 @@ def test_a_served_function_may_print_and_its_error_is_shown(run, tmp_path):
 def test_the_trial_names_each_fault(run, tmp_path, name):
     engine = faulty(tmp_path, name)
     time = 0.1 if name in ("hangs", "buffers", "dawdles") else 10
-    report = json.loads(run("check", "--game", "tictactoe", "--move-time", time, "--json", "--engine", engine, status=1))
+    report = json.loads(
+        run("check", "--game", "tictactoe", "--move-time", time, "--json", "--engine", engine, status=1)
+    )
     failed = next(check for check in report["checks"] if not check["passed"])
     assert FAULTS.get(name, ("", "not found"))[1] in failed["cause"]
     assert name == "absent" or any(line.startswith("> genmove") for line in failed["lines"])
@@ -73,10 +77,17 @@ def test_thirty_bots_finish_with_right_standings_though_five_are_broken(run, tmp
     run(*match)
     assert (tmp_path / "out/games.jsonl").read_text().startswith(before)
 
-    games, standings = [list(csv.DictReader(run("report", "out", "--csv", table).splitlines())) for table in ("games", "standings")]
+    games, standings = [
+        list(csv.DictReader(run("report", "out", "--csv", table).splitlines())) for table in ("games", "standings")
+    ]
     assert len({(game["black"], game["white"]) for game in games}) == len(games) == 30 * 29
     for row in standings:
         own = [(game["result"], color) for game in games for color in ("black", "white") if game[color] == row["name"]]
         assert float(row["points"]) == sum(0.5 if result == "draw" else result == color for result, color in own)
     assert {row["name"] for row in standings[25:]} == set(broken)
     assert "'=late" in [row["name"] for row in standings]
+
+
+def test_the_trial_sees_a_wrong_dialect(run):
+    engine = f"{PYTHON} {shlex.quote(str(ROOT / 'examples/bot.py'))}"
+    assert "put gomocup: before" in run("check", "--game", "gomoku", "--startup-limit", 2, "--engine", engine, status=1)

@@ -58,7 +58,7 @@ def test_selfplay_loads_as_arrays(tmp_path, run):
     count = len(data.values)
     assert (data.observations.shape, data.policies.shape) == ((count, 4, 7, 7), (count, 49))
     assert len(set(data.games)) == 3
-    assert np.allclose(data.policies.sum(axis=1), 1)
+    assert set(data.policies.sum(axis=1).round(3)) - {0} == {1}
     assert not (data.policies * data.observations[:, :2].sum(axis=1).reshape(count, 49)).any()
     assert data.results[-1] == 1 or not data.results[data.games == data.games[-1]].any()
 
@@ -78,7 +78,7 @@ def test_pettingzoo_accepts_the_environment(game):
 def test_the_readme_example_runs(tmp_path):
     [example] = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)
     done = subprocess.run([sys.executable, "-c", example], cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert "to play" in done.stdout
+    assert " X " in done.stdout
 
 
 def test_the_wheel_has_the_native_command(run):

@@ -47,7 +47,13 @@ def test_an_opening_rule_is_played_by_actions():
 @pytest.mark.parametrize(
     ("move", "cause"),
     [("H8", "forbidden"), ("A1", "occupied"), ("Z9", "off the board"), ("I9", "no column I"), ("", "not a vertex")]
-    + [(None, "not a vertex"), (-1, "not an action"), (226, "0 to 225"), (10**30, "not a vertex"), ("\ud800", "vertex")],
+    + [
+        (None, "not a vertex"),
+        (-1, "not an action"),
+        (226, "0 to 225"),
+        (10**30, "not a vertex"),
+        ("\ud800", "vertex"),
+    ],
 )
 def test_a_bad_move_is_named_and_changes_nothing(move, cause):
     game = Game("renju", moves=FORK)
@@ -84,7 +90,13 @@ def test_other_bad_input_is_named(make, cause):
 def test_a_game_copies_pickles_and_draws_itself(name):
     rng, game = random.Random(1), Game(name)
     while not game.result and len(game.moves) < 40:
-        for twin in [game.copy(), copy.copy(game), copy.deepcopy(game), pickle.loads(pickle.dumps(game)), eval(repr(game))]:
+        for twin in [
+            game.copy(),
+            copy.copy(game),
+            copy.deepcopy(game),
+            pickle.loads(pickle.dumps(game)),
+            eval(repr(game)),
+        ]:
             assert (twin, twin.to_move, twin.size) == (game, game.to_move, game.size)
             twin.play(twin.legal_moves()[0])
             assert twin != game

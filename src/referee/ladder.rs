@@ -16,7 +16,7 @@ const RUNGS: [(&str, &str); 8] = [
     ("ladder level 5", "--level 5"),
     ("ladder full", "--book none"),
 ];
-const NODES: &str = "10000";
+const NODES: &str = "50000";
 
 /// By game and board. `docs/teaching.md` has the method.
 const RATINGS: [(&str, [u16; RUNGS.len()]); 5] = [

@@ -79,7 +79,7 @@ fn points(batch: Batch, position: &Position) -> Result<Vec<(Point, Claim, bool, 
                 .iter_mut()
                 .filter(|proved| proved.winner == Some(mover))
                 .for_each(|proved| proved.turns -= 1);
-            let claim = Claim::of(1.0 - one.win_rate, one.visits.into(), proved, !mover);
+            let claim = Claim::of(1.0 - one.win_rate, one.visits, proved, !mover);
             searched.insert(outcome_of(position, one.point), claim);
         }
     }

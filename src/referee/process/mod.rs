@@ -182,7 +182,7 @@ impl Process {
                 .write(format!("{}\n", self.farewell).as_bytes(), TICK)
                 .is_ok()
         {
-            (channel, line) = (Channel::AtExit, self.read_line(Instant::now() + LATE));
+            (channel, line) = (Channel::AtExit, self.read_line(Instant::now() + GRACE));
         }
         let line = line.unwrap_or_else(|_| String::from_utf8_lossy(&self.unread).into_owned());
         exchange.add(channel, &line);

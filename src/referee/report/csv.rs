@@ -33,10 +33,10 @@ pub(crate) fn game_row(game: &GameRecord) -> String {
 }
 
 impl Summary {
-    /// By points. Engines with as many share a rank.
+    /// By score. Engines with the same share a rank.
     pub(crate) fn standings_csv(&self) -> String {
         let mut engines = Vec::from_iter(&self.engines);
-        engines.sort_by(|a, b| b.total.points().total_cmp(&a.total.points()));
+        engines.sort_by(|a, b| b.score.unwrap_or(0.0).total_cmp(&a.score.unwrap_or(0.0)));
         let mut text =
             "rank,name,points,games,wins,draws,losses,forfeits,score,rating,error\r\n".to_owned();
         for engine in &engines {
@@ -53,7 +53,9 @@ impl Summary {
             let rounded =
                 |number: Option<f64>| or_blank(number.map(|number| number.round() as i64));
             text += &csv_row(&[
-                &(1 + engines.partition_point(|other| other.total.points() > total.points())),
+                &(1 + engines.partition_point(|other| {
+                    other.score.unwrap_or(0.0) > engine.score.unwrap_or(0.0)
+                })),
                 &engine.name,
                 &total.points(),
                 &total.games(),

@@ -212,6 +212,9 @@ pub(crate) fn progress_line(summary: &Summary) -> String {
 /// Displays a summary as text, without its warnings.
 pub(crate) struct Text<'a>(pub(crate) &'a Summary);
 
+/// The sections of more pairings would bury the standings.
+const MAX_SECTIONS: usize = 100;
+
 impl Display for Text<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let summary = self.0;
@@ -225,7 +228,8 @@ impl Display for Text<'_> {
             writeln!(f)?;
             write_table(f, &table)?;
         }
-        for pairing in &summary.pairings {
+        let is_short = summary.pairings.len() <= MAX_SECTIONS;
+        for pairing in summary.pairings.iter().filter(|_| is_short) {
             writeln!(f)?;
             write_facts(f, &pairing.title(), pairing.facts())?;
         }

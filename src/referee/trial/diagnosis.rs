@@ -15,7 +15,9 @@ pub(super) fn likely_cause(
     dialect: Dialect,
     has_started: bool,
 ) -> &'static str {
-    let has = |channel| lines.kept.iter().any(|line| line.0 == channel);
+    let is_late = lines.kept.iter().any(|line| line.0 == Channel::Late);
+    // A bare "=" is only the reply to `quit`.
+    let is_held_back = |line: &(Channel, String)| line.0 == Channel::AtExit && line.1 != "=";
     let Some(reason) = reason else {
         return "The program was not found or may not be run. Check its path, and put its interpreter first, as in \"python3 bot.py\".";
     };
@@ -24,15 +26,13 @@ pub(super) fn likely_cause(
             "It floods its output. Stdout is for the protocol alone: write debugging text to stderr."
         }
         Reason::Crash => "It crashed or exited. Its last lines on stderr are the place to start.",
-        Reason::Time if has(Channel::AtExit) => {
+        Reason::Time if lines.heard == 0 && lines.kept.iter().any(is_held_back) => {
             "Its output was not flushed: the reply came only when it exited. Flush after each reply, as in print(text, flush=True)."
         }
-        Reason::Time if has(Channel::Late) && has_started => {
+        Reason::Time if is_late && has_started => {
             "It is too slow: the reply came after its time was up."
         }
-        Reason::Time if has(Channel::Late) => {
-            "It is slow to start. Raise --startup-limit, or load less."
-        }
+        Reason::Time if is_late => "It is slow to start. Raise --startup-limit, or load less.",
         Reason::Time if fault.contains("blank line") => {
             "A GTP reply must end with a blank line, and be flushed after that."
         }
