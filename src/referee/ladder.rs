@@ -20,11 +20,17 @@ const NODES: &str = "50000";
 
 /// By game and board. `docs/teaching.md` has the method.
 const RATINGS: [(&str, [u16; RUNGS.len()]); 5] = [
-    ("connect6 19x19", [0, 0, 0, 0, 0, 0, 0, 0]),
-    ("gomoku 15x15", [0, 0, 0, 0, 0, 0, 0, 0]),
-    ("gomoku-standard 15x15", [0, 0, 0, 0, 0, 0, 0, 0]),
-    ("renju 15x15", [0, 0, 0, 0, 0, 0, 0, 0]),
-    ("caro 15x15", [0, 0, 0, 0, 0, 0, 0, 0]),
+    (
+        "connect6 19x19",
+        [0, 610, 1170, 1440, 1690, 2000, 2600, 2750],
+    ),
+    ("gomoku 15x15", [0, 610, 1140, 1600, 1830, 2170, 2860, 3200]),
+    (
+        "gomoku-standard 15x15",
+        [0, 610, 1140, 1610, 1940, 2260, 2780, 3140],
+    ),
+    ("renju 15x15", [0, 620, 980, 1460, 1800, 2180, 2700, 3060]),
+    ("caro 15x15", [0, 610, 1140, 1600, 1950, 2240, 2640, 2760]),
 ];
 
 pub(crate) fn opponents() -> std::io::Result<Vec<EngineSpec>> {
