@@ -11,10 +11,8 @@ npm ci --prefix .ci --silent --no-audit --no-fund
 .ci/node_modules/.bin/tsc --project .ci
 .ci/node_modules/.bin/tsc --project .ci/tsconfig.workers.json
 
-work=$(mktemp -d)
-trap 'cat "$work/report"; rm -r "$work"' EXIT
-touch "$work/report"
-"$INAROW" web --export "$work/site"
+report=$(mktemp)
+trap 'cat "$report"; rm "$report"' EXIT
 node --test-reporter=spec .ci/checks/browser/catalogs.js
 
 # Each scenario meets both browsers and both transports. With $ALL set, it meets all four pairs.
@@ -23,11 +21,11 @@ scenarios() {
     local halves=("$2" $((1 - $2)))
     [ -z "${ALL:-}" ] || halves=("" "")
     TEST_BROWSER=$1 HALF=${halves[0]} node --test-reporter=spec .ci/checks/browser/all.js &&
-        TEST_BROWSER=$1 HALF=${halves[1]} SITE="$work/site" node --test-reporter=spec .ci/checks/browser/all.js
+        TEST_BROWSER=$1 HALF=${halves[1]} SITE="$SITE_FOLDER" node --test-reporter=spec .ci/checks/browser/all.js
 }
 
 # The two browsers run side by side, and Firefox reports second.
-scenarios firefox-esr 0 >"$work/report" 2>&1 &
+scenarios firefox-esr 0 >"$report" 2>&1 &
 status=0
 scenarios chromium 1 || status=$?
 wait $! && exit "$status"

@@ -11,7 +11,7 @@ uv=("$work/uv/bin/uv" --quiet --cache-dir "$work/cache")
 "${uv[@]}" pip install --python "$work/env" maturin mypy numpy open_spiel pettingzoo pygomo-lib==0.1.1 pytest ruff
 export PATH="$work/env/bin:$PATH"
 
-INAROW_COMMAND=$INAROW maturin build --quiet --out "$work/wheels"
+INAROW_COMMAND=$INAROW maturin build --quiet --config profile.dev.package.inarow.opt-level=0 --out "$work/wheels"
 "${uv[@]}" pip install --python "$work/env" "$work"/wheels/*.whl
 
 ruff check --no-cache .ci/checks examples python

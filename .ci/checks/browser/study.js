@@ -171,6 +171,7 @@ scenario("a review marks the mistakes, and leads to them and to the better lines
   await tab.marked("last", better);
   await tab.marked("expected", better);
   await tab.sees("#ribbon-text", "Not the game");
+  await tab.sees("#judgement", /A missed win/);
   await tab.click("#ribbon-end");
   await tab.marked("judged", "B1");
   await tab.click("#mistake-before");

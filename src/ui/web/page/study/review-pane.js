@@ -15,6 +15,8 @@ const [WIDTH, HEIGHT] = [300, 100];
 const REACH = 16;
 /** What the graph and the list were last drawn for. */
 let drawn = "";
+/** The latest on the reviewed line. It stays while the better line for that turn is shown. */
+let verdict = { node: -1, mark: "", remark: "" };
 
 /** @param {Table} table */
 export function connectReview({ editor, review }) {
@@ -57,9 +59,10 @@ export function renderReview({ editor, exercise, outage, review, settings }, { t
   });
   setText("review", progress ? t("Cancel") : isRated ? t("Review again") : t("Review this game"));
   const isStudied = !editor.draft && !exercise.task;
-  byId("judgement").className = tree.current.mark ?? "";
+  if (!review.isAside || verdict.node !== review.rejoin) verdict = { node: tree.current.id, mark: tree.current.mark ?? "", remark: tree.view.remark };
+  byId("judgement").className = verdict.mark;
   byId("judgement").hidden = !isStudied || !isRated;
-  setText("judgement", told(tree.view.remark.replace("inarow: ", "")));
+  setText("judgement", told(verdict.remark.replace("inarow: ", "")));
   byId("mistake-steps").hidden = !isStudied || !isRated || settings.pane !== "review";
   const bar = byId("progress", HTMLProgressElement);
   bar.hidden = !progress;
