@@ -16,7 +16,7 @@ INAROW_COMMAND=$INAROW maturin build --quiet --config profile.dev.package.inarow
 
 ruff check --no-cache .ci/checks examples python
 ruff format --no-cache --check python
-mypy --cache-dir="$work/mypy" examples python/inarow python/benchmark.py
+mypy --cache-dir="$work/mypy" examples python/inarow .ci/checks/python_bench.py
 (cd "$work" && python -m mypy.stubtest inarow._native)
 pytest --quiet -p no:cacheprovider python/tests
 python .ci/checks/pygomo_games.py

@@ -14,6 +14,9 @@ use crate::rules::{Color, Game, Move, OpeningRule, Position, Rules, Symmetry, zo
 
 /// The most games that are listed for a position.
 const EXAMPLES: u32 = 12;
+/// Games mostly meet within so many moves. Those are sorted along with their slots, since looking
+/// each game up again would read the file at random.
+const OPENING_PLIES: u32 = 16;
 const COLUMNS: &str = "start, moves, black, white, result, event, date, opening_rule";
 /// The games of the slot ?1 after its first.
 const VISITS: &str = "SELECT game FROM visits WHERE slot = ?1";
@@ -61,6 +64,37 @@ pub(super) struct Slot {
     number: i64,
     first_game: i64,
     tally: Tally,
+}
+
+/// A position that waits to be indexed.
+struct Pending {
+    slot: i64,
+    game: i64,
+    ply: u32,
+    outcome: u8,
+    /// The game's start and its moves so far, while those are few.
+    opening: Option<(Vec<u8>, Vec<u8>)>,
+}
+
+impl Pending {
+    fn read(row: &Row) -> Result<Pending, DbError> {
+        let (slot, game, ply, outcome, start, moves): (_, _, _, _, Option<_>, _) =
+            row.try_into()?;
+        Ok(Pending {
+            slot,
+            game,
+            ply,
+            outcome,
+            opening: start.zip(moves),
+        })
+    }
+
+    fn position(&self, batch: Batch) -> Result<Position, DbError> {
+        match &self.opening {
+            Some((start, moves)) => replay(start, moves, |_, _| {}).ok_or(DbError::Damaged),
+            None => batch.position_in(self.game, self.ply),
+        }
+    }
 }
 
 /// A game as its row has it.
@@ -168,11 +202,12 @@ impl Batch<'_> {
         self,
         add: impl FnOnce() -> Result<(), E>,
     ) -> Result<(), E> {
-        self.run("CREATE TEMP TABLE IF NOT EXISTS pending (slot INTEGER, game INTEGER, ply INTEGER, outcome INTEGER)", [])?;
+        self.run("CREATE TEMP TABLE IF NOT EXISTS pending (slot INTEGER, game INTEGER, ply INTEGER, outcome INTEGER, start BLOB, moves BLOB)", [])?;
         add()?;
         // In the order of the slots, each page of the index is written once.
+        let mut latest = None;
         self.each("SELECT * FROM pending ORDER BY slot", [], |row| {
-            self.index(row.try_into()?)
+            self.index(Pending::read(row)?, &mut latest)
         })?;
         Ok(self.run("DELETE FROM pending", []).map(drop)?)
     }
@@ -209,31 +244,46 @@ impl Batch<'_> {
         replay(&game.start, &game.moves, visit).ok_or(DbError::Damaged)?;
         let mut insert = self
             .0
-            .prepare_cached("INSERT INTO pending VALUES (?, ?, ?, ?)")?;
+            .prepare_cached("INSERT INTO pending VALUES (?, ?, ?, ?, ?, ?)")?;
         for (ply, slot) in (0_u32..).zip(slots) {
-            insert.execute(params![slot, id, ply, outcome])?;
+            let opening =
+                (ply <= OPENING_PLIES).then(|| (&game.start, &game.moves[..2 * ply as usize]));
+            let (start, moves) = opening.unzip();
+            insert.execute(params![slot, id, ply, outcome, start, moves])?;
         }
         Ok(true)
     }
 
-    fn index(self, (mut slot, game, ply, outcome): (i64, i64, u32, u8)) -> Result<(), DbError> {
+    /// `latest` is the last position that was given a new slot.
+    fn index(self, mut pending: Pending, latest: &mut Option<Pending>) -> Result<(), DbError> {
         const INSERT: &str =
             "INSERT OR IGNORE INTO positions VALUES (?1, ?2, ?3, 1, ?4 = 0, ?4 = 1, ?4 = 2)";
         const COUNT: &str =
             "UPDATE positions SET games = games + 1, black_wins = black_wins + (?2 = 0),
             white_wins = white_wins + (?2 = 1), draws = draws + (?2 = 2) WHERE slot = ?1";
-        while self.run(INSERT, params![slot, game, ply, outcome])? == 0 {
-            let (held, first) = self.slot(slot)?.ok_or(DbError::Damaged)?;
-            if is_image(&self.position_in(game, ply)?, &first) {
-                if held.first_game != game
+        let Pending {
+            game, ply, outcome, ..
+        } = pending;
+        while self.run(INSERT, params![pending.slot, game, ply, outcome])? == 0 {
+            let slot = pending.slot;
+            let (first_game, first) = match latest.as_ref().filter(|latest| latest.slot == slot) {
+                Some(latest) => (latest.game, latest.position(self)?),
+                None => (self
+                    .slot(slot)?
+                    .map(|(held, first)| (held.first_game, first)))
+                .ok_or(DbError::Damaged)?,
+            };
+            if is_image(&pending.position(self)?, &first) {
+                if first_game != game
                     && self.run("INSERT OR IGNORE INTO visits VALUES (?, ?)", [slot, game])? > 0
                 {
                     self.run(COUNT, params![slot, outcome])?;
                 }
-                break;
+                return Ok(());
             }
-            slot = slot.wrapping_add(1);
+            pending.slot = slot.wrapping_add(1);
         }
+        *latest = Some(pending);
         Ok(())
     }
 

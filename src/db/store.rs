@@ -109,8 +109,7 @@ impl Database {
         let create = || {
             let connection = Connection::open(std::path::absolute(path)?)?;
             connection.busy_timeout(PATIENCE)?;
-            // Finding a page in the log of a large import takes longer the more pages that has.
-            connection.execute_batch("PRAGMA page_size = 32768; BEGIN IMMEDIATE")?;
+            connection.execute_batch("BEGIN IMMEDIATE")?;
             // Another process may have come first.
             if connection.pragma_query_value(None, "user_version", |row| row.get(0)) == Ok(0) {
                 let id = i32::from_be_bytes(APPLICATION_ID);

@@ -1,5 +1,6 @@
 // A plain file server for the exported site, under a path and with no special headers.
 
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
@@ -22,9 +23,11 @@ export async function serveSite(folder, flags, port, edit = (name, bytes) => byt
     const name = pathname.slice(BASE.length) || "index.html";
     const file = pathname.startsWith(BASE) && (await readFile(join(folder, name)).catch(() => false));
     if (!file) return response.writeHead(404).end();
-    sent.push({ name, bytes: file.length });
-    response.writeHead(200, { "Content-Type": TYPES[extname(name)] ?? "application/octet-stream" });
-    response.end(edit(name, name === "worker.js" && flags ? withFlags(file, flags) : file));
+    const body = Buffer.from(edit(name, name === "worker.js" && flags ? withFlags(file, flags) : file));
+    const tag = `"${createHash("sha1").update(body).digest("hex")}"`;
+    if (request.headers["if-none-match"] === tag) return response.writeHead(304).end();
+    sent.push({ name, bytes: body.length });
+    response.writeHead(200, { "Content-Type": TYPES[extname(name)] ?? "application/octet-stream", ETag: tag }).end(body);
   });
   await once(server.listen(port, "127.0.0.1"), "listening");
   const stop = () => new Promise((resolve) => server.close(resolve).closeAllConnections());

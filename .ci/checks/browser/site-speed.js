@@ -7,7 +7,7 @@ import { execFileSync } from "node:child_process";
 import { launch, profile, serve } from "./harness.js";
 
 const GAMES = { connect6: "b K10 w L11 w J11 b H10 b L9", gomoku: "b C3 w D5 b F4 w E3", renju: "b H8 w H9 b H6 w J7" };
-const NODES = 150_000;
+const NODES = 600_000;
 const ROUNDS = 3;
 
 const commands = (game, round) => [`game ${game}`, "set hash 96", `set seed ${round}`, `gogui-play_sequence ${GAMES[game]}`];

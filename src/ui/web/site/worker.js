@@ -9,7 +9,8 @@ import load, { Gtp } from "./engine.js";
 const VERSION = "%VERSION%";
 /** As service-worker.js names it. */
 const CACHE = `inarow ${new URL(".", location.href)} ${VERSION}`;
-const POLL_MS = 30;
+/** A poll takes Chromium about 3 ms. */
+const POLL_MS = 100;
 
 let signal = { url: "", isRaised: false, polled: 0 };
 /** @type {string | undefined} The end of a stream, which waits for the page's next line. */

@@ -1,6 +1,6 @@
 """Random play in Gomoku 15x15, with a NumPy observation at each step: steps a second, beside OpenSpiel.
 
-pip install open_spiel && python python/benchmark.py
+pip install open_spiel && python .ci/checks/python_bench.py
 """
 
 import random
