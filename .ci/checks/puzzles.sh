@@ -2,6 +2,5 @@
 # Proves every shipped puzzle again, with a certificate that the checker must accept.
 set -euo pipefail
 
-for file in src/ui/web/page/puzzles/*.tsv; do
-    "$INAROW" bench certify "$file" --game "$(basename "$file" .tsv)"
-done
+cd src/ui/web/page/puzzles
+basename -s .tsv -- *.tsv | xargs -P 2 -I GAME "$INAROW" bench certify GAME.tsv --game GAME

@@ -4,7 +4,6 @@ import subprocess
 import sys
 import threading
 
-import numpy as np
 import pytest
 from conftest import COMMAND, ROOT
 from pettingzoo.test import api_test, seed_test

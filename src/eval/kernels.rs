@@ -26,6 +26,7 @@ const MIX_SHIFT: u32 = (AGGREGATE_ONE * WEIGHT_ONE / ONE).ilog2();
 pub(super) struct Message([i16; MESSAGE]);
 
 /// The levels that this processor can run, best first, down to the portable fallback.
+#[cfg(not(target_family = "wasm"))]
 pub(crate) fn simd_levels() -> Vec<(&'static str, Level)> {
     let mut levels = Vec::new();
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]

@@ -22,6 +22,7 @@ use crate::rules::PointSet;
 use crate::threat::Board;
 pub use file::WeightsError;
 use inference::Inference;
+#[cfg(not(target_family = "wasm"))]
 pub(crate) use kernels::simd_levels;
 use network::Network;
 pub(crate) use outputs::{Evaluation, Ranked};
