@@ -1,3 +1,4 @@
+import json
 import re
 import signal
 import subprocess
@@ -53,13 +54,16 @@ def test_records_are_read_past_a_damaged_one_and_explored(tmp_path, run):
 
 def test_selfplay_loads_as_arrays(tmp_path, run):
     run("train", "selfplay", "--game", "mnk:7,7,4", "--games", 3, "--playouts", 20, "--out", "data")
-    data = inarow.load_selfplay(next((tmp_path / "data").glob("*.jsonl")))
+    shard = next((tmp_path / "data").glob("*.jsonl"))
+    data = inarow.load_selfplay(shard)
     count = len(data.values)
     assert (data.observations.shape, data.policies.shape) == ((count, 4, 7, 7), (count, 49))
     assert len(set(data.games)) == 3
     assert set(data.policies.sum(axis=1).round(3)) - {0} == {1}
     assert not (data.policies * data.observations[:, :2].sum(axis=1).reshape(count, 49)).any()
-    assert data.results[-1] == 1 or not data.results[data.games == data.games[-1]].any()
+    for_black = {game["number"]: game["result"] for game in map(json.loads, shard.read_text().splitlines()[1:])}
+    signs = 2 * data.observations[:, 2, 0, 0] - 1
+    assert (data.results * signs).tolist() == [for_black[game] for game in data.games]
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
