@@ -36,6 +36,8 @@ fn defence(thread: &Thread, probe_at: u32) -> Effort {
 }
 
 impl Expansion for Mcts {
+    const HAS_HISTORY: bool = false;
+
     #[inline]
     fn key(self, board: &Board) -> u64 {
         board.key()
@@ -53,15 +55,18 @@ impl Expansion for Mcts {
         params.cpuct + params.cpuct_growth * log
     }
 
+    fn temperature(self, params: &Params) -> f32 {
+        params.temperature
+    }
+
     #[inline(never)]
     fn expand(self, thread: &mut Thread) -> Node {
-        let key = thread.board.key();
         if let Some(win) = thread.vcf(thread.params.leaf()) {
             thread.won(win)
         } else if thread.board.is_dead() {
-            Node::proved(key, Status::Draw, None)
+            Node::proved(thread.board.key(), Status::Draw, None)
         } else {
-            thread.leaf(key, &MoveSet::plain(&thread.board))
+            thread.leaf(self, &MoveSet::plain(&thread.board))
         }
     }
 

@@ -7,6 +7,7 @@
 mod analysis;
 mod choice;
 mod estimate;
+mod history;
 mod main_thread;
 mod mcts;
 mod move_set;

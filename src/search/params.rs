@@ -90,13 +90,19 @@ params! {
     /// cpuct for the attacker in a VCT search
     vct_cpuct: [1.4, 0.8] in 0.05..=4.0 by 0.2;
     /// cpuct for the defender, whose other stones can wait until the best is refuted
-    vct_defence_cpuct: [0.7, 0.3] in 0.01..=4.0 by 0.1;
+    vct_defence_cpuct: [0.4, 0.3] in 0.01..=4.0 by 0.1;
+    /// Flattens the priors in a VCT search
+    vct_temperature: [0.8, 1.0] in 0.3..=4.0 by 0.2;
+    /// How fast a VCT search learns that a point is good wherever it is played
+    vct_history: [0.6, 0.6] in 0.0..=3.0 by 0.2;
+    /// How fast it learns that a point is a good answer to another
+    vct_counter_move: [1.0, 1.0] in 0.0..=3.0 by 0.3;
     /// The value that each attacking turn costs, which cuts long chases short
     vct_toll: [0.2, 0.05] in 0.0..=0.5 by 0.02;
     /// The longest VCF whose threat makes a stone forcing, in turns
-    vct_threat_turns: [10.0, 10.0] in 2.0..=60.0 by 1.0;
+    vct_threat_turns: [4.0, 4.0] in 2.0..=60.0 by 1.0;
     /// The nodes for finding that VCF
-    vct_threat_nodes: [60.0, 100.0] in 1.0..=2000.0 by 15.0;
+    vct_threat_nodes: [20.0, 30.0] in 1.0..=2000.0 by 8.0;
     /// The share of all nodes for VCF at the root
     root_vcf_share: [0.06, 0.06] in 0.0..=0.9 by 0.03;
     /// The share of all nodes for VCT at the root

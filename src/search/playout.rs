@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::Params;
 use super::estimate::{Estimate, Status};
+use super::history::History;
 use super::move_set::MoveSet;
 use super::node::{Edge, FIRST_EDGES, Node, Selection};
 use super::skill::Skill;
@@ -20,10 +21,15 @@ const UNREPORTED_NODES: u64 = 512;
 
 /// What makes one best-first search differ from another: the question that its nodes answer.
 pub(super) trait Expansion: Copy {
+    /// Whether its nodes teach the thread's history, and have their priors corrected by it.
+    const HAS_HISTORY: bool;
+
     /// The key of the position's node.
     fn key(self, board: &Board) -> u64;
 
     fn cpuct(self, board: &Board, visits: u32, params: &Params) -> f32;
+
+    fn temperature(self, params: &Params) -> f32;
 
     /// The node for a new position.
     fn expand(self, thread: &mut Thread) -> Node;
@@ -86,6 +92,7 @@ pub(super) struct Thread<'a> {
     pub(super) skill: Skill,
     pub(super) worker: &'a mut Worker,
     pub(super) board: Board,
+    history: History,
     shared: &'a Shared<'a>,
     /// The board's nodes that `shared` knows of, and the playouts that it does not.
     reported_nodes: u64,
@@ -105,6 +112,7 @@ impl<'a> Thread<'a> {
             skill: shared.skill,
             worker,
             board,
+            history: History::new(),
             shared,
             reported_nodes: 0,
             playouts: 0,
@@ -153,7 +161,13 @@ impl<'a> Thread<'a> {
     }
 
     /// A node with the best `count` of `moves`.
-    pub(super) fn node(&mut self, key: u64, moves: &MoveSet, count: usize, temp: f32) -> Node {
+    pub(super) fn node<E: Expansion>(
+        &mut self,
+        key: u64,
+        moves: &MoveSet,
+        count: usize,
+        temp: f32,
+    ) -> Node {
         let Worker {
             evaluator, ranked, ..
         } = self.worker;
@@ -166,14 +180,18 @@ impl<'a> Thread<'a> {
             // One more tells the node what it has left out.
             Some(evaluator.evaluate_best(&self.board, &moves.points, count + 1, ranked))
         };
+        if E::HAS_HISTORY {
+            self.history.correct(&self.board, ranked);
+        }
         let mut node = Node::new(key, evaluation.filter(|_| !is_hot));
         node.widen(moves, ranked, count, (temp, self.params));
         node
     }
 
     /// A node of the table with the best few of `moves`.
-    pub(super) fn leaf(&mut self, key: u64, moves: &MoveSet) -> Node {
-        self.node(key, moves, FIRST_EDGES, self.params.temperature)
+    pub(super) fn leaf<E: Expansion>(&mut self, expansion: E, moves: &MoveSet) -> Node {
+        let key = expansion.key(&self.board);
+        self.node::<E>(key, moves, FIRST_EDGES, expansion.temperature(self.params))
     }
 
     /// Spends up to `playouts` on the board's position, and returns its estimate.
@@ -184,12 +202,14 @@ impl<'a> Thread<'a> {
     /// Spends up to `playouts` below `edge`, and returns its estimate for the side to move.
     pub(super) fn follow(&mut self, how: impl Expansion, edge: Edge, playouts: u32) -> Estimate {
         let mover = self.board.to_move();
+        let earlier = self.history.last.replace(edge.point);
         self.board.place(edge.point);
         let mut estimate = self.descend(how, playouts, edge.visits);
         if self.board.to_move() != mover {
             estimate = estimate.for_previous_turn();
         }
         self.board.remove(edge.point);
+        self.history.last = earlier;
         estimate
     }
 
@@ -232,9 +252,9 @@ impl<'a> Thread<'a> {
     }
 
     /// Spends up to `playouts`, and at least one, below the node of `key` in `slot`.
-    pub(super) fn search_node(
+    pub(super) fn search_node<E: Expansion>(
         &mut self,
-        expansion: impl Expansion,
+        expansion: E,
         slot: &Slot,
         key: u64,
         mut playouts: u32,
@@ -243,8 +263,11 @@ impl<'a> Thread<'a> {
         // The slot may be recycled whenever it is unlocked.
         while let Some(mut node) = slot.open(key) {
             node.age = self.tt.age();
-            if let Some((point, result)) = news.take() {
+            if let Some((point, result, has_doubled)) = news.take() {
                 node.record(point, result, self.params);
+                if E::HAS_HISTORY && (has_doubled || node.estimate.status.is_proved()) {
+                    self.history.learn(&self.board, &node, self.params);
+                }
                 if playouts == 0 || self.is_stopped {
                     return node.estimate;
                 }
@@ -263,15 +286,17 @@ impl<'a> Thread<'a> {
             let cpuct = expansion.cpuct(&self.board, node.visits, self.params);
             match node.select(cpuct, playouts, self.params) {
                 Selection::Follow(edge, batch) => {
+                    let has_doubled =
+                        (node.visits - batch).checked_ilog2() < node.visits.checked_ilog2();
                     drop(node);
-                    news = Some((edge.point, self.follow(expansion, edge, batch)));
+                    news = Some((edge.point, self.follow(expansion, edge, batch), has_doubled));
                     playouts -= batch;
                 }
                 Selection::Widen => {
                     let summary = Summary::of(&node);
                     drop(node);
                     let moves = expansion.moves(self, &summary);
-                    self.widen(slot, key, &moves);
+                    self.widen(expansion, slot, key, &moves);
                 }
                 Selection::Exhausted if node.rests_on_a_pass() => {
                     drop(node);
@@ -289,18 +314,22 @@ impl<'a> Thread<'a> {
 
     /// Doubles a node's stones. Few nodes need it, so they do not keep all their logits.
     #[inline(never)]
-    fn widen(&mut self, slot: &Slot, key: u64, moves: &MoveSet) {
+    fn widen<E: Expansion>(&mut self, expansion: E, slot: &Slot, key: u64, moves: &MoveSet) {
         let Worker {
             evaluator, ranked, ..
         } = self.worker;
         ranked.clear();
         evaluator.evaluate(&self.board, &moves.points, ranked);
+        if E::HAS_HISTORY {
+            self.history.correct(&self.board, ranked);
+        }
         let Some(mut node) = slot.open(key) else {
             return;
         };
         let (before, held) = (node.spilled_bytes(), node.edges.len());
         let count = held.max(FIRST_EDGES.saturating_sub(held));
-        node.widen(moves, ranked, count, (self.params.temperature, self.params));
+        let temperature = expansion.temperature(self.params);
+        node.widen(moves, ranked, count, (temperature, self.params));
         self.tt.count_spill(node.spilled_bytes() - before);
         drop(node);
         self.tt.trim(slot);

@@ -76,7 +76,7 @@ impl Root {
         };
         let (points, lost) = stones(&thread.board, &needed, scope);
         let moves = MoveSet { points, ..needed };
-        let mut node = thread.node(key, &moves, points.len(), params.root_temperature);
+        let mut node = thread.node::<Mcts>(key, &moves, points.len(), params.root_temperature);
         node.probe_at = u32::MAX;
         if !scope.barred.is_empty() {
             node.rest = Rest::Unknown;

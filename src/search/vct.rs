@@ -101,6 +101,8 @@ impl Vct {
 }
 
 impl Expansion for Vct {
+    const HAS_HISTORY: bool = true;
+
     #[inline]
     fn key(self, board: &Board) -> u64 {
         let horizon = self
@@ -116,6 +118,10 @@ impl Expansion for Vct {
         } else {
             params.vct_cpuct
         }
+    }
+
+    fn temperature(self, params: &Params) -> f32 {
+        params.vct_temperature
     }
 
     #[inline(never)]
@@ -135,7 +141,7 @@ impl Expansion for Vct {
         if self.is_defending(&thread.board) {
             match self.defences(thread) {
                 Some(moves) if thread.vcf(thread.params.leaf()).is_none() => {
-                    thread.leaf(key, &moves)
+                    thread.leaf(self, &moves)
                 }
                 _ => Node::proved(key, ESCAPED, None),
             }
@@ -146,7 +152,7 @@ impl Expansion for Vct {
         } else if turns < LEAST_TURNS {
             Node::proved(key, TOO_SLOW, None)
         } else {
-            thread.leaf(key, &Vct::attacks(&thread.board))
+            thread.leaf(self, &Vct::attacks(&thread.board))
         }
     }
 
