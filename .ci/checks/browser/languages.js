@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { DESKTOP, PHONE, scenario } from "./harness.js";
 import { LANGUAGES, english } from "./messages.js";
 
-const RENJU = "(;RU[renju];B[hh];W[hg];B[ig];W[aa];B[gi];W[ao];B[oo];W[oa];B[jf];W[ke];B[cc];W[fj])";
+const RENJU = "(;RU[renju];B[hh];W[hg];B[ig];W[gi];B[oo];W[gg];B[aa];W[ao];B[gh];W[oa];B[ih];W[fh])";
 
 for (const [tag, language] of Object.entries(LANGUAGES)) {
   const prepare = `Object.defineProperty(navigator, "languages", { value: ["tlh", "${tag}"] })`;

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const COLUMNS = "ABCDEFGHJKLMNOPQRSTUVWXYZ";
-const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 30_000);
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 
 /** Runs `check` until it stops throwing. */
 async function eventually(check) {

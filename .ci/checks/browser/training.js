@@ -50,12 +50,12 @@ scenario("three losses in a row suggest a lower level", "--game gomoku --level 2
 });
 
 scenario("a puzzle takes either winning move, refuses another, and comes back", "--game gomoku", async (tab) => {
-  const three = (row) => `(;RU[gomoku]AB[g${row}][h${row}][i${row}]AW[aa][ao][oa]PL[B];B[j${row}])`;
+  const three = (row) => `(;RU[gomoku]AB[g${row}][h${row}][i${row}]AW[gm][hm][im]PL[B];B[j${row}])`;
   await tab.click("#panes [value=puzzles]");
   await tab.open("own.sgf", [..."hgfed"].map(three).join(""), "#puzzle-file");
   await tab.sees("#exercise-message", "Black to play and win.");
   await tab.place("P1");
-  await tab.sees("#exercise-message", /Try again|no proof/);
+  await tab.sees("#exercise-message", /Try again/);
   await tab.marked("wrong", "P1");
   await tab.click("#hint");
   await tab.marked("hint", 1);
