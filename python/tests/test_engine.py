@@ -32,6 +32,8 @@ def test_the_engine_plays_analyses_solves_and_reviews():
 
 
 def test_a_search_lets_python_run_and_stops_on_ctrl_c():
+    # A shell starts a background job with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     engine = Engine(move_time=1000, book="none")
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
