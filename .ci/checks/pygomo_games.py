@@ -44,7 +44,7 @@ def search_beats_random(rule: int) -> None:
 
 
 def analysis_commands_work() -> None:
-    with start(0, "--seed", "1") as engine:
+    with start(0, "--seed", "1", "--book", "none") as engine:
         reply = engine.turn("h8")
         assert reply.search_info.pv[0] == reply.move
         assert engine.takeback(reply.move)
