@@ -172,10 +172,12 @@ def test_a_teacher_that_diverged_is_refused(tmp_path):
         Teacher.load(untrained(tmp_path, "gomoku", torch.nan), Board([GAMES["gomoku"]]))
 
 
-def test_a_trained_teacher_labels_games_of_its_kind(tmp_path, command, capsys):
+def test_a_trained_teacher_labels_games_of_its_kind(tmp_path, command, capsys, monkeypatch):
+    # Each second is one step, however slow the machine.
+    monkeypatch.setattr(teach, "progress", lambda seconds: (step / seconds for step in range(seconds)))
     options = ["--game", "renju", "--games", "4", "--playouts", "8", "--out", "data"]
     subprocess.run([INAROW, "train", "selfplay", *options], check=True)
-    small = "--blocks 1 --width 8 --study 1 --seconds 2 --concurrency 8 --playouts 3 --batch 16"
+    small = "--blocks 1 --width 8 --study 3 --seconds 20 --concurrency 8 --playouts 3 --batch 16"
     command(teach, f"renju gomoku --data data --out teacher {small}")
     assert re.search(r"policy \d\S+ value \d.*\n.*played [1-9]", capsys.readouterr().out)
 
