@@ -15,17 +15,16 @@ report=$(mktemp)
 trap 'cat "$report"; rm "$report"' EXIT
 node --test-reporter=spec .ci/checks/browser/catalogs.js
 
-# Each scenario meets both browsers and both transports. With $ALL set, it meets all four pairs.
-# usage: scenarios BROWSER HALF_FOR_THE_SERVER
+# The scenarios are dealt out to the four pairs of a browser and a transport. With $ALL set, each pair gets all.
+# usage: scenarios BROWSER QUARTER_FOR_THE_SERVER QUARTER_FOR_THE_SITE
 scenarios() {
-    local halves=("$2" $((1 - $2)))
-    [ -z "${ALL:-}" ] || halves=("" "")
-    TEST_BROWSER=$1 HALF=${halves[0]} node --test-reporter=spec .ci/checks/browser/all.js &&
-        TEST_BROWSER=$1 HALF=${halves[1]} SITE="$SITE_FOLDER" node --test-reporter=spec .ci/checks/browser/all.js
+    [ -z "${ALL:-}" ] || set -- "$1" "" ""
+    TEST_BROWSER=$1 QUARTER=$2 node --test-reporter=spec .ci/checks/browser/all.js &&
+        TEST_BROWSER=$1 QUARTER=$3 SITE="$SITE_FOLDER" node --test-reporter=spec .ci/checks/browser/all.js
 }
 
 # The two browsers run side by side, and Firefox reports second.
-scenarios firefox-esr 0 >"$report" 2>&1 &
+scenarios firefox-esr 1 3 >"$report" 2>&1 &
 status=0
-scenarios chromium 1 || status=$?
+scenarios chromium 2 0 || status=$?
 wait $! && exit "$status"

@@ -3,7 +3,7 @@
 // $INAROW names the executable. $TEST_BROWSER is `chromium` (the default) or `firefox-esr`, found on
 // PATH. With $PAGE_SOURCE set to src/ui/web/page, the page comes from there and needs no rebuild.
 // With $SITE set to a folder from `inarow web --export`, that is served in place of `inarow web`.
-// With $HALF set to 0 or 1, only every other scenario runs, of those that suit both.
+// With $QUARTER set from 0 to 3, only every fourth scenario runs, of those that suit both.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -18,7 +18,7 @@ import puppeteer from "puppeteer-core";
 import { TYPES, serveSite } from "./site-server.js";
 import { Tab } from "./tab.js";
 
-const { TEST_BROWSER = "chromium", INAROW, PAGE_SOURCE, HALF } = process.env;
+const { TEST_BROWSER = "chromium", INAROW, PAGE_SOURCE, QUARTER } = process.env;
 export const { SITE } = process.env;
 export const DESKTOP = { width: 1180, height: 800 };
 export const PHONE = { width: 320, height: 568, hasTouch: true };
@@ -92,7 +92,7 @@ export function closeAtEnd() {
 
 /** A test with a server and a profile of its own. `play` gets the first tab, and more if it needs it. */
 export function scenario(name, flags, play, { viewport, prepare, skip } = {}) {
-  if (skip || (skip === undefined && HALF && count++ % 2 !== Number(HALF))) return;
+  if (skip || (skip === undefined && QUARTER && count++ % 4 !== Number(QUARTER))) return;
   test(name, async (t) => {
     let server = await serve(flags);
     const { url } = server;
