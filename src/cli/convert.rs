@@ -71,7 +71,7 @@ impl Args {
         let (mut writer, mut warnings) = (TreeWriter::new(self.format(), out), Warnings::default());
         writer.lettering = self.points.columns;
         let mut unanswered = None;
-        let skipped = source.each_tree(&mut warnings, |_, read| {
+        let counts = source.each_tree(&mut warnings, |_, read| {
             let needs_answer = match read.doubt {
                 Doubt::Nothing => false,
                 Doubt::Colors => self.format() != Format::Moves,
@@ -83,6 +83,7 @@ impl Args {
             }
             Ok(writer.write(&read.tree)?.map_err(|error| error.to_string()))
         })?;
+        source.suggest_number(counts);
         if let Some(question) =
             unanswered.filter(|_| matches!(self.format(), Format::Sgf | Format::Psq))
         {
@@ -93,7 +94,7 @@ impl Args {
             let name = self.format().kind().name;
             warnings.tell(&format!("{name} cannot hold {}", losses.join("; ")));
         }
-        Ok(ExitCode::from(u8::from(skipped > 0)))
+        Ok(ExitCode::from(u8::from(counts.skipped > 0)))
     }
 }
 

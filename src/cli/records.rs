@@ -42,6 +42,13 @@ impl Warnings {
     }
 }
 
+/// The wanted games of a file, and those of them that could not be used.
+#[derive(Clone, Copy)]
+pub(super) struct Counts {
+    seen: usize,
+    pub(super) skipped: usize,
+}
+
 /// A file, and which of its games are wanted.
 pub(super) struct Source<'a> {
     path: &'a Path,
@@ -49,8 +56,6 @@ pub(super) struct Source<'a> {
     piped: Option<Vec<u8>>,
     file: Collection,
     number: Option<usize>,
-    /// Whether the command has the flag `--number`.
-    pub(super) offers_number: bool,
     preset: Preset,
 }
 
@@ -72,7 +77,6 @@ impl<'a> Source<'a> {
             piped,
             file,
             number: number.map(NonZeroUsize::get),
-            offers_number: true,
             preset: options.preset(),
         })
     }
@@ -89,7 +93,19 @@ impl<'a> Source<'a> {
         is_all && self.file.is_only_sgf() && trees().all(|read| read.is_ok())
     }
 
-    /// Hands `visit` each wanted game with its number, and returns how many were skipped.
+    /// Tells a user who could have given `--number` that the whole file was taken.
+    pub(super) fn suggest_number(&self, counts: Counts) {
+        if let Counts {
+            seen: seen @ 2..,
+            skipped: 0,
+        } = counts
+        {
+            let path = self.path.display();
+            let _ = writeln!(io::stderr(), "{path}: {seen} games; --number N picks one");
+        }
+    }
+
+    /// Hands `visit` each wanted game with its number.
     ///
     /// One of several that is damaged, or that `visit` refuses with a cause, is skipped with a
     /// warning. It is an error if none is left, or if the file itself is damaged.
@@ -97,7 +113,7 @@ impl<'a> Source<'a> {
         &self,
         warnings: &mut Warnings,
         mut visit: impl FnMut(usize, &TreeRecord) -> anyhow::Result<Result<(), String>>,
-    ) -> anyhow::Result<usize> {
+    ) -> anyhow::Result<Counts> {
         let trees: Box<dyn Iterator<Item = _>> = match self.number {
             Some(number) => Box::new(iter::once((number, self.file.tree(number, self.preset)))),
             None => Box::new((1..).zip(self.file.trees(self.preset))),
@@ -137,10 +153,8 @@ impl<'a> Source<'a> {
         );
         if skipped > 0 {
             warnings.tell(&format!("{path}: {skipped} of {seen} games were skipped"));
-        } else if seen > 1 && self.offers_number {
-            let _ = writeln!(io::stderr(), "{path}: {seen} games; --number N picks one");
         }
-        Ok(skipped)
+        Ok(Counts { seen, skipped })
     }
 
     /// Says so if the record has set the user's game aside without naming another.

@@ -95,7 +95,9 @@ impl Args {
             *printed += 1;
             Ok(Ok(()))
         };
-        source.each_tree(&mut Warnings::default(), each)
+        let counts = source.each_tree(&mut Warnings::default(), each)?;
+        source.suggest_number(counts);
+        Ok(counts.skipped)
     }
 
     /// The output for a game that follows `index` others.

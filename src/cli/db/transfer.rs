@@ -122,14 +122,14 @@ fn import_file(
         yixin::import(batch, file, options.charset(), added).with_context(name)?;
         return Ok(0);
     }
-    let mut source = Source::open(path, None, options)?;
-    source.offers_number = false;
-    source.each_tree(&mut Warnings::default(), |_, read| {
+    let source = Source::open(path, None, options)?;
+    let counts = source.each_tree(&mut Warnings::default(), |_, read| {
         Ok(match question(&read.tree.provenance()) {
             Some(question) => Err(question),
             None => Ok(batch.add_tree(&read.tree, added)?),
         })
-    })
+    })?;
+    Ok(counts.skipped)
 }
 
 pub(super) fn import(args: &ImportArgs) -> anyhow::Result<ExitCode> {
