@@ -28,9 +28,9 @@ pub(super) struct Attack {
 #[derive(Clone, Copy)]
 struct Stone {
     point: Point,
-    /// By direction: the threats that it adds, and what it prepares.
+    /// By direction: the threats that it adds and, once an attack has asked, what it prepares.
     gains: Parts,
-    promises: Parts,
+    promises: Option<Parts>,
     /// It may come first of two.
     opens: bool,
     /// It is among the best uses of a stone that the threats do not need.
@@ -113,24 +113,36 @@ impl Attacks {
         }
     }
 
+    #[inline]
+    fn is_related(&self, point: Point) -> bool {
+        (self.related.as_ref()).is_none_or(|related| related.contains(point))
+    }
+
     /// The index of `point` among the stones, added if it is new.
     #[inline]
-    fn stone(&mut self, board: &Board, point: Point) -> usize {
+    fn stone(&mut self, point: Point) -> usize {
         let known = self.stones.iter().position(|stone| stone.point == point);
         known.unwrap_or_else(|| {
             self.stones.push(Stone {
                 point,
                 gains: Parts(0),
-                promises: promises(board, board.to_move(), point),
+                promises: None,
                 opens: false,
                 is_spare: false,
-                is_related: self
-                    .related
-                    .as_ref()
-                    .is_none_or(|related| related.contains(point)),
+                is_related: self.is_related(point),
             });
             self.stones.len() - 1
         })
+    }
+
+    #[inline]
+    fn promises(&mut self, board: &Board, stone: usize) -> Parts {
+        let Stone {
+            point,
+            promises: known,
+            ..
+        } = &mut self.stones[stone];
+        *known.get_or_insert_with(|| promises(board, board.to_move(), *point))
     }
 
     /// Lists the stones that add threats or open a pair, and returns the threats already there.
@@ -153,7 +165,7 @@ impl Attacks {
                 0
             };
             for bit in bits(potential.singles[0] | pairs) {
-                let i = self.stone(board, lane.point(bit));
+                let i = self.stone(lane.point(bit));
                 self.stones[i].gains = self.stones[i]
                     .gains
                     .with(lane.direction() as usize, potential.gain(bit));
@@ -175,7 +187,7 @@ impl Attacks {
                     FEW_SPARES
                 },
             ) {
-                let i = self.stone(board, point);
+                let i = self.stone(point);
                 self.stones[i].is_spare = true;
                 self.stones[i].opens |= threats >= self.needed;
             }
@@ -187,18 +199,19 @@ impl Attacks {
         if let Some(blocks) = blocks {
             self.stones.retain(|stone| blocks.contains(&stone.point));
             for &point in blocks.iter() {
-                self.stone(board, point);
+                self.stone(point);
             }
         }
         for i in 0..self.stones.len() {
             let stone = self.stones[i];
-            let attack = Attack {
-                turn: base.turn.with(stone.point),
-                score: base.score + stone.promises.total() as i32,
-                is_detour: !stone.is_related,
-            };
-            if board.allows(stone.point) {
-                self.push(board, attack, threats + stone.gains.total());
+            let threats = threats + stone.gains.total();
+            if self.admits(threats, stone.is_related) && board.allows(stone.point) {
+                let attack = Attack {
+                    turn: base.turn.with(stone.point),
+                    score: base.score + self.promises(board, i).total() as i32,
+                    is_detour: !stone.is_related,
+                };
+                self.push(board, attack, threats);
             }
         }
     }
@@ -209,16 +222,6 @@ impl Attacks {
         for i in 0..surveyed {
             let first = self.stones[i];
             let threats = threats + first.gains.total();
-            let pair = |second: &Stone, shared: Option<usize>| {
-                // A lane that both stones share is the one that will be blocked.
-                let both = Parts(first.promises.0 + second.promises.0);
-                let score = shared.map_or(both, |lane| both.with(lane, 0)).total();
-                Attack {
-                    turn: base.turn.with(first.point).with(second.point),
-                    score: base.score + score as i32,
-                    is_detour: !first.is_related && !second.is_related,
-                }
-            };
             let lanes = Lane::through(first.point);
             let mut partners = [None; 4];
             for (direction, (lane, bit)) in lanes.into_iter().enumerate() {
@@ -229,14 +232,16 @@ impl Attacks {
                 let potential = self.potentials.of(board, lane, windows, 1 << bit);
                 partners[direction] = Some(potential.singles[0]);
                 for other in bits(potential.singles[0]) {
-                    let j = self.stone(board, lane.point(other));
-                    let mut second = self.stones[j];
-                    second.gains = second.gains.with(direction, potential.gain(other));
+                    let j = self.stone(lane.point(other));
+                    let second = self.stones[j];
                     if j > i || !second.opens {
-                        self.push(
+                        let gains = second.gains.with(direction, potential.gain(other));
+                        self.add_pair(
                             board,
-                            pair(&second, Some(direction)),
-                            threats + second.gains.total(),
+                            base,
+                            [i, j],
+                            Some(direction),
+                            threats + gains.total(),
                         );
                     }
                 }
@@ -246,7 +251,10 @@ impl Attacks {
             }
             for j in i + 1..surveyed {
                 let mut second = self.stones[j];
-                if threats + second.gains.total() < self.needed {
+                if !self.admits(
+                    threats + second.gains.total(),
+                    first.is_related || second.is_related,
+                ) {
                     continue;
                 }
                 let others = Lane::through(second.point);
@@ -261,9 +269,43 @@ impl Attacks {
                     second.gains = second.gains.with(lane, 0);
                 }
                 if second.gains.total() > 0 || second.is_spare {
-                    self.push(board, pair(&second, shared), threats + second.gains.total());
+                    self.add_pair(board, base, [i, j], shared, threats + second.gains.total());
                 }
             }
+        }
+    }
+
+    /// Whether stones that leave so many `threats` are worth scoring.
+    #[inline(always)]
+    fn admits(&self, threats: u32, is_related: bool) -> bool {
+        threats >= self.needed && (is_related || self.detours > 0)
+    }
+
+    /// Adds the attack by two of the stones, which may lie in a `shared` direction.
+    #[inline(always)]
+    fn add_pair(
+        &mut self,
+        board: &Board,
+        base: Attack,
+        pair: [usize; 2],
+        shared: Option<usize>,
+        threats: u32,
+    ) {
+        let [first, second] = pair.map(|i| &self.stones[i]);
+        let (turn, is_related) = (
+            base.turn.with(first.point).with(second.point),
+            first.is_related || second.is_related,
+        );
+        if self.admits(threats, is_related) {
+            let both = Parts(self.promises(board, pair[0]).0 + self.promises(board, pair[1]).0);
+            // A lane that both stones share is the one that will be blocked.
+            let promise = shared.map_or(both, |lane| both.with(lane, 0)).total();
+            let attack = Attack {
+                turn,
+                score: base.score + promise as i32,
+                is_detour: !is_related,
+            };
+            self.push(board, attack, threats);
         }
     }
 
@@ -274,7 +316,7 @@ impl Attacks {
         }
         // Without a detour to follow it, an attack that prepares nothing is a dead end.
         let detours = u8::from(attack.is_detour) + u8::from(attack.score < FOLLOW_UP);
-        if threats >= self.needed && detours <= self.detours && !board.bars(&attack.turn) {
+        if detours <= self.detours && !board.bars(&attack.turn) {
             self.stack.push(attack);
         }
     }

@@ -15,8 +15,7 @@ impl Board {
         self.lanes(color, p).find_map(|lane| {
             let mut windows = self.windows(color, lane, p);
             for &block in blocks.iter() {
-                let (through, bit) = Lane::through(block)[lane.direction() as usize];
-                if through == lane {
+                if let Some(bit) = lane.bit(block) {
                     windows &= !self.closed_by(color, lane, bit);
                 }
             }
@@ -64,25 +63,35 @@ impl Board {
         self.allowed(self.gather(attacker, self.rules().p(), stoppers))
     }
 
-    /// Every turn that stops the opponent, each in one order, when that takes
-    /// all the stones left.
-    pub(crate) fn defences(&self, found: &mut impl FnMut(Turn)) {
-        self.extend_defence(Turn::default(), &mut PointSet::default(), found);
+    /// Whether it takes all the stones left to stop the opponent. If so, `found` has been given
+    /// every turn that does, each in one order.
+    pub(crate) fn defences(&self, found: &mut impl FnMut(Turn)) -> bool {
+        self.extend_defence(Turn::default(), &mut PointSet::default(), found)
     }
 
-    fn extend_defence(&self, blocks: Turn, tried: &mut PointSet, found: &mut impl FnMut(Turn)) {
+    fn extend_defence(
+        &self,
+        blocks: Turn,
+        tried: &mut PointSet,
+        found: &mut impl FnMut(Turn),
+    ) -> bool {
+        let is_whole = blocks.len() == self.left();
         let Some((lane, gaps)) = self.unblocked(!self.to_move(), blocks) else {
-            return found(blocks);
+            found(blocks);
+            return is_whole;
         };
-        if blocks.len() == self.left() {
-            return;
+        if is_whole {
+            return true;
         }
         let fresh = |&point: &Point| !tried.contains(point) && self.allows(point);
         let points: Turn = lane.points(gaps).filter(fresh).collect();
         for &point in points.iter() {
-            self.extend_defence(blocks.with(point), tried, found);
+            if !self.extend_defence(blocks.with(point), tried, found) {
+                return false;
+            }
             tried.insert(point);
         }
         points.iter().for_each(|&point| tried.remove(point));
+        true
     }
 }

@@ -42,6 +42,11 @@ impl Lane {
     /// The point at `bit`, which must be on the board.
     #[inline]
     pub(crate) fn point(self, bit: u32) -> Point {
+        Point::from_index(self.index_at(bit) as usize)
+    }
+
+    #[inline]
+    fn index_at(self, bit: u32) -> isize {
         const ROW: isize = Point::at(0, 1).index() as isize;
         // A point's index is linear in lane number and bit; a table avoids a branch.
         const TERMS: [[isize; 3]; 4] = [
@@ -52,7 +57,15 @@ impl Lane {
         ];
         let [origin, per_lane, per_bit] = TERMS[self.index() / PER_DIRECTION];
         let number = (self.index() % PER_DIRECTION) as isize;
-        Point::from_index((origin + number * per_lane + bit as isize * per_bit) as usize)
+        origin + number * per_lane + bit as isize * per_bit
+    }
+
+    /// The bit of `point`, if it lies in this lane.
+    #[inline]
+    pub(crate) fn bit(self, point: Point) -> Option<u32> {
+        let is_column = self.direction() == Direction::Column;
+        let bit = if is_column { point.y() } else { point.x() } as u32;
+        (self.index_at(bit) == point.index() as isize).then_some(bit)
     }
 
     /// The points at the set bits of `mask`.

@@ -43,6 +43,7 @@ fn threat_counts_and_defences_are_exact() {
     ] {
         let board = row(pattern);
         assert_eq!(board.threats(Black), threats, "{pattern}");
+        assert_eq!(board.defences(&mut |_| {}), threats > 1, "{pattern}");
         if threats > 1 {
             let mut found = Vec::new();
             board.defences(&mut |turn| found.push([turn[0].x() - 1, turn[1].x() - 1]));

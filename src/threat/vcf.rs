@@ -177,13 +177,12 @@ impl Vcf {
         last: Turn,
     ) -> Result<u8, Search> {
         let defender = board.to_move();
-        if board.is_hot(defender) || board.threats(!defender) < board.left() {
+        let start = self.defences.len();
+        let push = &mut |turn| self.defences.push((0, turn));
+        if board.is_hot(defender) || !replies(board, self.generous, push) {
+            self.defences.truncate(start);
             return Err(Search::Failed);
         }
-        let start = self.defences.len();
-        replies(board, self.generous, &mut |turn| {
-            self.defences.push((0, turn))
-        });
         if let defences @ [_, _, ..] = &mut self.defences[start..] {
             // One defence that holds ends the loop below, so try the most useful first.
             let worth = |&point: &Point| {
@@ -207,16 +206,17 @@ impl Vcf {
 }
 
 /// The defences that a proof must beat: each real one or, if `generous`, one made of them all.
+/// Returns whether blocking takes the whole turn, without which they mean nothing.
 ///
 /// A win against more stones is a win against fewer, unless a stone can spoil its
 /// owner's lines. Blocks that together might make a threat are kept apart, since
 /// the attack would founder on a threat that no real defence makes.
 #[inline]
-pub(super) fn replies(board: &Board, generous: bool, found: &mut impl FnMut(Turn)) {
+pub(super) fn replies(board: &Board, generous: bool, found: &mut impl FnMut(Turn)) -> bool {
     let (defender, rules) = (board.to_move(), board.rules());
     if generous && rules.p() > 1 && !rules.needs_exact(defender) {
         let (mut all, mut fits) = (Turn::default(), true);
-        board.defences(&mut |turn| {
+        let is_forcing = board.defences(&mut |turn| {
             for &point in turn.iter() {
                 if !all.contains(&point) {
                     fits &= all.len() < Rules::MAX_TURN;
@@ -224,14 +224,15 @@ pub(super) fn replies(board: &Board, generous: bool, found: &mut impl FnMut(Turn
                 }
             }
         });
-        if all.is_empty() {
-            return;
+        if !is_forcing || all.is_empty() {
+            return is_forcing;
         }
         if fits && (all.len() == rules.p() || !might_threaten(board, all)) {
-            return found(all);
+            found(all);
+            return true;
         }
     }
-    board.defences(found);
+    board.defences(found)
 }
 
 /// Whether `stones` of the side to move would make a hot window.
