@@ -103,7 +103,7 @@ pub(crate) fn evaluation(sheet: &mut Sheet, options: &Options) -> anyhow::Result
         let start = Instant::now();
         for board in &mut boards {
             ranked.clear();
-            evaluator.evaluate(board, board.empty(), &mut ranked);
+            evaluator.evaluate(board, board.empty(), usize::MAX, &mut ranked);
             ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
             let likely: Vec<_> = ranked.iter().take(20).map(|&(_, point)| point).collect();
             for &point in likely.iter().cycle().take(EVALUATION_ROUNDS * likely.len()) {
@@ -112,7 +112,7 @@ pub(crate) fn evaluation(sheet: &mut Sheet, options: &Options) -> anyhow::Result
                 let near = crate::eval::features::near_points(board);
                 sum += f64::from(
                     evaluator
-                        .evaluate(black_box(board), &near, &mut ranked)
+                        .evaluate(black_box(board), &near, usize::MAX, &mut ranked)
                         .value,
                 );
                 sum += ranked.last().map_or(0.0, |&(logit, _)| f64::from(logit));

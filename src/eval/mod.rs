@@ -51,18 +51,9 @@ impl Evaluator {
         })
     }
 
-    /// Values the position, and appends a logit for each of the empty `points`.
+    /// Values the position, and appends a logit for each of the empty `points`. Those that
+    /// cannot be among the best `count` may be left out.
     pub(crate) fn evaluate(
-        &mut self,
-        board: &Board,
-        points: &PointSet,
-        ranked: &mut Vec<Ranked>,
-    ) -> Evaluation {
-        self.evaluate_best(board, points, usize::MAX, ranked)
-    }
-
-    /// The same, but points that cannot be among the best `count` may be left out.
-    pub(crate) fn evaluate_best(
         &mut self,
         board: &Board,
         points: &PointSet,
@@ -88,5 +79,20 @@ impl Evaluator {
             (REMOTE_LOGIT - distance as f32, point)
         }));
         evaluation
+    }
+
+    /// Appends a logit for each of `points`, in a position under threat. It has so few blocks
+    /// that their order is not worth a run of the network.
+    pub(crate) fn rank_blocks(&self, board: &Board, points: &PointSet, ranked: &mut Vec<Ranked>) {
+        let trust = match self {
+            Evaluator::Classical => 1.0,
+            // Its values tell the blocks apart better than these terms do.
+            Evaluator::Network(_) => 0.45,
+        };
+        ranked.extend(
+            points
+                .iter()
+                .map(|p| (trust * classical::logit(board, p), p)),
+        );
     }
 }

@@ -35,7 +35,7 @@ fn random_network(divisor: i16) -> Arc<Network> {
 fn output(evaluator: &mut Evaluator, board: &Board) -> (Evaluation, Vec<Ranked>) {
     let mut ranked = Vec::new();
     (
-        evaluator.evaluate(board, board.empty(), &mut ranked),
+        evaluator.evaluate(board, board.empty(), usize::MAX, &mut ranked),
         ranked,
     )
 }

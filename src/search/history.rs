@@ -7,7 +7,7 @@ use super::Params;
 use super::estimate::Status;
 use super::node::{Edge, Node};
 use crate::eval::Ranked;
-use crate::rules::Point;
+use crate::rules::{Point, zobrist};
 use crate::threat::Board;
 
 /// By colour, and by whether the stone ends its turn.
@@ -19,7 +19,8 @@ const LEAST_VISITS: u32 = 8;
 /// The share of a correction that a full step takes back, which bounds it.
 const FADE: f32 = 0.15;
 
-/// Corrections to logits.
+/// Corrections to logits. The tables are empty until it first learns.
+#[derive(Default)]
 pub(super) struct History {
     /// The latest stone on the way down.
     pub(super) last: Option<Point>,
@@ -28,19 +29,11 @@ pub(super) struct History {
 }
 
 impl History {
-    pub(super) fn new() -> History {
-        History {
-            last: None,
-            by_point: vec![0.0; SIDES * Point::INDICES],
-            by_last: vec![0.0; COUNTERS],
-        }
-    }
-
     /// Where each table keeps a stone of the side to move.
     fn slots(&self, board: &Board) -> impl Fn(Point) -> (usize, usize) + use<> {
         let side = 2 * board.to_move() as usize + usize::from(board.left() > 1);
         let last = self.last.map_or(0, |point| point.index() + 1);
-        let start = (((last * SIDES + side) as u32).wrapping_mul(0x9e37_79b1) >> 8) as usize;
+        let start = zobrist::scatter((last * SIDES + side) as u64) as usize % COUNTERS;
         move |point| {
             let at = point.index();
             (side * Point::INDICES + at, (start + at) % COUNTERS)
@@ -48,6 +41,9 @@ impl History {
     }
 
     pub(super) fn correct(&self, board: &Board, ranked: &mut [Ranked]) {
+        if self.by_point.is_empty() {
+            return;
+        }
         let slots = self.slots(board);
         for (logit, point) in ranked {
             let (by_point, by_last) = slots(*point);
@@ -69,6 +65,8 @@ impl History {
         if merits == 0.0 {
             return;
         }
+        self.by_point.resize(SIDES * Point::INDICES, 0.0);
+        self.by_last.resize(COUNTERS, 0.0);
         let priors: f32 = node.edges.iter().map(|edge| edge.prior).sum();
         let slots = self.slots(board);
         for edge in &node.edges {
@@ -104,8 +102,10 @@ mod tests {
             ranked.map(|(logit, _)| logit)
         };
 
-        let mut history = History::new();
-        history.last = Some(before);
+        let mut history = History {
+            last: Some(before),
+            ..History::default()
+        };
         (0..1000).for_each(|_| history.learn(&board, &node, &params));
         let same = logits(&history, &board);
         history.last = None;

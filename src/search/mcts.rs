@@ -60,13 +60,13 @@ impl Expansion for Mcts {
     }
 
     #[inline(never)]
-    fn expand(self, thread: &mut Thread) -> Node {
+    fn expand(self, thread: &mut Thread, key: u64) -> Node {
         if let Some(win) = thread.vcf(thread.params.leaf()) {
             thread.won(win)
         } else if thread.board.is_dead() {
-            Node::proved(thread.board.key(), Status::Draw, None)
+            Node::proved(key, Status::Draw, None)
         } else {
-            thread.leaf(self, &MoveSet::plain(&thread.board))
+            thread.leaf(self, key, &MoveSet::plain(&thread.board))
         }
     }
 

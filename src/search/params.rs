@@ -78,7 +78,7 @@ params! {
     /// The nodes for that
     attack_nodes: [200.0, 200.0] in 1.0..=10_000.0 by 60.0;
     /// The visits after which a node gets a full null-move search
-    defence_visits: [24.0, 24.0] in 1.0..=1000.0 by 8.0;
+    defence_visits: [24.0, 48.0] in 1.0..=1000.0 by 8.0;
     /// The nodes for that
     defence_nodes: [300.0, 300.0] in 1.0..=10_000.0 by 100.0;
     /// The visits between a node's slices of VCT search

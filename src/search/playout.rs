@@ -12,7 +12,7 @@ use super::node::{Edge, FIRST_EDGES, Node, Selection};
 use super::skill::Skill;
 use super::threads::Shared;
 use super::tt::{Slot, Tt};
-use crate::eval::{Evaluator, Ranked};
+use crate::eval::{Evaluation, Evaluator, Ranked};
 use crate::rules::Position;
 use crate::threat::{Board, Effort, ForcedWin, Vcf, VcfTt};
 
@@ -31,8 +31,8 @@ pub(super) trait Expansion: Copy {
 
     fn temperature(self, params: &Params) -> f32;
 
-    /// The node for a new position.
-    fn expand(self, thread: &mut Thread) -> Node;
+    /// The node for a new position, which has this `key`.
+    fn expand(self, thread: &mut Thread, key: u64) -> Node;
 
     /// The stones among which a node that wants more may find them.
     fn moves(self, thread: &mut Thread, node: &Summary) -> MoveSet;
@@ -112,7 +112,7 @@ impl<'a> Thread<'a> {
             skill: shared.skill,
             worker,
             board,
-            history: History::new(),
+            history: History::default(),
             shared,
             reported_nodes: 0,
             playouts: 0,
@@ -168,29 +168,33 @@ impl<'a> Thread<'a> {
         count: usize,
         temp: f32,
     ) -> Node {
+        // One more tells the node what it has left out.
+        let mut node = Node::new(key, self.rank::<E>(moves, count + 1));
+        node.widen(moves, &mut self.worker.ranked, count, (temp, self.params));
+        node
+    }
+
+    /// Leaves in the worker the logits of the best `count` of `moves`, and perhaps of others.
+    /// Values the position unless it is under threat.
+    fn rank<E: Expansion>(&mut self, moves: &MoveSet, count: usize) -> Option<Evaluation> {
         let Worker {
             evaluator, ranked, ..
         } = self.worker;
-        let is_hot = self.board.is_hot(!self.board.to_move());
         ranked.clear();
-        let evaluation = if is_hot && moves.points.len() <= 1 {
-            ranked.extend(moves.points.iter().map(|point| (0.0, point)));
+        let evaluation = if self.board.is_hot(!self.board.to_move()) {
+            evaluator.rank_blocks(&self.board, &moves.points, ranked);
             None
         } else {
-            // One more tells the node what it has left out.
-            Some(evaluator.evaluate_best(&self.board, &moves.points, count + 1, ranked))
+            Some(evaluator.evaluate(&self.board, &moves.points, count, ranked))
         };
         if E::HAS_HISTORY {
             self.history.correct(&self.board, ranked);
         }
-        let mut node = Node::new(key, evaluation.filter(|_| !is_hot));
-        node.widen(moves, ranked, count, (temp, self.params));
-        node
+        evaluation
     }
 
-    /// A node of the table with the best few of `moves`.
-    pub(super) fn leaf<E: Expansion>(&mut self, expansion: E, moves: &MoveSet) -> Node {
-        let key = expansion.key(&self.board);
+    /// A node of the table, under `key`, with the best few of `moves`.
+    pub(super) fn leaf<E: Expansion>(&mut self, expansion: E, key: u64, moves: &MoveSet) -> Node {
         self.node::<E>(key, moves, FIRST_EDGES, expansion.temperature(self.params))
     }
 
@@ -237,7 +241,7 @@ impl<'a> Thread<'a> {
             Some((slot, node.estimate, is_ahead))
         });
         let (slot, mut estimate, is_done) = known.unwrap_or_else(|| {
-            let node = expansion.expand(self);
+            let node = expansion.expand(self, key);
             let estimate = node.estimate;
             (tt.insert(node), estimate, true)
         });
@@ -315,21 +319,19 @@ impl<'a> Thread<'a> {
     /// Doubles a node's stones. Few nodes need it, so they do not keep all their logits.
     #[inline(never)]
     fn widen<E: Expansion>(&mut self, expansion: E, slot: &Slot, key: u64, moves: &MoveSet) {
-        let Worker {
-            evaluator, ranked, ..
-        } = self.worker;
-        ranked.clear();
-        evaluator.evaluate(&self.board, &moves.points, ranked);
-        if E::HAS_HISTORY {
-            self.history.correct(&self.board, ranked);
-        }
+        self.rank::<E>(moves, usize::MAX);
         let Some(mut node) = slot.open(key) else {
             return;
         };
         let (before, held) = (node.spilled_bytes(), node.edges.len());
         let count = held.max(FIRST_EDGES.saturating_sub(held));
         let temperature = expansion.temperature(self.params);
-        node.widen(moves, ranked, count, (temperature, self.params));
+        node.widen(
+            moves,
+            &mut self.worker.ranked,
+            count,
+            (temperature, self.params),
+        );
         self.tt.count_spill(node.spilled_bytes() - before);
         drop(node);
         self.tt.trim(slot);

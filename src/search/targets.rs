@@ -175,8 +175,9 @@ impl Harvest<'_> {
             self.thread.search(Mcts, BRANCH_VISITS - visits);
         }
         let Some(node) = tt.get(key) else { return };
-        // The network is not asked about a position with one stone to play.
-        if !node.is_forced() || node.estimate.status.is_proved() {
+        // The network is not asked about a position under threat.
+        let board = &self.thread.board;
+        if !board.is_hot(!board.to_move()) {
             let target = target(&node, self.path.clone(), self.thread.params);
             self.targets.push(target);
         }

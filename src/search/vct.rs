@@ -125,8 +125,7 @@ impl Expansion for Vct {
     }
 
     #[inline(never)]
-    fn expand(self, thread: &mut Thread) -> Node {
-        let key = self.key(&thread.board);
+    fn expand(self, thread: &mut Thread, key: u64) -> Node {
         let known = thread.tt.estimate(thread.board.key());
         let turns = self.turns(&thread.board);
         let is_too_slow = |status: Status| match status {
@@ -141,7 +140,7 @@ impl Expansion for Vct {
         if self.is_defending(&thread.board) {
             match self.defences(thread) {
                 Some(moves) if thread.vcf(thread.params.leaf()).is_none() => {
-                    thread.leaf(self, &moves)
+                    thread.leaf(self, key, &moves)
                 }
                 _ => Node::proved(key, ESCAPED, None),
             }
@@ -152,7 +151,7 @@ impl Expansion for Vct {
         } else if turns < LEAST_TURNS {
             Node::proved(key, TOO_SLOW, None)
         } else {
-            thread.leaf(self, &Vct::attacks(&thread.board))
+            thread.leaf(self, key, &Vct::attacks(&thread.board))
         }
     }
 

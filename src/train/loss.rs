@@ -65,23 +65,24 @@ pub(super) fn policy_loss(
     points: &[Aligned<CHANNELS>],
     slopes: &mut Vec<f32>,
     query: &[f32; CHANNELS],
-    targets: &[(usize, f32)],
+    targets: &[f32],
 ) -> f32 {
     slopes.clear();
-    slopes.resize(points.len(), 0.0);
-    let (mut top, mut total, mut loss) = (f32::MIN, 0.0, 0.0);
-    for &(i, _) in targets {
-        slopes[i] = dot(&points[i].0, query);
-        top = top.max(slopes[i]);
+    if targets.is_empty() {
+        slopes.resize(points.len(), 0.0);
+        return 0.0;
     }
-    for &(i, _) in targets {
-        slopes[i] = libm::expf((slopes[i] - top).max(-30.0));
-        total += slopes[i];
+    slopes.extend(points.iter().map(|point| dot(&point.0, query)));
+    let top = slopes.iter().copied().fold(f32::MIN, f32::max);
+    let (mut total, mut loss) = (0.0, 0.0);
+    for slope in slopes.iter_mut() {
+        *slope = libm::expf((*slope - top).max(-30.0));
+        total += *slope;
     }
-    for &(i, target) in targets {
-        let chance = slopes[i] / total;
+    for (slope, &target) in slopes.iter_mut().zip(targets) {
+        let chance = *slope / total;
         loss += divergence(target, chance);
-        slopes[i] = chance - target;
+        *slope = chance - target;
     }
     loss
 }

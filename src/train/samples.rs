@@ -12,7 +12,7 @@ use crate::eval::Evaluation;
 use crate::eval::features::{self, Features, Inputs};
 use crate::files::FileError;
 use crate::notation::game_name;
-use crate::rules::{Point, PointSet, Position, Rules};
+use crate::rules::{Point, Position, Rules};
 use crate::threat::Board;
 
 /// Of the stones played later, so many are learned, each with this share of the one before.
@@ -32,9 +32,9 @@ pub(super) struct Example {
     pub(super) spares: [Shares; 4],
 }
 
-/// The points that a head chooses among, by index into the example's, with their targets.
-/// With none, the example has nothing to teach that head.
-pub(super) type Shares = Vec<(usize, f32)>;
+/// A head's target for each of the example's points. With none, the example has nothing to
+/// teach that head.
+pub(super) type Shares = Vec<f32>;
 
 /// The number of a shard, and of a sample in it.
 #[derive(Clone, Copy)]
@@ -171,24 +171,19 @@ impl Samples {
         });
         (example.table, example.head) = (features::table(board), features::head(board));
         example.target = sample.target;
-        // Under threat the search offers only these, so the policy ranks only these.
-        let blocks = board
-            .blocks()
-            .map(|blocks| blocks.iter().copied().collect());
-        let (points, options) = (&example.points, blocks.unwrap_or(*board.empty()));
+        let points = &example.points;
         let weight = |&(point, weight): &(Point, u16)| (point, f32::from(weight));
         let [policy, reply] = shard
             .policies(sample)
             .map(|stones| stones.iter().map(weight));
-        share(points, &options, policy.clone(), &mut example.policy);
+        share(points, policy.clone(), &mut example.policy);
         let [soft, next, later @ ..] = &mut example.spares;
         share(
             points,
-            &options,
             policy.map(|(point, w)| (point, w.sqrt().sqrt())),
             soft,
         );
-        share(points, board.empty(), reply, next);
+        share(points, reply, next);
         let (p, fading) = (
             rules.p(),
             iter::successors(Some(1.0), |w| Some(w * FUTURE.1)),
@@ -197,28 +192,21 @@ impl Samples {
             let stones = shard.future(sample).iter().copied().zip(fading.clone());
             let is_own = |&(i, _): &(usize, _)| (i + p - board.left().min(p)) / p % 2 == side;
             let own = stones.take(FUTURE.0).enumerate().filter(is_own);
-            share(points, board.empty(), own.map(|(_, stone)| stone), shares);
+            share(points, own.map(|(_, stone)| stone), shares);
         }
         board
     }
 }
 
-/// Replaces `shares` by those that `weights` give the `points` that are among the `options`.
-fn share(
-    points: &[Inputs],
-    options: &PointSet,
-    weights: impl Iterator<Item = (Point, f32)>,
-    shares: &mut Shares,
-) {
+/// Replaces `shares` by those that `weights` give the `points`.
+fn share(points: &[Inputs], weights: impl Iterator<Item = (Point, f32)>, shares: &mut Shares) {
     let mut grid = [0.0; Point::INDICES];
     weights.for_each(|(point, weight)| grid[point.index()] = weight);
-    let points = points.iter().map(|inputs| inputs.point).enumerate();
-    let offered = points.filter(|&(_, point)| options.contains(point));
     shares.clear();
-    shares.extend(offered.map(|(index, point)| (index, grid[point.index()])));
-    let total: f32 = shares.iter().map(|&(_, weight)| weight).sum();
+    shares.extend(points.iter().map(|inputs| grid[inputs.point.index()]));
+    let total: f32 = shares.iter().sum();
     if total == 0.0 {
         shares.clear();
     }
-    shares.iter_mut().for_each(|(_, share)| *share /= total);
+    shares.iter_mut().for_each(|share| *share /= total);
 }

@@ -140,7 +140,7 @@ impl Shard {
         // Whether the search would ask the network about a position.
         let mut is_evaluated = |position: &Position, target: Evaluation| {
             let mut board = Board::new(position);
-            board.blocks().is_none_or(|blocks| blocks.len() > 1)
+            !board.is_hot(!board.to_move())
                 && !(target.value > SURE && vcf.search(&mut board, leaf).win().is_some())
         };
         // From Black's side, working back from the result.

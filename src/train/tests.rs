@@ -297,10 +297,10 @@ fn the_integer_network_computes_what_the_model_does() {
     for sample in samples.training.clone() {
         let (board, mut ranked) = (samples.describe(sample, &mut example), Vec::new());
         let points = example.points.iter().map(|inputs| inputs.point).collect();
-        example.target = evaluator.evaluate(board, &points, &mut ranked);
+        example.target = evaluator.evaluate(board, &points, usize::MAX, &mut ranked);
         let total: f32 = ranked.iter().map(|(logit, _)| logit.exp()).sum();
         let shares = ranked.iter().map(|(logit, _)| logit.exp() / total);
-        example.policy = shares.enumerate().collect();
+        example.policy = shares.collect();
         // The model's losses against the engine's outputs are their divergences: 2e-4 for a gap of 0.02.
         let losses = model.run(0, &example, false);
         assert!(losses.value < 2e-4 && losses.policy < 2e-3);
