@@ -14,9 +14,9 @@ use crate::rules::{Color, Game, Move, OpeningRule, Position, Rules, Symmetry, zo
 
 /// The most games that are listed for a position.
 const EXAMPLES: u32 = 12;
-/// The bytes of new games that are held in memory while their positions are indexed. That goes
-/// by slot, so looking each game up again would read the file at random.
-const HELD_BYTES: usize = 128 << 20;
+/// Games mostly meet within so many moves. Those are sorted along with their slots, since looking
+/// each game up again would read the file at random.
+const OPENING_PLIES: u32 = 16;
 const COLUMNS: &str = "start, moves, black, white, result, event, date, opening_rule";
 /// The games of the slot ?1 after its first.
 const VISITS: &str = "SELECT game FROM visits WHERE slot = ?1";
@@ -66,41 +66,34 @@ pub(super) struct Slot {
     tally: Tally,
 }
 
-/// The starts and moves of some games with consecutive ids.
-#[derive(Default)]
-struct Held {
-    first_id: i64,
-    bytes: Vec<u8>,
-    /// For each game, where its start begins, and where its moves begin and end.
-    bounds: Vec<[u32; 3]>,
+/// A position that waits to be indexed.
+struct Pending {
+    slot: i64,
+    game: i64,
+    ply: u32,
+    outcome: u8,
+    /// The game's start and its moves so far, while those are few.
+    opening: Option<(Vec<u8>, Vec<u8>)>,
 }
 
-impl Held {
-    /// The games from `first_id` on, as far as there is room.
-    fn read(batch: Batch, first_id: i64) -> Result<Held, DbError> {
-        let (mut bytes, mut bounds) = (Vec::new(), Vec::new());
-        let sql = "SELECT start, moves FROM games WHERE id >= ? ORDER BY id";
-        batch.each(sql, [first_id], |row| {
-            if bytes.len() < HELD_BYTES {
-                let (start, moves): (Vec<u8>, Vec<u8>) = row.try_into()?;
-                bounds.push([Vec::new(), start, moves].map(|part| {
-                    bytes.extend(part);
-                    bytes.len() as u32
-                }));
-            }
-            Ok(())
-        })?;
-        Ok(Held {
-            first_id,
-            bytes,
-            bounds,
+impl Pending {
+    fn read(row: &Row) -> Result<Pending, DbError> {
+        let (slot, game, ply, outcome, start, moves): (_, _, _, _, Option<_>, _) =
+            row.try_into()?;
+        Ok(Pending {
+            slot,
+            game,
+            ply,
+            outcome,
+            opening: start.zip(moves),
         })
     }
 
-    fn game(&self, id: i64) -> Option<(&[u8], &[u8])> {
-        let index = usize::try_from(id.checked_sub(self.first_id)?).ok()?;
-        let [start, moves, end] = self.bounds.get(index)?.map(|at| at as usize);
-        Some((&self.bytes[start..moves], &self.bytes[moves..end]))
+    fn position(&self, batch: Batch) -> Result<Position, DbError> {
+        match &self.opening {
+            Some((start, moves)) => replay(start, moves, |_, _| {}).ok_or(DbError::Damaged),
+            None => batch.position_in(self.game, self.ply),
+        }
     }
 }
 
@@ -209,15 +202,12 @@ impl Batch<'_> {
         self,
         add: impl FnOnce() -> Result<(), E>,
     ) -> Result<(), E> {
-        self.run("CREATE TEMP TABLE IF NOT EXISTS pending (slot INTEGER, game INTEGER, ply INTEGER, outcome INTEGER)", [])?;
-        let last_id = self.all("SELECT ifnull(max(id), 0) FROM games", [], |row| {
-            Ok(row.get::<_, i64>(0)?)
-        })?[0];
+        self.run("CREATE TEMP TABLE IF NOT EXISTS pending (slot INTEGER, game INTEGER, ply INTEGER, outcome INTEGER, start BLOB, moves BLOB)", [])?;
         add()?;
-        let held = Held::read(self, last_id.saturating_add(1))?;
         // In the order of the slots, each page of the index is written once.
+        let mut latest = None;
         self.each("SELECT * FROM pending ORDER BY slot", [], |row| {
-            self.index(row, &held)
+            self.index(Pending::read(row)?, &mut latest)
         })?;
         Ok(self.run("DELETE FROM pending", []).map(drop)?)
     }
@@ -254,25 +244,36 @@ impl Batch<'_> {
         replay(&game.start, &game.moves, visit).ok_or(DbError::Damaged)?;
         let mut insert = self
             .0
-            .prepare_cached("INSERT INTO pending VALUES (?, ?, ?, ?)")?;
+            .prepare_cached("INSERT INTO pending VALUES (?, ?, ?, ?, ?, ?)")?;
         for (ply, slot) in (0_u32..).zip(slots) {
-            insert.execute(params![slot, id, ply, outcome])?;
+            let opening =
+                (ply <= OPENING_PLIES).then(|| (&game.start, &game.moves[..2 * ply as usize]));
+            let (start, moves) = opening.unzip();
+            insert.execute(params![slot, id, ply, outcome, start, moves])?;
         }
         Ok(true)
     }
 
-    /// Counts a `pending` position in its slot.
-    fn index(self, pending: &Row, held: &Held) -> Result<(), DbError> {
+    /// `latest` is the last position that was given a new slot.
+    fn index(self, mut pending: Pending, latest: &mut Option<Pending>) -> Result<(), DbError> {
         const INSERT: &str =
             "INSERT OR IGNORE INTO positions VALUES (?1, ?2, ?3, 1, ?4 = 0, ?4 = 1, ?4 = 2)";
         const COUNT: &str =
             "UPDATE positions SET games = games + 1, black_wins = black_wins + (?2 = 0),
             white_wins = white_wins + (?2 = 1), draws = draws + (?2 = 2) WHERE slot = ?1";
-        let (mut slot, game, ply, outcome): (i64, i64, u32, u8) = pending.try_into()?;
-        while self.run(INSERT, params![slot, game, ply, outcome])? == 0 {
-            let (Slot { first_game, .. }, first) =
-                self.slot(slot, held)?.ok_or(DbError::Damaged)?;
-            if is_image(&self.position_in(game, ply, held)?, &first) {
+        let Pending {
+            game, ply, outcome, ..
+        } = pending;
+        while self.run(INSERT, params![pending.slot, game, ply, outcome])? == 0 {
+            let slot = pending.slot;
+            let (first_game, first) = match latest.as_ref().filter(|latest| latest.slot == slot) {
+                Some(latest) => (latest.game, latest.position(self)?),
+                None => (self
+                    .slot(slot)?
+                    .map(|(held, first)| (held.first_game, first)))
+                .ok_or(DbError::Damaged)?,
+            };
+            if is_image(&pending.position(self)?, &first) {
                 if first_game != game
                     && self.run("INSERT OR IGNORE INTO visits VALUES (?, ?)", [slot, game])? > 0
                 {
@@ -280,24 +281,19 @@ impl Batch<'_> {
                 }
                 return Ok(());
             }
-            slot = slot.wrapping_add(1);
+            pending.slot = slot.wrapping_add(1);
         }
+        *latest = Some(pending);
         Ok(())
     }
 
-    fn position_in(self, game: i64, ply: u32, held: &Held) -> Result<Position, DbError> {
-        let position = |start: &[u8], moves: &[u8]| {
-            let moves = moves.get(..2 * ply as usize);
-            moves
-                .and_then(|moves| replay(start, moves, |_, _| {}))
-                .ok_or(DbError::Damaged)
-        };
-        if let Some((start, moves)) = held.game(game) {
-            return position(start, moves);
-        }
+    fn position_in(self, game: i64, ply: u32) -> Result<Position, DbError> {
         let read = |row: &Row| {
             let (start, moves): (Vec<u8>, Vec<u8>) = row.try_into()?;
-            position(&start, &moves)
+            let moves = moves.get(..2 * ply as usize);
+            moves
+                .and_then(|moves| replay(&start, moves, |_, _| {}))
+                .ok_or(DbError::Damaged)
         };
         self.all("SELECT start, moves FROM games WHERE id = ?", [game], read)?
             .pop()
@@ -305,7 +301,7 @@ impl Batch<'_> {
     }
 
     /// What a slot holds, and its position.
-    fn slot(self, number: i64, held: &Held) -> Result<Option<(Slot, Position)>, DbError> {
+    fn slot(self, number: i64) -> Result<Option<(Slot, Position)>, DbError> {
         let read = |row: &Row| {
             let (first_game, ply, games, black_wins, white_wins, draws) = row.try_into()?;
             let tally = Tally {
@@ -320,7 +316,7 @@ impl Batch<'_> {
                     first_game,
                     tally,
                 },
-                self.position_in(first_game, ply, held)?,
+                self.position_in(first_game, ply)?,
             ))
         };
         let sql =
@@ -331,8 +327,8 @@ impl Batch<'_> {
     /// The slot of `position`, whose stones have these `hashes`, if any game reached it.
     pub(super) fn find(self, position: &Position, hashes: Hashes) -> Result<Option<Slot>, DbError> {
         let mut number = hashes.slot(position);
-        while let Some((slot, first)) = self.slot(number, &Held::default())? {
-            if is_image(position, &first) {
+        while let Some((slot, held)) = self.slot(number)? {
+            if is_image(position, &held) {
                 return Ok(Some(slot));
             }
             number = number.wrapping_add(1);
