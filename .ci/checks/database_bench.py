@@ -2,8 +2,9 @@
 
     INAROW=target/release/inarow python3 .ci/checks/database_bench.py GAMES.csv [COUNT]
 
-GAMES.csv has Connect6 games in the columns `moves` and `winner`. It is imported with the games
-turned, mirrored and moved about the board until there are COUNT, by default 100,000.
+GAMES.csv has Connect6 games in the columns `moves` and `winner`. It is imported in copies
+until there are COUNT games, by default 100,000. Each copy has the first stone on another outer point, so
+games share positions about as much in a large import as in a small one.
 """
 
 import csv
@@ -52,11 +53,10 @@ def images(stones: Stones) -> Iterator[Stones]:
 
 
 def moved(games: list[Game]) -> Iterator[Game]:
-    for dx, dy in itertools.product(range(-5, 6), repeat=2):
-        for stones, winner in games:
-            for image in itertools.islice(images(stones), 2):
-                if all(0 <= x + dx < SIDE and 0 <= y + dy < SIDE for x, y in image):
-                    yield [(x + dx, y + dy) for x, y in image], winner
+    for x, y in sorted(itertools.product(range(SIDE), repeat=2), key=lambda point: min(*point, SIDE - 1 - max(point))):
+        # A stone that touches no other cannot end the game early.
+        around = set(itertools.product(range(x - 1, x + 2), range(y - 1, y + 2)))
+        yield from (([(x, y), *stones[1:]], winner) for stones, winner in games if around.isdisjoint(stones))
 
 
 def command(action: str, database: Path, *words: str | Path) -> list[str | Path]:
@@ -77,9 +77,9 @@ def speed(folder: Path, games: list[Game], count: int) -> None:
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10
     print(f"import: {time.monotonic() - start:.0f} s, {peak} MiB of memory, a file of {database.stat().st_size >> 20} MiB")
     times = []
-    for stones, _ in random.sample(games, 200):
+    for stones, _ in itertools.islice(moved(games), 0, count, count // 200):
         start = time.monotonic()
-        query(database, stones[: random.randrange(DEPTH)])
+        assert query(database, stones[: random.randrange(DEPTH)])["games"] > 0
         times.append(1000 * (time.monotonic() - start))
     print(f"query, with the start of the process: median {statistics.median(times):.1f} ms, worst {max(times):.1f} ms")
 
