@@ -32,7 +32,7 @@ impl MoveSet {
 
     /// The blocks, or else the zone of a null-move threat, if there is either.
     pub(super) fn forced(board: &mut Board, vcf: &mut Vcf, effort: Effort) -> Option<MoveSet> {
-        if board.is_hot(!board.to_move()) {
+        if board.is_under_threat() {
             return Some(MoveSet::plain(board));
         }
         let threat = vcf.null_move_threat(board, effort)?;

@@ -181,7 +181,7 @@ impl<'a> Thread<'a> {
             evaluator, ranked, ..
         } = self.worker;
         ranked.clear();
-        let evaluation = if self.board.is_hot(!self.board.to_move()) {
+        let evaluation = if self.board.is_under_threat() {
             evaluator.rank_blocks(&self.board, &moves.points, ranked);
             None
         } else {

@@ -176,8 +176,7 @@ impl Harvest<'_> {
         }
         let Some(node) = tt.get(key) else { return };
         // The network is not asked about a position under threat.
-        let board = &self.thread.board;
-        if !board.is_hot(!board.to_move()) {
+        if !self.thread.board.is_under_threat() {
             let target = target(&node, self.path.clone(), self.thread.params);
             self.targets.push(target);
         }

@@ -93,7 +93,7 @@ impl Vct {
         let effort = self.limit(&thread.board, thread.params.vct_threat());
         let board = &mut thread.board;
         let is_long_turn = board.left() > 1 && board.left() == board.rules().p();
-        if is_long_turn && !board.is_hot(!board.to_move()) {
+        if is_long_turn && !board.is_under_threat() {
             return None;
         }
         MoveSet::forced(board, &mut thread.worker.vcf, effort)

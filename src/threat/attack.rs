@@ -75,7 +75,7 @@ impl Attacks {
         // A single threat is decisive too if its block is a foul.
         let is_last = turns == 2 && !board.rules().has_fouls(!board.to_move());
         self.needed = board.rules().p() as u32 + u32::from(is_last);
-        self.related = (!board.is_hot(!board.to_move())).then(|| related_points(board, last));
+        self.related = (!board.is_under_threat()).then(|| related_points(board, last));
         if detours > 0 || self.related.is_none_or(|related| !related.is_empty()) {
             self.extend(board, Turn::default(), 0);
             self.stack[start..].sort_by_key(|attack| attack.score);
@@ -251,24 +251,25 @@ impl Attacks {
             }
             for j in i + 1..surveyed {
                 let mut second = self.stones[j];
+                // A shared lane can only lower the count, so most pairs fail before one is sought.
                 if !self.admits(
                     threats + second.gains.total(),
                     first.is_related || second.is_related,
                 ) {
                     continue;
                 }
-                let others = Lane::through(second.point);
-                let shared = (0..4).find(|&lane| others[lane].0 == lanes[lane].0);
-                if let Some(lane) = shared
+                let shared = (0..4).find_map(|lane| Some((lane, lanes[lane].0.bit(second.point)?)));
+                if let Some((lane, bit)) = shared
                     && let Some(partners) = partners[lane]
                 {
-                    if partners >> others[lane].1 & 1 != 0 {
+                    if partners >> bit & 1 != 0 {
                         continue;
                     }
                     // The first stone has already made this lane's threat.
                     second.gains = second.gains.with(lane, 0);
                 }
                 if second.gains.total() > 0 || second.is_spare {
+                    let shared = shared.map(|(lane, _)| lane);
                     self.add_pair(board, base, [i, j], shared, threats + second.gains.total());
                 }
             }

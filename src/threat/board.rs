@@ -382,6 +382,12 @@ impl Board {
         !self.hot[color].is_empty()
     }
 
+    /// Whether the side to move is under threat: it must block, unless it can finish first.
+    #[inline]
+    pub(crate) fn is_under_threat(&self) -> bool {
+        self.is_hot(!self.to_move())
+    }
+
     /// Whether `color` has an open window that lacks at most `gap` stones.
     #[inline]
     pub(crate) fn has_window(&self, color: Color, gap: usize) -> bool {

@@ -240,10 +240,7 @@ fn might_threaten(board: &Board, stones: Turn) -> bool {
     let (color, p) = (board.to_move(), board.rules().p());
     stones.iter().any(|&point| {
         Lane::through(point).into_iter().any(|(lane, bit)| {
-            let direction = lane.direction() as usize;
-            let along = stones
-                .iter()
-                .filter(|&&other| Lane::through(other)[direction].0 == lane);
+            let along = stones.iter().filter_map(|&other| lane.bit(other));
             board.windows(color, lane, p + along.count()) & board.covering(bit) != 0
         })
     })

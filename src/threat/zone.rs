@@ -146,7 +146,7 @@ impl<'a> Walk<'a> {
             self.zone |= overruling(board, point, Color::Black);
         }
         let mut defences = Vec::new();
-        replies(board, self.effort.generous, &mut |turn| defences.push(turn));
+        replies(board, self.effort.generous, &mut |turn| defences.push(turn)).then_some(())?;
         defences.into_iter().try_for_each(|defence| {
             self.note(Ply::Defence(defence));
             let past = board.place_all(defence);

@@ -129,7 +129,7 @@ impl<'a> Game<'a> {
                 return Some(mover);
             }
             let explorer = &mut self.explorers[mover as usize % self.explorers.len()];
-            let playouts = self.playouts / if board.is_hot(!mover) { 4 } else { 1 };
+            let playouts = self.playouts / if board.is_under_threat() { 4 } else { 1 };
             let target = explorer.explore(&position, playouts.max(1), self.rng);
             let drawn = target.policy.choose_weighted(self.rng, |&(_, share)| share);
             let drawn = drawn.ok().filter(|_| at < sampled);

@@ -140,8 +140,8 @@ impl Shard {
         // Whether the search would ask the network about a position.
         let mut is_evaluated = |position: &Position, target: Evaluation| {
             let mut board = Board::new(position);
-            let is_won = target.value > SURE && vcf.search(&mut board, leaf).win().is_some();
-            !is_won && !board.is_hot(!board.to_move())
+            !board.is_under_threat()
+                && (target.value <= SURE || vcf.search(&mut board, leaf).win().is_none())
         };
         // From Black's side, working back from the result.
         let mut target = Evaluation {
