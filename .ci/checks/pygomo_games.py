@@ -64,7 +64,14 @@ def analysis_commands_work() -> None:
         assert len(engine.receive_raw("coord", timeout=30).split()) == 2
 
 
+def a_book_move_is_read() -> None:
+    with start(0, "--seed", "1") as engine:
+        reply = engine.turn("h8")
+        assert reply.search_info.pv[0] == reply.move
+
+
 for code in (0, 1, 4):
     search_beats_random(code)
 analysis_commands_work()
+a_book_move_is_read()
 print("pygomo-lib played three games and read the analysis")
