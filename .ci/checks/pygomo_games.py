@@ -64,14 +64,15 @@ def analysis_commands_work() -> None:
         assert len(engine.receive_raw("coord", timeout=30).split()) == 2
 
 
-def a_book_move_is_read() -> None:
+def a_book_move_comes_without_a_search() -> None:
     with start(0, "--seed", "1") as engine:
         reply = engine.turn("h8")
-        assert reply.search_info.pv[0] == reply.move
+        assert reply.move != Move("h8") and all(0 <= index < SIZE for index in reply.move.to_tuple())
+        assert reply.search_info is None
 
 
 for code in (0, 1, 4):
     search_beats_random(code)
 analysis_commands_work()
-a_book_move_is_read()
+a_book_move_comes_without_a_search()
 print("pygomo-lib played three games and read the analysis")
