@@ -77,7 +77,7 @@ def speed(folder: Path, games: list[Game], count: int) -> None:
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10
     print(f"import: {time.monotonic() - start:.0f} s, {peak} MiB of memory, a file of {database.stat().st_size >> 20} MiB")
     times = []
-    for stones, _ in itertools.islice(moved(games), 0, count, count // 200):
+    for stones, _ in itertools.islice(moved(games), 0, count, max(1, count // 200)):
         start = time.monotonic()
         assert query(database, stones[: random.randrange(DEPTH)])["games"] > 0
         times.append(1000 * (time.monotonic() - start))
