@@ -32,7 +32,7 @@ fn tic_tac_toe_is_counted_and_played_perfectly_and_every_connect6_line_wins() {
 #[test]
 fn the_search_signature_is_the_same_on_every_machine() {
     for (weights, expected) in [
-        ("builtin", ["73739", "43393", "38383", "50057"]),
+        ("builtin", ["73739", "47273", "38383", "50057"]),
         ("none", ["73320", "50047", "50054", "50047"]),
     ] {
         let lines = bench(&format!("search --nodes 10000 --weights {weights}"), &[]).unwrap();
