@@ -66,7 +66,9 @@ impl Expansion for Mcts {
         } else if thread.board.is_dead() {
             Node::proved(key, Status::Draw, None)
         } else {
-            thread.leaf(self, key, &MoveSet::plain(&thread.board))
+            let mut node = thread.leaf(self, key, &MoveSet::plain(&thread.board));
+            (thread.worker.corrections).correct(&thread.board, &mut node, thread.params);
+            node
         }
     }
 
@@ -76,6 +78,10 @@ impl Expansion for Mcts {
         }
         let effort = defence(thread, node.probe_at);
         MoveSet::narrowest(&mut thread.board, &mut thread.worker.vcf, effort)
+    }
+
+    fn learn(self, thread: &mut Thread, node: &Node) {
+        (thread.worker.corrections).learn(&thread.board, node, thread.params);
     }
 
     fn next_probe(self, visits: u32, params: &Params) -> u32 {

@@ -6,6 +6,7 @@
 
 mod analysis;
 mod choice;
+mod correction;
 mod estimate;
 mod history;
 mod main_thread;

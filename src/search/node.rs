@@ -13,6 +13,9 @@ use crate::rules::Point;
 pub(super) const FIRST_EDGES: usize = 9;
 /// Keeps a sum of priors above zero.
 const LEAST_LOG_PRIOR: f32 = -30.0;
+/// A corrected value stays short of a proof's.
+const SUREST: f32 = 0.995;
+const RAW_ONE: f32 = i16::MAX as f32;
 
 /// One stone from a node, valued for the side that places it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -78,6 +81,8 @@ pub(super) struct Node {
     pub(super) rest: Rest,
     /// A position under threat has no meaningful one.
     evaluation: Option<Evaluation>,
+    /// Its value before any correction, in `RAW_ONE`s: a node has just these two bytes to spare.
+    raw_value: i16,
     top_logit: f32,
     pub(super) edges: SmallVec<[Edge; FIRST_EDGES]>,
 }
@@ -110,6 +115,7 @@ impl Node {
         Node {
             key,
             evaluation,
+            raw_value: (evaluation.unwrap_or_default().value * RAW_ONE) as i16,
             rest: Rest::Untried(1.0),
             ..Node::default()
         }
@@ -141,6 +147,20 @@ impl Node {
             self.edges.len() - 1
         });
         &mut self.edges[index]
+    }
+
+    /// The value that the evaluator gave it, if it was asked.
+    pub(super) fn raw_value(&self) -> Option<f32> {
+        self.evaluation.map(|_| f32::from(self.raw_value) / RAW_ONE)
+    }
+
+    /// Adds `error` to the value that the evaluator gave it.
+    pub(super) fn correct(&mut self, error: f32, params: &Params) {
+        if let Some(Evaluation { value, draw }) = &mut self.evaluation {
+            *value = (*value + error).clamp(-SUREST, SUREST);
+            *draw = draw.min(1.0 - value.abs());
+            self.update(params);
+        }
     }
 
     /// The memory that it holds outside itself.
@@ -316,8 +336,9 @@ impl Node {
     /// Recomputes the estimate from the edges. Keeping no running sum lets a
     /// refuted stone drop out, and lets transpositions share their children.
     pub(super) fn update(&mut self, params: &Params) {
+        let mut weight = self.evaluation.map_or(0.0, |_| params.evaluation_visits);
         let mut sum = self.evaluation.unwrap_or_default();
-        let mut weight = f32::from(self.evaluation.is_some());
+        (sum.value, sum.draw) = (sum.value * weight, sum.draw * weight);
         let mut best_settled = match self.rest {
             Rest::Draw => Status::Draw,
             _ => Status::Loss(self.rest_lost_in.max(1)),

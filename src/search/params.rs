@@ -44,7 +44,7 @@ macro_rules! params {
 
 params! {
     /// The weight of a prior against a value in the PUCT score
-    cpuct: [0.75, 0.5] in 0.05..=4.0 by 0.15;
+    cpuct: [0.62, 0.5] in 0.05..=4.0 by 0.15;
     /// cpuct grows by this times ln(1 + visits / cpuct_visits)
     cpuct_growth: [0.64, 0.4] in 0.0..=4.0 by 0.2;
     /// The visits at which cpuct starts to grow
@@ -52,15 +52,21 @@ params! {
     /// FPU reduction: how much worse than its node an untried stone is taken to be
     fpu: [0.06, 0.06] in 0.0..=1.0 by 0.05;
     /// Flattens the priors
-    temperature: [1.5, 1.5] in 0.5..=4.0 by 0.2;
+    temperature: [1.75, 1.5] in 0.5..=4.0 by 0.2;
     /// Flattens the priors at the root
     root_temperature: [1.6, 1.6] in 0.5..=4.0 by 0.25;
     /// The least prior, against 1 for the best, so that every stone is tried in the end
     prior_floor: [0.0003, 0.0001] in 0.0..=0.05 by 0.0002;
+    /// The visits that a node's own evaluation counts for in its value
+    evaluation_visits: [2.2, 2.0] in 0.1..=20.0 by 0.7;
     /// How fast a stone's weight in its node's value shrinks as it falls behind the favourite
     value_weight: [7.0, 7.0] in 0.0..=100.0 by 3.0;
+    /// The part of its expected error that is added to a new position's value
+    correction: [1.1, 1.1] in 0.0..=3.0 by 0.3;
+    /// How fast the search learns those errors
+    correction_rate: [0.25, 0.25] in 0.0..=4.0 by 0.1;
     /// Turns playouts away from stones that are more drawish than their node
-    draw_penalty: [0.15, 0.1] in 0.0..=1.0 by 0.12;
+    draw_penalty: [0.4, 0.1] in 0.0..=1.0 by 0.12;
     /// The move is chosen by its value less this many standard errors: its LCB
     lcb: [2.0, 2.0] in 0.0..=20.0 by 1.0;
     /// The share of the favourite's visits that a stone needs to be chosen by LCB
@@ -107,10 +113,10 @@ params! {
     root_vcf_share: [0.06, 0.06] in 0.0..=0.9 by 0.03;
     /// The share of all nodes for VCT at the root
     root_vct_share: [0.1, 0.05] in 0.0..=0.9 by 0.05;
-    /// The share for each of them where a win is likely
-    hopeful_share: [0.4, 0.3] in 0.0..=0.9 by 0.1;
-    /// The value above which a win is likely
-    hopeful_value: [0.6, 0.6] in -1.0..=1.0 by 0.15;
+    /// The share for each of them where a win looks certain
+    hopeful_share: [0.9, 0.5] in 0.0..=0.9 by 0.1;
+    /// The value from which their shares grow towards that
+    hopeful_value: [0.5, 0.4] in -1.0..=1.0 by 0.15;
     /// The share for VCT at the root when the solver asks for a proof. It does not change play
     proving_share: [0.9, 0.5] in 0.0..=0.95 by 0.0;
     /// The part of its target that a turn takes when one stone has all the visits

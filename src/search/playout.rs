@@ -5,6 +5,7 @@
 use std::sync::Arc;
 
 use super::Params;
+use super::correction::Corrections;
 use super::estimate::{Estimate, Status};
 use super::history::History;
 use super::move_set::MoveSet;
@@ -21,7 +22,7 @@ const UNREPORTED_NODES: u64 = 512;
 
 /// What makes one best-first search differ from another: the question that its nodes answer.
 pub(super) trait Expansion: Copy {
-    /// Whether its nodes teach the thread's history, and have their priors corrected by it.
+    /// Whether its nodes have their priors corrected by the thread's history.
     const HAS_HISTORY: bool;
 
     /// The key of the position's node.
@@ -36,6 +37,9 @@ pub(super) trait Expansion: Copy {
 
     /// The stones among which a node that wants more may find them.
     fn moves(self, thread: &mut Thread, node: &Summary) -> MoveSet;
+
+    /// Learns from `node`, which is on the thread's board, and has just been proved or doubled its visits.
+    fn learn(self, thread: &mut Thread, node: &Node);
 
     /// When the probe after the one due at `visits` is due.
     fn next_probe(self, _visits: u32, _params: &Params) -> u32 {
@@ -72,6 +76,7 @@ impl Summary {
 pub(super) struct Worker {
     pub(super) vcf: Vcf,
     pub(super) evaluator: Evaluator,
+    pub(super) corrections: Corrections,
     pub(super) ranked: Vec<Ranked>,
 }
 
@@ -80,6 +85,7 @@ impl Worker {
         Worker {
             vcf: Vcf::new(vcf_tt),
             evaluator: Evaluator::Classical,
+            corrections: Corrections::new(),
             ranked: Vec::new(),
         }
     }
@@ -92,7 +98,7 @@ pub(super) struct Thread<'a> {
     pub(super) skill: Skill,
     pub(super) worker: &'a mut Worker,
     pub(super) board: Board,
-    history: History,
+    pub(super) history: History,
     shared: &'a Shared<'a>,
     /// The board's nodes that `shared` knows of, and the playouts that it does not.
     reported_nodes: u64,
@@ -106,6 +112,7 @@ impl<'a> Thread<'a> {
     pub(super) fn new(shared: &'a Shared, worker: &'a mut Worker, position: &Position) -> Self {
         let mut board = Board::new(position);
         board.bar_for_the_turn(shared.barred_for_the_turn);
+        worker.corrections.move_to(&board);
         Thread {
             tt: shared.tt,
             params: &shared.params,
@@ -269,8 +276,8 @@ impl<'a> Thread<'a> {
             node.age = self.tt.age();
             if let Some((point, result, has_doubled)) = news.take() {
                 node.record(point, result, self.params);
-                if E::HAS_HISTORY && (has_doubled || node.estimate.status.is_proved()) {
-                    self.history.learn(&self.board, &node, self.params);
+                if has_doubled || node.estimate.status.is_proved() {
+                    expansion.learn(self, &node);
                 }
                 if playouts == 0 || self.is_stopped {
                     return node.estimate;

@@ -35,15 +35,13 @@ impl RootThreats {
 
     fn run_slice(&mut self, thread: &mut Thread, root: &Root) -> bool {
         let (params, nodes) = (thread.params, thread.board.nodes());
-        let is_hopeful = self.expects_win || root.node().estimate.value > params.hopeful_value;
+        let lead = root.node().estimate.value - params.hopeful_value;
+        let hope = lead / (1.0 - params.hopeful_value).max(f32::EPSILON);
+        let hope = hope.clamp(f32::from(self.expects_win), 1.0);
         // Shares are of the main search's nodes, so that together they cannot starve it.
         let main = nodes.saturating_sub(self.attack.vcf_nodes + self.attack.vct_nodes) as f32;
         let owed = |share: f32, head_start: u64| {
-            let share = if is_hopeful {
-                share.max(params.hopeful_share)
-            } else {
-                share
-            };
+            let share = share + hope * (params.hopeful_share - share).max(0.0);
             (main * share / (1.0 - share)) as u64 + (main as u64 / 2).min(head_start)
         };
         let head_start = match thread.board.rules().p() {

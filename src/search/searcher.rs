@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::correction::Corrections;
 use super::playout::{Thread, Worker};
 use super::root::Root;
 use super::root_threats::tighten;
@@ -17,8 +18,8 @@ use crate::threat::VcfTt;
 const MIB: usize = 1 << 20;
 /// The VCF search's table gains nothing from outgrowing the processor's caches.
 const MAX_VCF_TT: usize = 4 * MIB;
-/// An allowance for each further thread's evaluator and stack.
-const THREAD_BYTES: usize = MIB / 2;
+/// An allowance for each further thread's evaluator, corrections and stack.
+const THREAD_BYTES: usize = 5 * MIB / 8;
 
 /// A finished search.
 pub(crate) struct Found {
@@ -66,6 +67,7 @@ impl Searcher {
             let network = self.settings.weights.network(rules);
             for worker in self.helpers.iter_mut().chain([&mut self.main]) {
                 worker.evaluator = Evaluator::new(network.clone());
+                worker.corrections = Corrections::new();
             }
             self.game = Some(*rules);
         }

@@ -164,6 +164,10 @@ impl Expansion for Vct {
         }
     }
 
+    fn learn(self, thread: &mut Thread, node: &Node) {
+        thread.history.learn(&thread.board, node, thread.params);
+    }
+
     fn back_up(self, thread: &mut Thread, mut estimate: Estimate) -> Estimate {
         let board = &thread.board;
         if self.is_won(board, estimate.status) {

@@ -38,7 +38,7 @@ fn weights_of_version_2_give_the_values_that_they_gave() {
     let file = tempfile::NamedTempFile::new().unwrap();
     unpack("tictactoe-2.nn.gz", file.path());
     let args = format!(
-        "analyze --game tictactoe --nodes 2 --weights {}",
+        "analyze --game tictactoe --nodes 2 --params evaluation_visits=1,correction=0 --weights {}",
         file.path().display()
     );
     let answer: Value = piped(&args, br#"{"moves":["A1"]}"#).1.parse().unwrap();
