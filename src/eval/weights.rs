@@ -56,13 +56,17 @@ fn embedded(rules: &Rules) -> Option<&'static [u8]> {
     static FETCHED: std::sync::Mutex<Vec<(&str, &[u8])>> = std::sync::Mutex::new(Vec::new());
     let (name, mut fetched) = (builtin_name(rules)?, FETCHED.lock().ok()?);
     if fetched.iter().all(|known| known.0 != name) {
-        let (packed, mut bytes) = (
+        let (packed, mut planes) = (
             crate::host::fetch(&format!("networks/{name}.bin"))?,
             Vec::new(),
         );
         flate2::read::GzDecoder::new(&packed[..])
-            .read_to_end(&mut bytes)
+            .read_to_end(&mut planes)
             .ok()?;
+        // The export puts the even bytes before the odd ones.
+        let (even, odd) = planes.split_at(planes.len().div_ceil(2));
+        let bytes = (0..planes.len()).map(|i| [even, odd][i % 2][i / 2]);
+        let bytes: Vec<u8> = bytes.collect();
         Network::from_bytes(&bytes).ok()?;
         fetched.push((name, bytes.leak()));
     }
