@@ -24,4 +24,16 @@ impl Evaluation {
         let value = (1.0 - draw) * libm::tanhf(advantage);
         Evaluation { value, draw }
     }
+
+    /// With a draw as a loss, and the log-odds of a win lowered by `handicap`, for the side to
+    /// move if `is_mover` and else for its opponent.
+    pub(crate) fn handicapped(self, handicap: f32, is_mover: bool) -> Evaluation {
+        let sign = if is_mover { 1.0 } else { -1.0 };
+        let chance = ((1.0 - self.draw + sign * self.value) / 2.0).clamp(0.0, 1.0);
+        let (win, rest) = (chance * libm::expf(-handicap), 1.0 - chance);
+        Evaluation {
+            value: sign * (win - rest) / (win + rest),
+            draw: 0.0,
+        }
+    }
 }

@@ -114,8 +114,6 @@ pub(crate) enum Step {
     Block(Points),
     /// The null move. A win follows, by continuous threats unless the rules are monotone.
     Skip(()),
-    /// The latest reply stands for every stone outside the zone of its refutation.
-    Zone(()),
     /// The replies so far are enough. The position is kept as a lemma if a slot is given.
     End(Option<u32>),
     /// The lemma in this slot applies.

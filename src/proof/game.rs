@@ -35,8 +35,6 @@ struct Refuted<const N: usize> {
     blocks: Vec<Cells<N>>,
     /// Every turn with no stone in it.
     zone: Option<Cells<N>>,
-    /// Every stone outside it.
-    relevant: Cells<N>,
 }
 
 impl<'a, 'b, const N: usize> Checker<'a, 'b, N> {
@@ -192,11 +190,18 @@ impl<'a, 'b, const N: usize> Checker<'a, 'b, N> {
         let sets = self.lemmas.get(slot, position.stones_left(), false);
         let sets = sets.map_err(|cause| self.fail(cause))?;
         let (kept, stones) = ([sets[0], sets[1]], self.windows.stones(position));
-        // Where a stone never hurts its owner, only the edges matter.
-        let is_same = kept == stones
-            || position.rules().is_monotone() && self.edges(kept) == self.edges(stones);
+        let (zones, own) = (Zones(sets[2..].into()), self.claimant);
+        let is_monotone = position.rules().is_monotone();
+        // Where a stone never hurts its owner, the claimant may have more and the opponent fewer.
+        if is_monotone
+            && kept[own].is_subset(stones[own])
+            && let Some(zones) = zones.after(stones[!own] - kept[!own], &self.windows)
+        {
+            return Ok(zones);
+        }
+        let is_same = kept == stones || is_monotone && self.edges(kept) == self.edges(stones);
         self.require(is_same, "the lemma is about another position")?;
-        Ok(Zones(sets[2..].into()))
+        Ok(zones)
     }
 
     /// The minimal edges of each colour.
@@ -228,9 +233,7 @@ impl<'a, 'b, const N: usize> Checker<'a, 'b, N> {
             pass: self.goal == Value::Draw || !rules.allows_pass(),
             blocks: Vec::new(),
             zone: None,
-            relevant: Cells::ALL,
         };
-        let mut latest = Zones::everywhere();
         let slot = loop {
             match &step {
                 Step::Block(given) => {
@@ -242,12 +245,7 @@ impl<'a, 'b, const N: usize> Checker<'a, 'b, N> {
                     let next = self.after(position, stone)?;
                     refuted.stones |= self.cells(stone)?;
                     refuted.pass |= stone.is_empty();
-                    latest = self.descend(step, &next)?;
-                    zones.include(&latest, 0);
-                }
-                Step::Zone(()) if rules.is_monotone() => {
-                    refuted.relevant &= latest.of(1);
-                    zones.include(&latest, 1);
+                    zones.include(&self.descend(step, &next)?, 0);
                 }
                 Step::Skip(()) if !self.is_forcing => {
                     let win = self.skip(position)?;
@@ -308,7 +306,7 @@ impl<'a, 'b, const N: usize> Checker<'a, 'b, N> {
             defences.retain(|turn| !(is_whole(turn) && is_given(turn)));
         } else {
             self.require(refuted.pass || refuted.zone.is_some(), "a pass is not met")?;
-            let zone = refuted.zone.unwrap_or(Cells::ALL) & refuted.relevant;
+            let zone = refuted.zone.unwrap_or(Cells::ALL);
             let needed = self.windows.cells(at.empty().iter()) & zone;
             let is_legal = |&cell: &usize| at.check(self.windows.point(cell)).is_ok();
             defences.extend(needed.iter().filter(is_legal).map(Cells::only));

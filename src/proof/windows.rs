@@ -59,6 +59,11 @@ impl<const N: usize> Windows<N> {
         Color::BOTH.map(|color| self.cells(position.stones(color).iter()))
     }
 
+    /// Those that have any of `cells`, open or not.
+    pub(super) fn meeting(&self, cells: Cells<N>) -> impl Iterator<Item = Cells<N>> {
+        (self.all.iter().map(|window| window.cells)).filter(move |window| window.meets(cells))
+    }
+
     fn open(&self, stones: Stones<N>, color: Color) -> impl Iterator<Item = &Window<N>> {
         let is_exact = self.rules.needs_exact(color);
         self.all.iter().filter(move |window| {

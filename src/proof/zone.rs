@@ -2,14 +2,15 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::windows::union;
+use super::windows::{Windows, union};
 use crate::rules::{Cells, Rules};
 
 /// With fewer, a proof that has a null move within a null move would have no zone.
 const LEAST_ORDERS: usize = 3;
 
 /// The zones of a win, of order 1 and up. It still wins if the opponent has further stones, so
-/// long as it has fewer than j in that of order j. Those of higher orders are the whole board.
+/// long as none is in the first, and no window has j of them in that of order j. Those of higher
+/// orders are the whole board.
 #[derive(Clone)]
 pub(super) struct Zones<const N: usize>(pub(super) SmallVec<[Cells<N>; LEAST_ORDERS]>);
 
@@ -44,6 +45,19 @@ impl<const N: usize> Zones<N> {
         for (zone, order) in self.0.iter_mut().zip(1..) {
             *zone |= union(edges.iter().filter(|edge| !edge.has(left + order + 1)));
         }
+    }
+
+    /// What is left of them once the opponent has the `further` stones, if the win stands those.
+    pub(super) fn after(&self, further: Cells<N>, windows: &Windows<N>) -> Option<Zones<N>> {
+        let mut zones = self.clone();
+        for window in windows.meeting(further) {
+            for order in 1..=self.orders() + 1 {
+                let cells = window & self.of(order);
+                let spare = (order - 1).checked_sub((cells & further).len())?;
+                (zones.0.iter_mut().skip(spare)).for_each(|zone| *zone |= cells);
+            }
+        }
+        (!further.meets(self.of(1))).then_some(zones)
     }
 
     /// For a later win, which must also stand the `given` stones that it is taken to answer.

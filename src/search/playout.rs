@@ -14,7 +14,7 @@ use super::skill::Skill;
 use super::threads::Shared;
 use super::tt::{Slot, Tt};
 use crate::eval::{Evaluation, Evaluator, Ranked};
-use crate::rules::Position;
+use crate::rules::{Color, Position};
 use crate::threat::{Board, Effort, ForcedWin, Vcf, VcfTt};
 
 /// The nodes that a thread may search before it tells the others.
@@ -78,6 +78,8 @@ pub(super) struct Worker {
     pub(super) evaluator: Evaluator,
     pub(super) corrections: Corrections,
     pub(super) ranked: Vec<Ranked>,
+    /// A side whose chances are lowered, and by what log-odds.
+    pub(super) handicap: Option<(Color, f32)>,
 }
 
 impl Worker {
@@ -87,6 +89,7 @@ impl Worker {
             evaluator: Evaluator::Classical,
             corrections: Corrections::new(),
             ranked: Vec::new(),
+            handicap: None,
         }
     }
 }
@@ -185,14 +188,20 @@ impl<'a> Thread<'a> {
     /// Values the position unless it is under threat.
     fn rank<E: Expansion>(&mut self, moves: &MoveSet, count: usize) -> Option<Evaluation> {
         let Worker {
-            evaluator, ranked, ..
+            evaluator,
+            ranked,
+            handicap,
+            ..
         } = self.worker;
         ranked.clear();
         let evaluation = if self.board.is_under_threat() {
             evaluator.rank_blocks(&self.board, &moves.points, ranked);
             None
         } else {
-            Some(evaluator.evaluate(&self.board, &moves.points, count, ranked))
+            let evaluation = evaluator.evaluate(&self.board, &moves.points, count, ranked);
+            Some(handicap.map_or(evaluation, |(color, log_odds)| {
+                evaluation.handicapped(log_odds, color == self.board.to_move())
+            }))
         };
         if E::HAS_HISTORY {
             self.history.correct(&self.board, ranked);

@@ -61,6 +61,13 @@ impl Searcher {
         }
     }
 
+    /// From now on lowers one side's log-odds by so much, or nobody's.
+    pub(crate) fn handicap(&mut self, handicap: Option<(Color, f32)>) {
+        for worker in self.helpers.iter_mut().chain([&mut self.main]) {
+            worker.handicap = handicap;
+        }
+    }
+
     /// Readies the tables and the workers for a new search, and returns its constants.
     pub(super) fn prepare(&mut self, rules: &Rules) -> Params {
         if !self.game.is_some_and(|game| game.same_game(rules)) {

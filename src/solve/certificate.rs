@@ -14,7 +14,7 @@ use crate::threat::{Ply, Turn};
 /// The proof that `claimant` gets at least `goal`, as it is written.
 struct Claim<'d, 'a, const N: usize> {
     driver: &'d mut Driver<'a, N>,
-    writer: &'d mut ProofWriter<Cells<N>>,
+    writer: &'d mut ProofWriter<N>,
     claimant: Color,
     goal: Value,
     /// The positions written so far.
@@ -30,10 +30,10 @@ impl<const N: usize> Driver<'_, N> {
         file: File,
     ) -> io::Result<()> {
         let mut writer = ProofWriter::new(file, self.settings.hash_mb.saturating_mul(1 << 20));
-        writer.write(&Header::new(position, moves, value));
+        writer.tape.write(&Header::new(position, moves, value));
         for claimant in value.claimants(position.to_move()) {
             writer.forget();
-            writer.write(&Step::Claim(claimant.name().to_owned()));
+            writer.tape.write(&Step::Claim(claimant.name().to_owned()));
             let mut claim = Claim {
                 driver: self,
                 writer: &mut writer,
@@ -43,7 +43,7 @@ impl<const N: usize> Driver<'_, N> {
             };
             claim.prove(position)?;
         }
-        writer.finish()
+        writer.tape.finish()
     }
 }
 
@@ -67,7 +67,7 @@ impl<const N: usize> Claim<'_, '_, N> {
     }
 
     fn prove(&mut self, position: &Position) -> io::Result<()> {
-        self.writer.check()?;
+        self.writer.tape.check()?;
         self.count += 1;
         let is_own_turn = position.to_move() == self.claimant;
         if self.driver.account.is_spent() {
@@ -77,12 +77,13 @@ impl<const N: usize> Claim<'_, '_, N> {
             return Ok(());
         }
         if self.goal == Value::Draw && is_own_turn && position.can_steal() {
-            self.writer.write(&Step::Steal(()));
+            self.writer.tape.write(&Step::Steal(()));
             return Ok(());
         }
         let mut parts = self.driver.parts.iter();
         if let Some(part) = parts.find(|part| part.proves(position, self.claimant, self.goal)) {
-            return part.splice(self.claimant, self.writer);
+            self.writer.forget();
+            return part.splice(self.claimant, &mut self.writer.tape);
         }
         if self.goal == Value::Draw && self.hold(position)? {
             return Ok(());
@@ -109,8 +110,8 @@ impl<const N: usize> Claim<'_, '_, N> {
             if !worker.is_held() {
                 return false;
             }
-            let mark = writer.mark();
-            writer.write(&Step::Hold(()));
+            let mark = writer.tape.mark();
+            writer.tape.write(&Step::Hold(()));
             // Without the table's zones it may meet a stone that its few answers do not stop.
             let is_held = worker.hold(u64::MAX, Some(writer)).is_ok();
             if !is_held {
@@ -134,7 +135,7 @@ impl<const N: usize> Claim<'_, '_, N> {
         let next =
             advice.and_then(|advice| Some((advice.stones, after(position, &advice.stones)?)));
         let (stones, next) = next.ok_or_else(|| self.unfinished())?;
-        self.writer.write(&Step::Play(points(stones)));
+        self.writer.tape.write(&Step::Play(points(stones)));
         self.prove(&next)
     }
 
@@ -146,11 +147,12 @@ impl<const N: usize> Claim<'_, '_, N> {
         }
         let defences = self.driver.defences(position, attacker);
         if let Some(plies) = &defences.null_move {
-            self.writer.write(&Step::Skip(()));
+            self.writer.tape.write(&Step::Skip(()));
             self.write_plies(plies);
         }
         for next in &defences.moves {
             self.writer
+                .tape
                 .write(&Step::Reply(next.point.into_iter().collect()));
             self.prove(&next.after)?;
         }
@@ -161,7 +163,7 @@ impl<const N: usize> Claim<'_, '_, N> {
 
     fn write_plies(&mut self, plies: &[Ply]) {
         for &ply in plies {
-            self.writer.write(&match ply {
+            self.writer.tape.write(&match ply {
                 Ply::Attack(stones) => Step::Play(points(stones)),
                 Ply::Defence(stones) => Step::Block(points(stones)),
                 Ply::End => Step::End(None),

@@ -12,7 +12,7 @@ use super::meter::Meter;
 use super::moves::{Move, MoveGen};
 use super::proof_writer::ProofWriter;
 use super::tt::Tt;
-use crate::rules::{Cells, Color, Point, PointSet, Rules};
+use crate::rules::{Color, Point, PointSet, Rules};
 use crate::threat::{Board, Effort, Vcf};
 
 /// The effort of the VCF search at every node.
@@ -230,7 +230,7 @@ impl<const N: usize> Worker<'_, N> {
     pub(super) fn hold(
         &mut self,
         nodes: u64,
-        writer: Option<&mut ProofWriter<Cells<N>>>,
+        writer: Option<&mut ProofWriter<N>>,
     ) -> Result<(), Miss> {
         self.hold_below(HOPELESS, nodes, writer)
     }
@@ -239,7 +239,7 @@ impl<const N: usize> Worker<'_, N> {
         &mut self,
         ceiling: u32,
         nodes: u64,
-        writer: Option<&mut ProofWriter<Cells<N>>>,
+        writer: Option<&mut ProofWriter<N>>,
     ) -> Result<(), Miss> {
         let mut means = Means {
             frame: self.frame,

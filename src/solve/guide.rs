@@ -107,8 +107,7 @@ impl<const N: usize> Driver<'_, N> {
                 return Some(by_win(win));
             }
             for (rank, next) in (1..).zip(std::mem::take(&mut open)) {
-                let is_futile =
-                    wins && self.tables.search_share > 1 && nodes / rank < TOO_FEW_NODES;
+                let is_futile = wins && self.tables.is_open() && nodes / rank < TOO_FEW_NODES;
                 let ask = || self.ask_exactly(&next.after, attacker, nodes / rank);
                 match (!is_futile).then(ask).flatten() {
                     Some(answer) if answer == wins => return Some(by_move(next.point)),

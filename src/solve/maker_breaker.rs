@@ -73,14 +73,14 @@ pub(super) struct Means<'a, 'b, const N: usize> {
     /// The meter's count at which to give up.
     pub(super) until: u64,
     /// Takes down each step. Its lemmas then stand in for the table's defences.
-    pub(super) writer: Option<&'a mut ProofWriter<Cells<N>>>,
+    pub(super) writer: Option<&'a mut ProofWriter<N>>,
 }
 
 impl<const N: usize> Means<'_, '_, N> {
     #[inline]
     fn note(&mut self, step: impl FnOnce(&Frame<N>) -> Step) {
         if let Some(writer) = &mut self.writer {
-            writer.write(&step(self.frame));
+            writer.tape.write(&step(self.frame));
         }
     }
 
@@ -417,7 +417,7 @@ impl<const N: usize> MakerBreaker<N> {
         for i in (first..end).take(TRIES) {
             let (cell, mark) = (
                 self.cell(i),
-                means.writer.as_ref().map(|writer| writer.mark()),
+                means.writer.as_ref().map(|writer| writer.tape.mark()),
             );
             match self.play(node, cell, means) {
                 Err(Miss::Failed) => {}

@@ -30,11 +30,14 @@ mod meter;
 mod moves;
 mod pairing;
 mod part;
+mod plan;
 mod potential;
+mod precedents;
 mod proof_writer;
 mod solver;
 mod split;
 mod tables;
+mod tape;
 #[cfg(test)]
 mod tests;
 mod tree;

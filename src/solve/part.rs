@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use super::Value;
-use super::proof_writer::ProofWriter;
+use super::tape::Tape;
 use crate::files;
 use crate::notation::parse_color;
 use crate::proof::{Reader, Step, Verified};
@@ -60,11 +60,7 @@ impl Part {
     }
 
     /// Copies its proof for `claimant`, which uses the checker's slots as it likes.
-    pub(super) fn splice(
-        &self,
-        claimant: Color,
-        writer: &mut ProofWriter<impl Copy>,
-    ) -> io::Result<()> {
+    pub(super) fn splice(&self, claimant: Color, tape: &mut Tape) -> io::Result<()> {
         let named = |cause: &dyn std::fmt::Display| {
             io::Error::other(format!("{}: {cause}", self.path.display()))
         };
@@ -74,11 +70,10 @@ impl Part {
         while let Some(step) = reader.step().map_err(|error| named(&error))? {
             match step {
                 Step::Claim(name) => is_wanted = parse_color(&name) == Some(claimant),
-                step if is_wanted => writer.write(&step),
+                step if is_wanted => tape.write(&step),
                 _ => {}
             }
         }
-        writer.forget();
         Ok(())
     }
 }

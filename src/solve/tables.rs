@@ -51,6 +51,11 @@ impl Tables {
         }
     }
 
+    /// Whether little but the playing search proves anything.
+    pub(super) fn is_open(&self) -> bool {
+        self.search_share > 1
+    }
+
     pub(super) fn searcher(&mut self) -> &mut Searcher {
         self.searcher.get_or_insert_with(|| {
             let searcher = Searcher::new(&self.search_settings);

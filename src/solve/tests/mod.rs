@@ -1,6 +1,7 @@
 //! The solver against plain exhaustive search, which knows only [`Position`].
 
 mod proofs;
+mod zones;
 
 use std::collections::HashMap;
 use std::sync::atomic::AtomicBool;

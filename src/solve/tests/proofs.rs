@@ -26,11 +26,11 @@ fn certificate(solver: &mut Solver, position: &Position) -> String {
     text
 }
 
-fn checked(text: &str) -> Result<Verified, ProofError> {
+pub(super) fn checked(text: &str) -> Result<Verified, ProofError> {
     verify(&mut text.as_bytes(), LEMMA_MIB)
 }
 
-fn verified(text: &str) -> Verified {
+pub(super) fn verified(text: &str) -> Verified {
     checked(text).unwrap_or_else(|error| panic!("{error}\n{text:.3000}"))
 }
 
@@ -173,65 +173,6 @@ fn no_mutation_proves_a_value_that_minimax_denies() {
         }
     }
     assert!(accepted > 500 && refused > 5000, "{accepted} {refused}");
-}
-
-/// What the relevance-zone search writes for the side to move, if it wins.
-fn zoned(solver: &mut Solver, position: &Position) -> Option<String> {
-    let (mut file, mut text) = (tempfile::tempfile().unwrap(), String::new());
-    let claim = (&[][..], position.to_move());
-    let solution = solver.certify_win(position, claim, file.try_clone().unwrap(), order(None));
-    file.rewind().unwrap();
-    file.read_to_string(&mut text).unwrap();
-    solution.unwrap().value.map(|_| text)
-}
-
-#[test]
-fn the_zones_of_all_other_replies_never_hide_a_defence() {
-    let (mut rng, solver) = (rng(6), &mut solver(1, 1));
-    let (mut lost, mut saved, mut zones) = (0, 0, 0);
-    while lost < 40 || saved < 150 {
-        let rules = Rules::new(rng.random_range(4..7), 5, rng.random_range(3..5), 1, 1).unwrap();
-        let empty = rng.random_range(8..12);
-        let Some(position) = contested(&mut rng, rules, empty) else {
-            continue;
-        };
-        let header = crate::proof::Header::new(&position, &[], Value::Loss);
-        let mut text = serde_json::to_string(&header).unwrap();
-        text += &format!("\n{{\"claim\":\"{}\"}}\n", (!position.to_move()).name());
-        let (mut refuted, mut is_saved) = (0, false);
-        for point in position.legal_points() {
-            let next = guide::after(&position, &[point]).unwrap();
-            if next.outcome().is_some() || minimax(&next) != Value::Win {
-                is_saved = true;
-                continue;
-            }
-            let proof = zoned(solver, &next).unwrap();
-            assert_eq!(verified(&proof).value, Value::Win);
-            zones += proof.matches("zone").count();
-            let steps = proof.splitn(3, '\n').last().unwrap();
-            text += &format!("{{\"reply\":\"{point}\"}}\n{steps}{{\"zone\":null}}\n");
-            refuted += 1;
-        }
-        text += r#"{"end":null}"#;
-        assert_eq!(checked(&text).is_err(), is_saved, "{text}");
-        *[&mut lost, &mut saved][usize::from(is_saved)] += refuted.min(1);
-    }
-    assert!(zones > 0);
-}
-
-#[test]
-fn a_win_with_quiet_moves_is_proved_by_zones() {
-    let position = mnk(7, 6, 4);
-    let text = zoned(&mut solver(16, 1), &position).unwrap();
-    assert_eq!(verified(&text).value, Value::Win);
-    let bare = text.replace("{\"zone\":null}\n", "");
-    assert!(
-        checked(&bare)
-            .unwrap_err()
-            .to_string()
-            .contains("is not met")
-    );
-    assert_eq!(zoned(&mut solver(16, 1), &mnk(3, 3, 3)), None);
 }
 
 /// Wins by threes in Renju for Black and in Gomoku for White, and one by single threats.
