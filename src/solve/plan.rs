@@ -90,14 +90,14 @@ impl Plan {
         }
     }
 
-    /// The stone whose proof looks smallest, other than those `tried`. The choice may take as
-    /// many nodes as that proof.
+    /// The stone whose proof looks smallest, other than those `tried`, and the nodes behind that
+    /// choice. They may be as many as the proof's, but past `patience` there is no choice.
     pub(super) fn choose<const N: usize>(
         &mut self,
         driver: &mut Driver<N>,
         position: &Position,
-        tried: PointSet,
-    ) -> Option<Point> {
+        (tried, patience): (PointSet, u64),
+    ) -> Option<(Point, u64)> {
         let key = Board::new(position).key();
         while !driver.account.is_spent() {
             if let Some(node) = self.nodes.get_mut(&key) {
@@ -106,7 +106,10 @@ impl Plan {
                 if !is_open || node.spent as f32 >= cost {
                     let stone = position.stone_count() + 1;
                     log::info!("stone {stone}: {point} may take {cost:.0} nodes");
-                    return cost.is_finite().then_some(point);
+                    return cost.is_finite().then_some((point, node.spent));
+                } else if node.spent > patience {
+                    log::info!("stone {}: given up", position.stone_count() + 1);
+                    break;
                 }
             }
             self.deepen(driver, position);

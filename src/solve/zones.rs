@@ -32,6 +32,10 @@ const QUIET_DISTANCE: u32 = 20;
 /// On an open board, the log-odds by which the winner's chances are lowered in the playing search,
 /// which then tells a quick win from a slow one.
 const HANDICAP: f32 = 2.5;
+/// A stone is taken back if a later one takes so many times its nodes to choose, and at least
+/// these. One that only follows a hint is taken back sooner.
+const PATIENCE: (u64, u64) = (10, 10_000_000);
+const SIMULATION_PATIENCE: u64 = 500_000;
 /// The winner's latest blocks, any of which a lemma may lack.
 const SPARE_BLOCKS: usize = 4;
 /// A win by fours is found again more cheaply than it is kept, up to so many positions.
@@ -46,6 +50,8 @@ struct Leeway {
     quiet: u8,
     /// The stones without a proof that are tried in each position.
     tries: usize,
+    /// The most nodes for choosing one of them.
+    patience: u64,
     /// The nodes for a win by threats. With none, each stone must threaten a win by fours.
     nodes: u64,
 }
@@ -54,12 +60,14 @@ impl Leeway {
     const FULL: Leeway = Leeway {
         quiet: u8::MAX,
         tries: 3,
+        patience: u64::MAX,
         nodes: 25_000,
     };
     /// After a null move, which only a win by threats repays.
     const SKIPPED: Leeway = Leeway {
         quiet: 0,
         tries: 0,
+        patience: 0,
         nodes: 10_000,
     };
 
@@ -68,6 +76,7 @@ impl Leeway {
         Leeway {
             quiet,
             tries: 1,
+            patience: SIMULATION_PATIENCE,
             nodes: if quiet > 0 { self.nodes } else { 0 },
         }
     }
@@ -207,10 +216,12 @@ impl<const N: usize> Prover<'_, '_, N> {
         let mut tried = PointSet::EMPTY;
         while leeway.quiet > 0
             && tried.len() < leeway.tries.min(board.empty().len())
-            && let Some(point) = self.plan.choose(self.driver, position, tried)
+            && let Some((point, nodes)) =
+                (self.plan).choose(self.driver, position, (tried, leeway.patience))
         {
             tried.insert(point);
-            if let Some(found) = self.play(position, board, point, leeway)? {
+            let patience = leeway.patience.min((PATIENCE.0 * nodes).max(PATIENCE.1));
+            if let Some(found) = self.play(position, board, point, Leeway { patience, ..leeway })? {
                 return Ok(Some(found));
             }
         }
