@@ -12,7 +12,7 @@
 //! - The playing search, whose moves the network orders, finds the wins on open boards.
 //!
 //! For a win that is too deep for those, [`zones`] follows the playing search's advice and
-//! refutes every reply.
+//! refutes every reply, mostly by its [`precedents`].
 //!
 //! Estimates only ever order moves or make a search give up. No search keeps its proof
 //! whole: [`guide`] reads it back from the tables, and proves again what they have lost.

@@ -8,7 +8,7 @@ use super::tape::Tape;
 use crate::files;
 use crate::notation::parse_color;
 use crate::proof::{Reader, Step, Verified};
-use crate::rules::{Color, Position};
+use crate::rules::{Color, Point, PointSet, Position};
 
 /// A certificate that has been verified, of a position that follows from the one to solve.
 pub(crate) struct Part {
@@ -21,6 +21,17 @@ pub(crate) struct Part {
 pub(super) fn leads_to(position: &Position, later: &Position) -> bool {
     let is_kept = |color| (*position.stones(color) - *later.stones(color)).is_empty();
     Color::BOTH.into_iter().all(is_kept)
+}
+
+/// The next stone that the side to move has in most of the `parts` that it wins.
+pub(super) fn winning_stone(parts: &[Part], position: &Position) -> Option<Point> {
+    let mover = position.to_move();
+    let is_won = |p: &&Part| leads_to(position, &p.position) && p.value_for(mover) == Value::Win;
+    let won = parts.iter().filter(is_won);
+    let later = Vec::from_iter(won.map(|p| *p.position.stones(mover) - *position.stones(mover)));
+    let count = |&point: &Point| later.iter().filter(|set| set.contains(point)).count();
+    let all = later.iter().fold(PointSet::EMPTY, |all, &set| all | set);
+    all.iter().max_by_key(count)
 }
 
 impl Part {

@@ -13,7 +13,7 @@ use super::guide::after;
 use super::plan::Plan;
 use super::precedents::{Key, Lemma, Precedents, Win};
 use super::tape::Tape;
-use super::{Solution, Value};
+use super::{Solution, Value, part};
 use crate::proof::{Header, Step};
 use crate::rules::{Color, Point, PointSet, Position, Symmetry};
 use crate::threat::{Board, Effort, Vcf};
@@ -176,6 +176,11 @@ impl<const N: usize> Prover<'_, '_, N> {
         let mut board = Board::new(position);
         if let Some(point) = self.fours(&mut board) {
             return self.play(position, &board, point, leeway);
+        }
+        if let Some(point) = part::winning_stone(self.driver.parts, position)
+            && let Some(found) = self.play(position, &board, point, leeway)?
+        {
+            return Ok(Some(found));
         }
         match board.blocks().map(|blocks| blocks.first().copied()) {
             None => self.attack_freely(position, &board, leeway),

@@ -189,3 +189,22 @@ fn the_certificates_of_a_split_join_into_one() {
     let error = run(folder, "solve --game tictactoe --join 0").unwrap_err();
     assert!(error.contains("does not follow"), "{error}");
 }
+
+#[test]
+fn a_winners_parts_join_into_the_whole_game_with_no_further_search() {
+    let folder = tempdir().unwrap();
+    let (folder, game) = (folder.path(), "--game mnk:7,7,4");
+    let parts = run(folder, &format!("solve {game} --split 2 D4")).unwrap();
+    let mut files = String::new();
+    for (number, moves) in parts.lines().enumerate() {
+        let command = format!("solve {game} --winner black --proof {number} {moves}");
+        run(folder, &command).unwrap();
+        files += &format!(" {number}");
+    }
+    let whole = answer(
+        folder,
+        &format!("{game} --winner black --nodes 11000 --proof whole --join{files}"),
+    );
+    assert_eq!(whole["turn"][0], "D4");
+    assert_eq!(first_line(folder, "verify whole"), "verified win");
+}
