@@ -224,3 +224,31 @@ impl Precedents {
         hints.min()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_table_gives_its_cheapest_slot_to_a_new_lemma_and_cites_only_those_kept() {
+        let (mut table, key) = (Precedents::new(&Rules::GOMOKU, 0), Key(0));
+        let slots = [(0, 5), (1, 9), (2, 1)].map(|(x, nodes)| {
+            table.keep(Lemma {
+                key,
+                point: Point::at(x, 0),
+                loser: PointSet::EMPTY,
+                win: Win::default(),
+                place: x as u64,
+                nodes,
+            })
+        });
+        assert_eq!(slots, [0, 1, 0]);
+        let cited = |table: &Precedents| {
+            let cite = |x| table.cite(&[(key, Point::at(x, 0))], &PointSet::EMPTY);
+            [0, 1, 2].map(|x| cite(x).map(|citation| citation.slot))
+        };
+        assert_eq!(cited(&table), [None, Some(1), Some(0)]);
+        table.rewind(2);
+        assert_eq!(cited(&table), [None, Some(1), None]);
+    }
+}

@@ -48,9 +48,9 @@ fn it_proves_the_won_positions_and_no_others() {
 }
 
 #[test]
-fn a_win_with_quiet_moves_cites_lemmas_even_if_few_are_kept() {
-    let [roomy, cramped] = [16, 1].map(|mb| zoned(&mut solver(mb, 1), &mnk(7, 6, 4)));
-    for text in [roomy.unwrap(), cramped.unwrap()] {
+fn a_win_with_quiet_moves_cites_lemmas() {
+    let [large, small] = [16, 1].map(|mb| zoned(&mut solver(mb, 1), &mnk(7, 6, 4)));
+    for text in [large.unwrap(), small.unwrap()] {
         assert_eq!(verified(&text).value, Value::Win);
         assert!(text.contains("{\"see\":"));
     }
