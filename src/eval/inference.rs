@@ -4,24 +4,29 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::features::{self, Features, GRID, Inputs, cell};
+use super::features::{self, Features, GATE_PAIRS, GRID, Inputs, cell};
 use super::kernels::{self, Message};
 use super::network::{
     CHANNELS, Dense, GROUP, Gate, HIDDEN, Head, MAX_ACTIVATION, Network, ONE, POOL_DIVISOR, Row,
-    SUMMARY, Vector, WEIGHT_ONE,
+    SUMMARY, Tables, Vector, WEIGHT_ONE,
 };
 use super::outputs::{Evaluation, Ranked};
 use crate::rules::{Point, PointSet};
 use crate::threat::Board;
 
+/// Clones share the weights.
+#[derive(Clone)]
 pub(crate) struct Inference {
     network: Arc<Network>,
+    /// By table and block: the sum of each pair of gate rows.
+    gates: Arc<[Vec<Vec<Gate>>]>,
     level: Level,
     features: Option<Features>,
     layer: Layer,
 }
 
 /// The points near a stone, with their activations as far as they have been computed.
+#[derive(Clone)]
 struct Layer {
     points: Vec<Inputs>,
     activations: Vec<Vector>,
@@ -32,7 +37,9 @@ struct Layer {
 
 impl Inference {
     pub(super) fn new(network: Arc<Network>, level: Level) -> Inference {
+        let blocks = |tables: &Tables| tables.gates.iter().map(|rows| paired(rows)).collect();
         Inference {
+            gates: network.tables.iter().map(blocks).collect(),
             network,
             level,
             features: None,
@@ -53,20 +60,27 @@ impl Inference {
         points: &PointSet,
         ranked: &mut Vec<Ranked>,
     ) -> Evaluation {
-        let tables = &self.network.tables[features::table(board)];
+        let table = features::table(board);
         let head = &self.network.heads[features::head(board)];
         self.features.take_if(|f| f.rules() != board.rules());
         let features = (self.features).get_or_insert_with(|| Features::new(*board.rules()));
         let layer = &mut self.layer;
         // One dispatch for each stage keeps the functions small enough to optimise well.
         dispatch!(self.level, _simd => features.gather(board, near, &mut layer.points));
-        dispatch!(self.level, simd => layer.embed(simd, &tables.embedding));
-        for block in 0..tables.gates.len() {
-            dispatch!(self.level, simd => layer.aggregate(simd, &tables.gates[block], block));
+        dispatch!(self.level, simd => layer.embed(simd, &self.network.tables[table].embedding));
+        for (block, gates) in self.gates[table].iter().enumerate() {
+            dispatch!(self.level, simd => layer.aggregate(simd, gates, block));
             dispatch!(self.level, simd => layer.mix(simd, &head.mixes[block]));
         }
         dispatch!(self.level, simd => layer.conclude(simd, head, points, ranked))
     }
+}
+
+/// A table of gates with a row for each pair.
+fn paired(rows: &[Gate]) -> Vec<Gate> {
+    let sum =
+        |[own, other]: [usize; 2]| Row(std::array::from_fn(|i| rows[own].0[i] + rows[other].0[i]));
+    (0..GATE_PAIRS).map(features::gate_rows).map(sum).collect()
 }
 
 impl Layer {

@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, i16x16, i16x32, i32x16};
 
-use super::features::{GATE_ROWS, GRID, Inputs, ROWS, cell};
+use super::features::{GATE_PAIRS, GRID, Inputs, ROWS, cell};
 use super::network::{
     AGGREGATE_ONE, CHANNELS, Dense, GATE_ONE, GROUP, Gate, MAX_MESSAGE, MAX_POINT, MESSAGE, ONE,
     Row, Vector, WEIGHT_ONE,
@@ -80,7 +80,7 @@ pub(super) fn message<S: Simd>(simd: S, point: &Vector, block: usize) -> Message
 pub(super) fn aggregate<S: Simd>(
     simd: S,
     messages: &[Message; GRID],
-    gates: &[Gate; GATE_ROWS],
+    gates: &[Gate; GATE_PAIRS],
     inputs: &Inputs,
 ) -> Message {
     let mut sum = i16x32::splat(simd, AGGREGATE_ROUNDING);
@@ -90,8 +90,7 @@ pub(super) fn aggregate<S: Simd>(
             let [a, b, c, d] = [1, 2, 3, 4].map(|distance| cell(inputs.point, $ray, distance));
             let near = i16x16::from_slice(simd, &messages[a].0) + i16x16::from_slice(simd, &messages[b].0);
             let far = i16x16::from_slice(simd, &messages[c].0) + i16x16::from_slice(simd, &messages[d].0);
-            let [own, other] = inputs.gates($ray);
-            let gate = load(simd, &gates[own].0, 0) + load(simd, &gates[other].0, 0);
+            let gate = load(simd, &gates[inputs.gate_pair($ray)].0, 0);
             sum = sum.saturating_add(high_product(simd, near.combine(far), gate));
         )*};
     }

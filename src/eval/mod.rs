@@ -35,6 +35,7 @@ const REMOTE_LOGIT: f32 = -1000.0;
 
 /// One thread's evaluator. It may be shown any boards in any order, and is
 /// fastest when each differs little from the last.
+#[derive(Clone)]
 pub(crate) enum Evaluator {
     Classical,
     Network(Box<Inference>),

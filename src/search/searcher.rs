@@ -71,9 +71,9 @@ impl Searcher {
     /// Readies the tables and the workers for a new search, and returns its constants.
     pub(super) fn prepare(&mut self, rules: &Rules) -> Params {
         if !self.game.is_some_and(|game| game.same_game(rules)) {
-            let network = self.settings.weights.network(rules);
+            let evaluator = Evaluator::new(self.settings.weights.network(rules));
             for worker in self.helpers.iter_mut().chain([&mut self.main]) {
-                worker.evaluator = Evaluator::new(network.clone());
+                worker.evaluator = evaluator.clone();
                 worker.corrections = Corrections::new();
             }
             self.game = Some(*rules);

@@ -7,11 +7,12 @@
 //! symmetry of the board.
 //!
 //! Each of the point's eight *rays* also selects a row of the gate table for each
-//! colour: the pattern again, one point shorter, with the ray's side told from the other.
+//! colour: the pattern again, one point shorter, with the ray's side told from the other. Few
+//! *pairs* of those rows can occur, so the engine adds each pair once and for all.
 
 mod pattern;
 
-use pattern::{GATES, PATTERNS, Patterns, REACH, THREATS, padded};
+use pattern::{GATES, Line, PATTERNS, Patterns, RAY_SIDES, RAYS, REACH, THREATS, padded};
 pub(crate) use pattern::{RAY, Strip};
 
 use crate::rules::{Color, Point, PointSet, Rules};
@@ -30,6 +31,8 @@ pub(crate) const EDGE_ROWS: usize = THREAT_ROWS + 2 * THREAT_SETS;
 pub(crate) const ROWS: usize = EDGE_ROWS + (REACH + 1) * (REACH + 2) / 2;
 /// The mover's, then the opponent's.
 pub(crate) const GATE_ROWS: usize = 2 * GATES;
+/// The pairs of those that a ray can select, with some spare numbers.
+pub(super) const GATE_PAIRS: usize = RAYS * RAYS;
 
 const ROW: isize = Point::at(0, 1).index() as isize;
 /// What one step up each direction's lane adds to a point's index.
@@ -83,32 +86,34 @@ pub(crate) fn threat_sets() -> impl Iterator<Item = [u32; 4]> {
     })
 }
 
-/// What one colour's lanes select for a point.
+/// What a point's four lanes select, as one colour sees it.
 #[derive(Clone, Copy, Default)]
-#[repr(C, align(32))]
-struct Lines {
-    gates: [[u16; 2]; 4],
-    rows: [u16; 4],
-    threats: [u8; 4],
+#[repr(align(32))]
+struct Lines([Line; 4]);
+
+/// The number of a set of threats.
+#[inline(always)]
+fn threat_set(threats: [u8; 4]) -> u16 {
+    let bytes = u32::from_le_bytes(threats);
+    let pairs = (bytes | bytes >> 5) & 0x3f_003f;
+    THREAT_TABLE[(pairs | pairs >> 10) as usize % THREAT_CODES]
 }
 
-impl Lines {
-    /// The number of its set of threats.
-    #[inline(always)]
-    fn threat_set(&self) -> u16 {
-        let bytes = u32::from_le_bytes(self.threats);
-        let pairs = (bytes | bytes >> 5) & 0x3f_003f;
-        THREAT_TABLE[(pairs | pairs >> 10) as usize % THREAT_CODES]
-    }
+/// What a point has besides its lines.
+#[derive(Clone, Copy, Default)]
+#[repr(align(16))]
+struct Surroundings {
+    /// By colour and lane.
+    threats: [[u8; 4]; 2],
+    /// By colour.
+    knights: [u8; 2],
+    edge_row: u16,
 }
 
 /// All that one point selects, as the side to move sees it.
 #[derive(Clone, Copy, Default)]
-#[repr(C, align(64))]
 pub(crate) struct Inputs {
-    /// The mover's, then the opponent's.
-    gates: [[[u16; 2]; 4]; 2],
-    lines: [[u16; 4]; 2],
+    lines: Lines,
     others: [u16; 5],
     pub(crate) point: Point,
 }
@@ -118,8 +123,8 @@ impl Inputs {
     #[inline(always)]
     pub(crate) fn rows(&self) -> [usize; 13] {
         let mut rows = [0; 13];
-        for (side, lines) in self.lines.iter().enumerate() {
-            for (lane, &row) in lines.iter().enumerate() {
+        for (lane, line) in self.lines.0.iter().enumerate() {
+            for (side, &row) in line.rows.iter().enumerate() {
                 rows[4 * side + lane] = (lane / 2 * 2 + side) * PATTERNS + usize::from(row);
             }
         }
@@ -129,18 +134,32 @@ impl Inputs {
         rows
     }
 
-    /// The gate rows of the ray with this number, from 0 to 7.
+    /// The pair of gate rows of the ray with this number, from 0 to 7.
+    #[inline(always)]
+    pub(super) fn gate_pair(&self, ray: usize) -> usize {
+        self.lines.0[ray / 2].gate_pairs[ray % 2].into()
+    }
+
+    /// The rows in that pair.
     #[inline(always)]
     pub(crate) fn gates(&self, ray: usize) -> [usize; 2] {
-        let gate = |side: usize| usize::from(self.gates[side][ray / 2][ray % 2]);
-        [gate(0), GATES + gate(1)]
+        gate_rows(self.gate_pair(ray))
     }
+}
+
+/// The mover's and the opponent's gate row in the pair with this number.
+#[inline(always)]
+pub(super) fn gate_rows(pair: usize) -> [usize; 2] {
+    let (ray, opposite) = (RAY_SIDES[pair / RAYS], RAY_SIDES[pair % RAYS]);
+    let row = |side: usize| usize::from(ray[side]) << (RAY + 1) | usize::from(opposite[side]);
+    [row(0), GATES + row(1)]
 }
 
 /// The inputs of every empty point, kept up to date incrementally.
 ///
 /// The update is lazy. It compares the board with the one last seen, so the many stones
 /// that the VCF search places and takes back cost the network nothing.
+#[derive(Clone)]
 pub(crate) struct Features {
     rules: Rules,
     patterns: Patterns,
@@ -148,9 +167,8 @@ pub(crate) struct Features {
     stones: Option<[PointSet; 2]>,
     /// By point and colour.
     lines: Box<[[Lines; 2]; Point::INDICES]>,
-    edge_rows: Box<[u16; Point::INDICES]>,
-    /// By cell and colour.
-    knights: Box<[[u8; 2]; GRID]>,
+    /// By cell.
+    surroundings: Box<[Surroundings; GRID]>,
     /// Working space, left zero: the bits of each lane that need a look.
     stale: [u32; Lane::COUNT],
 }
@@ -158,12 +176,12 @@ pub(crate) struct Features {
 impl Features {
     /// For boards of these rules alone.
     pub(crate) fn new(rules: Rules) -> Features {
-        let mut edge_rows = Box::new([0; Point::INDICES]);
+        let mut surroundings = Box::new([Surroundings::default(); GRID]);
         for point in rules.points() {
             let margin = |at: usize, side: usize| at.min(side - 1 - at).min(REACH);
             let x = margin(point.x(), rules.width());
             let y = margin(point.y(), rules.height());
-            edge_rows[point.index()] =
+            surroundings[cell(point, 0, 0)].edge_row =
                 (EDGE_ROWS + x.max(y) * (x.max(y) + 1) / 2 + x.min(y)) as u16;
         }
         Features {
@@ -171,8 +189,7 @@ impl Features {
             patterns: Patterns::new(&rules),
             stones: None,
             lines: Box::new([Default::default(); Point::INDICES]),
-            edge_rows,
-            knights: Box::new([[0; 2]; GRID]),
+            surroundings,
             stale: [0; Lane::COUNT],
         }
     }
@@ -186,23 +203,21 @@ impl Features {
     pub(crate) fn gather(&mut self, board: &Board, points: &PointSet, inputs: &mut Vec<Inputs>) {
         self.update(board);
         let mover = board.to_move();
-        inputs.clear();
-        for point in points.iter() {
-            let lines = &self.lines[point.index()];
-            let (own, other) = (&lines[mover], &lines[!mover]);
-            let knights = &self.knights[cell(point, 0, 0)];
-            inputs.push(Inputs {
-                gates: [own.gates, other.gates],
-                lines: [own.rows, other.rows],
-                others: [
-                    PATTERN_ROWS as u16 + u16::from(knights[mover]),
-                    (PATTERN_ROWS + KNIGHT_COUNTS) as u16 + u16::from(knights[!mover]),
-                    THREAT_ROWS as u16 + own.threat_set(),
-                    (THREAT_ROWS + THREAT_SETS) as u16 + other.threat_set(),
-                    self.edge_rows[point.index()],
-                ],
-                point,
-            });
+        inputs.resize(points.len(), Inputs::default());
+        for (inputs, point) in inputs.iter_mut().zip(points.iter()) {
+            let Surroundings {
+                threats,
+                knights,
+                edge_row,
+            } = &self.surroundings[cell(point, 0, 0)];
+            (inputs.lines, inputs.point) = (self.lines[point.index()][mover], point);
+            inputs.others = [
+                PATTERN_ROWS as u16 + u16::from(knights[mover]),
+                (PATTERN_ROWS + KNIGHT_COUNTS) as u16 + u16::from(knights[!mover]),
+                THREAT_ROWS as u16 + threat_set(threats[mover]),
+                (THREAT_ROWS + THREAT_SETS) as u16 + threat_set(threats[!mover]),
+                *edge_row,
+            ];
         }
     }
 
@@ -225,7 +240,8 @@ impl Features {
                 mark(point);
                 let change = if old[color].contains(point) { -1 } else { 1 };
                 for step in KNIGHT_MOVES.into_iter().flat_map(|step| [step, -step]) {
-                    let count = &mut self.knights[cell(point, 0, 0).wrapping_add_signed(step)];
+                    let at = cell(point, 0, 0).wrapping_add_signed(step);
+                    let count = &mut self.surroundings[at].knights;
                     count[color] = count[color].wrapping_add_signed(change);
                 }
             }
@@ -235,12 +251,10 @@ impl Features {
             let contents = [padded(black, inside), padded(white, inside)];
             let direction = lane.direction() as usize;
             for bit in bits(std::mem::take(&mut self.stale[lane.index()]) & board.vacant(lane)) {
-                let patterns = self.patterns.at(contents, bit);
-                for (lines, pattern) in self.lines[lane.point(bit).index()].iter_mut().zip(patterns)
-                {
-                    lines.rows[direction] = pattern.row;
-                    lines.gates[direction] = pattern.gates;
-                    lines.threats[direction] = pattern.threat;
+                let (point, (lines, threats)) = (lane.point(bit), self.patterns.at(contents, bit));
+                for color in 0..2 {
+                    self.lines[point.index()][color].0[direction] = lines[color];
+                    self.surroundings[cell(point, 0, 0)].threats[color][direction] = threats[color];
                 }
             }
         }

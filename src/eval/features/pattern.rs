@@ -16,6 +16,8 @@ pub(super) const PATTERNS: usize = SIDES * (SIDES + 1) / 2;
 pub(crate) const RAY: usize = 4;
 /// One colour's gate rows: the ray's side and the opposite side, in 5 bits each.
 pub(super) const GATES: usize = 1 << (2 * (RAY + 1));
+/// Bounds the numbers of the rays. Two have the same if both colours' sides are the same.
+pub(super) const RAYS: usize = 64;
 
 /// What a stone would make in one lane: no window at all, a lone stone, and then a two, a
 /// three and a four, each in one window or in several. With longer turns, a four is
@@ -24,81 +26,140 @@ pub(super) const THREATS: usize = 8;
 
 /// What one colour's pattern selects.
 #[derive(Clone, Copy, Default)]
-#[repr(align(8))]
-pub(super) struct Pattern {
+#[repr(align(4))]
+struct Pattern {
     /// Its number, which ignores reflection.
-    pub(super) row: u16,
-    /// For the ray that goes down the lane, then for the one that goes up.
-    pub(super) gates: [u16; 2],
-    pub(super) threat: u8,
+    row: u16,
+    threat: u8,
 }
 
-/// Both colours' sides for five points, indexed by Black's bits and then White's, with
-/// an edge set in both. `[0]` reads downwards, `[1]` upwards.
-static SIDE_TABLES: [[[u8; 2]; 1 << (2 * REACH)]; 2] = {
-    const fn side(own: u32, other: u32) -> u8 {
-        let end = 1 << (other | 1 << REACH).trailing_zeros();
-        (end | own & (end - 1)) as u8 + if own & end == 0 { 0 } else { AT_EDGE as u8 }
+/// What one lane selects for a point, as one colour sees it.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(8))]
+pub(super) struct Line {
+    /// The number of that colour's pattern, then of its opponent's.
+    pub(super) rows: [u16; 2],
+    /// For the ray that goes down the lane, then for the one that goes up: its number times
+    /// [`RAYS`], plus the opposite ray's.
+    pub(super) gate_pairs: [u16; 2],
+}
+
+/// The five points to one side of a point.
+#[derive(Clone, Copy)]
+#[repr(align(4))]
+struct Reach {
+    /// Each colour's side.
+    sides: [u8; 2],
+    /// The number of its ray, as each colour sees it.
+    rays: [u8; 2],
+}
+
+/// The side of `own`, from stones that are listed outwards with an edge set in both.
+const fn side(own: u32, other: u32, length: usize) -> u8 {
+    let end = 1 << (other | 1 << length).trailing_zeros();
+    (end | own & (end - 1)) as u8
+}
+
+/// For each ray's number, the sides of a colour and of its opponent. Spare numbers have zeros.
+pub(super) static RAY_SIDES: [[u8; 2]; RAYS] = {
+    let (mut rays, mut stones) = ([[0; 2]; RAYS], 0);
+    while stones < 1 << (2 * RAY) {
+        let (own, other) = (stones % (1 << RAY), stones >> RAY);
+        rays[ray_number(&rays, own, other)] = [side(own, other, RAY), side(other, own, RAY)];
+        stones += 1;
     }
-    const fn mirrored(bits: u32) -> u32 {
-        bits.reverse_bits() >> (32 - REACH)
+    rays
+};
+
+/// The number of the ray with these stones, or else the first spare one.
+const fn ray_number(rays: &[[u8; 2]; RAYS], own: u32, other: u32) -> usize {
+    let (own, other) = (side(own, other, RAY), side(other, own, RAY));
+    let mut number = 0;
+    while rays[number][0] != 0 && (rays[number][0] != own || rays[number][1] != other) {
+        number += 1;
     }
-    let mut tables = [[[0; 2]; 1 << (2 * REACH)]; 2];
+    number
+}
+
+/// Indexed by Black's bits and then White's, with an edge set in both. `[0]` reads downwards,
+/// `[1]` upwards.
+static REACHES: [[Reach; 1 << (2 * REACH)]; 2] = {
+    const fn marked(own: u32, other: u32) -> u8 {
+        let side = side(own, other, REACH);
+        side + AT_EDGE as u8 * (own >> side.ilog2() & 1) as u8
+    }
+    const fn mirrored(bits: u32) -> usize {
+        (bits.reverse_bits() >> (32 - REACH)) as usize
+    }
+    let (sides, rays) = ([0; 2], [0; 2]);
+    let mut tables = [[Reach { sides, rays }; 1 << (2 * REACH)]; 2];
     let mut i = 0;
     while i < tables[0].len() {
         let (a, b) = ((i % (1 << REACH)) as u32, (i >> REACH) as u32);
-        tables[0][i] = [
-            side(mirrored(a), mirrored(b)),
-            side(mirrored(b), mirrored(a)),
-        ];
-        tables[1][i] = [side(a, b), side(b, a)];
+        tables[1][i] = Reach {
+            sides: [marked(a, b), marked(b, a)],
+            rays: [
+                ray_number(&RAY_SIDES, a, b) as u8,
+                ray_number(&RAY_SIDES, b, a) as u8,
+            ],
+        };
+        tables[0][mirrored(a) | mirrored(b) << REACH] = tables[1][i];
         i += 1;
     }
     tables
 };
 
 /// Every pattern of one game.
+#[derive(Clone)]
 pub(super) struct Patterns {
     /// By colour, the side below and the side above.
     table: Box<[[[Pattern; 2 * AT_EDGE]; 2 * AT_EDGE]; 2]>,
-    /// The bits of a side that matter. Only Caro tells the edge from an enemy stone.
-    mask: usize,
-    /// Whether White needs a table of its own, as a mask on the colour.
-    colors: usize,
 }
 
 impl Patterns {
     pub(super) fn new(rules: &Rules) -> Patterns {
+        // Only Caro tells the edge from an enemy stone, and only Renju White from Black. Patterns
+        // that differ in no other way are copied, which is quicker than working them out.
         let mask = if rules.ends_block() { AT_EDGE } else { 0 } | SIDES;
-        let colors = usize::from(rules.has_fouls(Color::Black));
-        let table = vec![[[Pattern::default(); 2 * AT_EDGE]; 2 * AT_EDGE]; 2];
-        let mut table: Box<[_; 2]> = (table.try_into().ok()).expect("one for each colour");
-        let sides = || (1..=mask).filter(|side| side & SIDES != 0);
-        for &color in &Color::BOTH[..=colors] {
+        let mut table = Box::new([[[Pattern::default(); 2 * AT_EDGE]; 2 * AT_EDGE]; 2]);
+        let sides = || (1..2 * AT_EDGE).filter(|side| side & SIDES != 0);
+        for color in Color::BOTH {
+            let model = match rules.has_fouls(Color::Black) {
+                true => color,
+                false => Color::Black,
+            };
             for below in sides() {
                 for above in sides() {
-                    table[color][below][above] = Pattern::new(rules, color, [below, above]);
+                    let like = (model, below & mask, above & mask);
+                    table[color][below][above] = match like == (color, below, above) {
+                        true => Pattern::new(rules, color, [below, above]),
+                        false => table[like.0][like.1][like.2],
+                    };
                 }
             }
         }
-        Patterns {
-            table,
-            mask,
-            colors,
-        }
+        Patterns { table }
     }
 
-    /// Each colour's pattern for the point at `bit` of a lane, given as [`padded`] makes it.
+    /// Each colour's line and threat for the point at `bit` of a lane, given as [`padded`] makes it.
     #[inline(always)]
-    pub(super) fn at(&self, [black, white]: [u64; 2], bit: u32) -> [Pattern; 2] {
+    pub(super) fn at(&self, [black, white]: [u64; 2], bit: u32) -> ([Line; 2], [u8; 2]) {
         const MASK: u64 = (1 << REACH) - 1;
         let index =
             |shift: u32| (black >> shift & MASK | (white >> shift & MASK) << REACH) as usize;
-        let below = SIDE_TABLES[0][index(bit)];
-        let above = SIDE_TABLES[1][index(bit + REACH as u32 + 1)];
-        let side = |side: u8| usize::from(side) & self.mask & (AT_EDGE | SIDES);
-        let pattern = |c: usize| self.table[c & self.colors][side(below[c])][side(above[c])];
-        [pattern(0), pattern(1)]
+        let below = &REACHES[0][index(bit)];
+        let above = &REACHES[1][index(bit + REACH as u32 + 1)];
+        let side = |side: u8| usize::from(side) % (2 * AT_EDGE);
+        let pattern = |c: usize| self.table[c][side(below.sides[c])][side(above.sides[c])];
+        let patterns = [pattern(0), pattern(1)];
+        let line = |c: usize| {
+            let (down, up) = (u16::from(below.rays[c]), u16::from(above.rays[c]));
+            Line {
+                rows: [patterns[c].row, patterns[1 - c].row],
+                gate_pairs: [down * RAYS as u16 + up, up * RAYS as u16 + down],
+            }
+        };
+        ([line(0), line(1)], [patterns[0].threat, patterns[1].threat])
     }
 }
 
@@ -112,10 +173,6 @@ impl Pattern {
     fn new(rules: &Rules, color: Color, sides: [usize; 2]) -> Pattern {
         let [below, above] = sides.map(|side| side & SIDES);
         let (low, high) = (below.min(above) - 1, below.max(above) - 1);
-        let [down, up] = [below, above].map(|side| match side >> REACH {
-            0 => side,
-            _ => side & ((1 << RAY) - 1) | 1 << RAY,
-        });
         let strip = Strip::of(below as u32, above as u32);
         let is_enclosed = sides.iter().all(|side| side >> REACH == 0);
         let is_capped = rules.ends_block() && is_enclosed && strip.length as usize == rules.k();
@@ -126,7 +183,6 @@ impl Pattern {
         };
         Pattern {
             row: (high * (high + 1) / 2 + low) as u16,
-            gates: [down << (RAY + 1) | up, up << (RAY + 1) | down].map(|row| row as u16),
             threat,
         }
     }
