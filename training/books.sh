@@ -24,9 +24,8 @@ for game in gomoku gomoku-standard; do
 done
 
 for game in gomoku gomoku-standard renju; do grow "$game" 45; done
-# A deeper Connect6 book plays nearly the same game each time, and lost to no book.
+# Few positions, each with a long search. The first stone takes the centre without a book.
 grow connect6 12 --nodes 2000000 K10
-grow connect6 1 --nodes 2000000
 
 for game in connect6 gomoku gomoku-standard renju; do
     "$INAROW" db export "$folder/$game.db" --to sgf --out "$books/$game.sgf"
