@@ -1,6 +1,8 @@
-//! Names two conditions for `cfg`, and makes the second build that the site or a wheel needs.
+//! Names two conditions for `cfg`, lays out the networks, and makes the second build that the
+//! site or a wheel needs.
 
-use std::env;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 /// Set for the build of that engine.
 const WORKER: &str = "INAROW_WORKER";
@@ -15,10 +17,26 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     if is_wasm && env::var_os(WORKER).is_some() {
         println!("cargo::rustc-cfg=worker");
     }
+    split_networks()?;
     #[cfg(feature = "site")]
     build_worker()?;
     #[cfg(feature = "python")]
     build_command()?;
+    Ok(())
+}
+
+/// Copies each network to `OUT_DIR` with its even bytes before its odd ones. A file of 16-bit
+/// numbers then packs a fifth smaller, in the site and in any archive of the executable.
+fn split_networks() -> Result<(), Box<dyn std::error::Error>> {
+    const FOLDER: &str = "src/eval/networks";
+    println!("cargo::rerun-if-changed={FOLDER}");
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    for file in fs::read_dir(FOLDER)? {
+        let name = file?.file_name();
+        let bytes = fs::read(Path::new(FOLDER).join(&name))?;
+        let planes = (0..2).flat_map(|plane| bytes.iter().skip(plane).step_by(2));
+        fs::write(out.join(name), Vec::from_iter(planes.copied()))?;
+    }
     Ok(())
 }
 
@@ -57,10 +75,7 @@ fn build_command() -> Result<(), Box<dyn std::error::Error>> {
     if env::var_os(FOR_WHEEL).is_none() {
         return Ok(());
     }
-    let (out, target) = (
-        std::path::PathBuf::from(env::var("OUT_DIR")?),
-        env::var("TARGET")?,
-    );
+    let (out, target) = (PathBuf::from(env::var("OUT_DIR")?), env::var("TARGET")?);
     let name = if target.contains("windows") {
         "inarow.exe"
     } else {
@@ -82,16 +97,14 @@ fn build_command() -> Result<(), Box<dyn std::error::Error>> {
                 .ok_or("the executable did not build")?
         }
     };
-    std::fs::create_dir_all(out.join("scripts"))?;
-    std::fs::copy(built, out.join("scripts").join(name))?;
+    fs::create_dir_all(out.join("scripts"))?;
+    fs::copy(built, out.join("scripts").join(name))?;
     Ok(())
 }
 
 /// `cargo rustc` for this crate and profile, and the folder that it builds into.
 #[cfg(any(feature = "site", feature = "python"))]
-fn second_build(
-    target: &str,
-) -> Result<(std::process::Command, std::path::PathBuf), env::VarError> {
+fn second_build(target: &str) -> Result<(std::process::Command, PathBuf), env::VarError> {
     println!("cargo::rerun-if-changed=src");
     let (out, folder) = (env::var("OUT_DIR")?, env::var("PROFILE")?);
     let profile = if folder == "release" {

@@ -21,24 +21,35 @@ const NAMES: [(Rules, &str); 6] = [
     (Rules::CARO_OVERLINE, "caro"),
 ];
 
-/// Each built-in network's name and file.
 #[cfg(not(worker))]
-pub(crate) static EMBEDDED: [(&str, &[u8]); 5] = [
-    ("connect6", include_bytes!("networks/connect6.nn")),
-    ("gomoku", include_bytes!("networks/gomoku.nn")),
-    (
-        "gomoku-standard",
-        include_bytes!("networks/gomoku-standard.nn"),
-    ),
-    ("renju", include_bytes!("networks/renju.nn")),
-    ("caro", include_bytes!("networks/caro.nn")),
-];
+macro_rules! embed {
+    ($($name:literal),*) => {
+        [$(($name, include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".nn")))),*]
+    };
+}
+
+/// Each built-in network's name and *planes*: its file's even bytes, then its odd ones.
+#[cfg(not(worker))]
+pub(crate) static EMBEDDED: [(&str, &[u8]); 5] =
+    embed!("connect6", "gomoku", "gomoku-standard", "renju", "caro");
 
 const TESTED: &str = "a test reads each embedded network";
 
 fn builtin_name(rules: &Rules) -> Option<&'static str> {
     let found = NAMES.iter().find(|(game, _)| game.same_game(rules));
     found.map(|&(_, name)| name)
+}
+
+/// The file that has these planes.
+fn joined(planes: &[u8]) -> Vec<u8> {
+    let (even, odd) = planes.split_at(planes.len().div_ceil(2));
+    let mut bytes = vec![0; planes.len()];
+    let (pairs, rest) = bytes.as_chunks_mut();
+    for (pair, (&even, &odd)) in pairs.iter_mut().zip(even.iter().zip(odd)) {
+        *pair = [even, odd];
+    }
+    rest.copy_from_slice(&even[odd.len()..]);
+    bytes
 }
 
 #[cfg(not(worker))]
@@ -63,12 +74,8 @@ fn embedded(rules: &Rules) -> Option<&'static [u8]> {
         flate2::read::GzDecoder::new(&packed[..])
             .read_to_end(&mut planes)
             .ok()?;
-        // The export puts the even bytes before the odd ones.
-        let (even, odd) = planes.split_at(planes.len().div_ceil(2));
-        let bytes = (0..planes.len()).map(|i| [even, odd][i % 2][i / 2]);
-        let bytes: Vec<u8> = bytes.collect();
-        Network::from_bytes(&bytes).ok()?;
-        fetched.push((name, bytes.leak()));
+        Network::from_bytes(&joined(&planes)).ok()?;
+        fetched.push((name, planes.leak()));
     }
     fetched
         .iter()
@@ -149,7 +156,7 @@ impl Weights {
     /// A short text that tells the network for `rules` from others, if there is one.
     pub(crate) fn fingerprint(&self, rules: &Rules) -> Option<String> {
         let sum = match &self.0 {
-            Source::Builtin => embedded(rules).map(checksum),
+            Source::Builtin => embedded(rules).map(|planes| checksum(&joined(planes))),
             Source::None => None,
             Source::File(_, network, sum) => network.game.same_game(rules).then_some(*sum),
         };
@@ -159,7 +166,10 @@ impl Weights {
     /// The network for `rules`, or `None` for the hand-written evaluation.
     pub(crate) fn network(&self, rules: &Rules) -> Option<Arc<Network>> {
         match &self.0 {
-            Source::Builtin => Some(Network::from_bytes(embedded(rules)?).expect(TESTED).into()),
+            Source::Builtin => {
+                let network = Network::from_bytes(&joined(embedded(rules)?));
+                Some(network.expect(TESTED).into())
+            }
             Source::None => None,
             Source::File(_, network, _) => network.game.same_game(rules).then(|| network.clone()),
         }

@@ -72,11 +72,8 @@ fn contents([script, engine]: [&'static [u8]; 2]) -> io::Result<Files> {
         packed("engine", engine)?,
     ];
     all.extend(embedded::<Board>().chain(embedded::<Site>()));
-    for (name, bytes) in NETWORKS {
-        // With its even bytes before its odd ones, a file of 16-bit numbers packs a fifth smaller.
-        let planes = (0..2).flat_map(|plane| bytes.iter().skip(plane).step_by(2));
-        let planes: Vec<u8> = planes.copied().collect();
-        all.push(packed(&format!("networks/{name}"), &planes)?);
+    for (name, planes) in NETWORKS {
+        all.push(packed(&format!("networks/{name}"), planes)?);
     }
     all.sort_by_key(|(name, _)| name == SERVICE_WORKER);
     let mut hasher = DefaultHasher::new();
