@@ -155,7 +155,8 @@ impl Shard {
             let count = episode.opening.len() + i;
             let sign = [1.0, -1.0][positions[count].to_move()];
             let searched = sign * thousandths(step.1.into());
-            if step.1.unsigned_abs() == PROVED {
+            let is_proved = step.1.unsigned_abs() == PROVED;
+            if is_proved {
                 (target.value, target.draw) = (searched, 0.0);
             }
             target.value = searched + targets.lambda * (target.value - searched);
@@ -173,7 +174,10 @@ impl Shard {
                 future: span(first + count, end)?,
                 target: possible(sign * target.value, target.draw),
             };
-            if !step.2.is_empty() && is_evaluated(&positions[count], sample.target) {
+            // A teacher leaves forced stones unlabelled. A proved loss has no policy either, but
+            // a network that saw only the proved wins would think too well of every defence.
+            let is_labelled = is_proved || !step.2.is_empty();
+            if is_labelled && is_evaluated(&positions[count], sample.target) {
                 self.samples.push(sample);
             }
         }

@@ -324,3 +324,14 @@ fn a_teachers_values_are_learned_as_they_are_with_no_hindsight() {
     };
     assert!((target(0) - 0.2).abs() < 1e-6 && target(100) < 0.1);
 }
+
+#[test]
+fn a_proved_loss_is_learned_though_it_has_no_policy() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let header = r#"{"format":"inarow-selfplay","version":1,"game":"gomoku","sizes":[],"seed":0,"playouts":8}"#;
+    let game = r#"{"number":1,"size":[15,15],"opening":[231],"steps":[[232,-1000,[]],[233,1000,[[233,9]]]],"result":1}"#;
+    fs::write(&file, format!("{header}\n{game}\n")).unwrap();
+    let samples = shard::Shard::read(file.path()).unwrap().samples;
+    let values: Vec<f32> = samples.iter().map(|sample| sample.target.value).collect();
+    assert_eq!(values, [1.0, -1.0]);
+}
