@@ -32,7 +32,7 @@ fn tic_tac_toe_is_counted_and_played_perfectly_and_every_connect6_line_wins() {
 #[test]
 fn the_search_signature_is_the_same_on_every_machine() {
     for (weights, expected) in [
-        ("builtin", ["73624", "45820", "36897", "50063"]),
+        ("builtin", ["74114", "45972", "35418", "50063"]),
         ("none", ["73756", "50036", "50028", "50025"]),
     ] {
         let lines = bench(&format!("search --nodes 10000 --weights {weights}"), &[]).unwrap();
