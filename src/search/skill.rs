@@ -18,10 +18,10 @@ pub(super) struct Skill {
 impl Skill {
     pub(super) fn of_level(level: u8) -> Skill {
         let (playouts, foresight, lapses) = match level {
-            ..=1 => (1, 1, 0.7),
-            2 => (4, 2, 0.45),
-            3 => (20, 3, 0.2),
-            4 => (120, 5, 0.06),
+            ..=1 => (1, 1, 0.6),
+            2 => (4, 2, 0.4),
+            3 => (20, 3, 0.1),
+            4 => (120, 5, 0.01),
             5 => (1200, 8, 0.0),
             MAX_LEVEL.. => (u64::MAX, u8::MAX, 0.0),
         };
