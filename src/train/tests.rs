@@ -308,30 +308,28 @@ fn the_integer_network_computes_what_the_model_does() {
     assert!(samples.training.len() > 5);
 }
 
+/// The value targets of a Gomoku game with these `steps`, which Black won.
+fn value_targets(playouts: u32, steps: &str) -> Vec<f32> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let header = format!(
+        r#"{{"format":"inarow-selfplay","version":1,"game":"gomoku","sizes":[],"seed":0,"playouts":{playouts}}}"#
+    );
+    let game =
+        format!(r#"{{"number":1,"size":[15,15],"opening":[231],"steps":{steps},"result":1}}"#);
+    fs::write(&file, format!("{header}\n{game}\n")).unwrap();
+    let samples = shard::Shard::read(file.path()).unwrap().samples;
+    samples.iter().map(|sample| sample.target.value).collect()
+}
+
 #[test]
 fn a_teachers_values_are_learned_as_they_are_with_no_hindsight() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("a.jsonl");
-    let target = |playouts| {
-        let header = format!(
-            r#"{{"format":"inarow-selfplay","version":1,"game":"gomoku","sizes":[[15,15]],"seed":0,"playouts":{playouts},"weights":null}}"#
-        );
-        let game = r#"{"number":1,"size":[15,15],"opening":[231],"steps":[[232,200,[[232,9]]],[233,0,[]]],"result":1}"#;
-        std::fs::write(&path, format!("{header}\n{game}\n")).unwrap();
-        let shard = shard::Shard::read(&path).unwrap();
-        assert_eq!(shard.samples.len(), 1);
-        shard.samples[0].target.value
-    };
-    assert!((target(0) - 0.2).abs() < 1e-6 && target(100) < 0.1);
+    let steps = "[[232,200,[[232,9]]],[233,0,[]]]";
+    assert!(matches!(value_targets(0, steps)[..], [value] if (value - 0.2).abs() < 1e-6));
+    assert!(matches!(value_targets(100, steps)[..], [value] if value < 0.1));
 }
 
 #[test]
 fn a_proved_loss_is_learned_though_it_has_no_policy() {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    let header = r#"{"format":"inarow-selfplay","version":1,"game":"gomoku","sizes":[],"seed":0,"playouts":8}"#;
-    let game = r#"{"number":1,"size":[15,15],"opening":[231],"steps":[[232,-1000,[]],[233,1000,[[233,9]]]],"result":1}"#;
-    fs::write(&file, format!("{header}\n{game}\n")).unwrap();
-    let samples = shard::Shard::read(file.path()).unwrap().samples;
-    let values: Vec<f32> = samples.iter().map(|sample| sample.target.value).collect();
-    assert_eq!(values, [1.0, -1.0]);
+    let steps = "[[232,-1000,[]],[233,1000,[[233,9]]]]";
+    assert_eq!(value_targets(8, steps), [1.0, -1.0]);
 }
