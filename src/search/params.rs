@@ -13,8 +13,7 @@ use crate::threat::Effort;
 pub(crate) struct Param {
     pub(crate) name: &'static str,
     pub(crate) help: &'static str,
-    /// For games with one stone a turn, and with more.
-    defaults: [f32; 2],
+    default: fn(&Rules) -> f32,
     pub(crate) min: f32,
     pub(crate) max: f32,
     /// A change large enough to show in games, by which the tuner probes.
@@ -22,8 +21,18 @@ pub(crate) struct Param {
     field: fn(&mut Params) -> &mut f32,
 }
 
+/// A row's default: a pair, for games with one stone a turn and with more, or a function of the game.
+macro_rules! default {
+    ([$one:literal, $more:literal]) => {
+        |rules| [$one, $more][usize::from(rules.p() > 1)]
+    };
+    ($function:ident) => {
+        $function
+    };
+}
+
 macro_rules! params {
-    ($(#[doc = $help:literal] $name:ident: $defaults:tt in $min:literal..=$max:literal by $step:literal;)*) => {
+    ($(#[doc = $help:literal] $name:ident: $default:tt in $min:literal..=$max:literal by $step:literal;)*) => {
         /// The values for one game. Counts are held as real numbers too, for the tuner.
         #[derive(Clone, Copy, Debug, Default)]
         pub(crate) struct Params {
@@ -33,7 +42,7 @@ macro_rules! params {
         const TABLE: &[Param] = &[$(Param {
             name: stringify!($name),
             help: $help.trim_ascii(),
-            defaults: $defaults,
+            default: default!($default),
             min: $min,
             max: $max,
             step: $step,
@@ -128,7 +137,21 @@ params! {
     /// The part while a less visited stone looks better than the favourite
     time_disputed: [2.2, 2.2] in 0.5..=6.0 by 0.4;
     /// Stretches the log-odds of a value into a win rate. It does not change play
-    calibration: [1.2, 1.2] in 0.1..=4.0 by 0.0;
+    calibration: calibration in 0.1..=4.0 by 0.0;
+}
+
+/// Each game that has a built-in network is fitted to the results of its own games.
+fn calibration(rules: &Rules) -> f32 {
+    let fitted = [
+        (Rules::CONNECT6, 1.3),
+        (Rules::GOMOKU, 1.45),
+        (Rules::GOMOKU_STANDARD, 1.3),
+        (Rules::RENJU, 1.4),
+        (Rules::CARO, 0.95),
+        (Rules::CARO_OVERLINE, 0.95),
+    ];
+    let found = fitted.iter().find(|(game, _)| game.same_game(rules));
+    found.map_or(1.2, |&(_, stretch)| stretch)
 }
 
 /// The turns of a full VCF search below the root.
@@ -202,7 +225,7 @@ pub(crate) struct Overrides(Vec<(&'static str, f32)>);
 impl Overrides {
     pub(crate) fn value(&self, param: &Param, rules: &Rules) -> f32 {
         let given = self.0.iter().find(|(name, _)| *name == param.name);
-        given.map_or(param.defaults[usize::from(rules.p() > 1)], |&(_, x)| x)
+        given.map_or_else(|| (param.default)(rules), |&(_, x)| x)
     }
 
     /// These, with `values` in their place or beside them.

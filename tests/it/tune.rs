@@ -54,3 +54,17 @@ fn a_bad_constant_or_engine_is_refused_by_name() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn each_game_has_its_own_calibration_on_any_board() {
+    let folder = tempfile::tempdir().unwrap();
+    let calibration = |game: &str| {
+        let list = inarow(folder.path(), &format!("tune --list --game {game}")).unwrap();
+        let row = list.lines().find(|row| row.starts_with("calibration "));
+        row.unwrap().split_whitespace().nth(1).unwrap().to_owned()
+    };
+    assert_eq!(calibration("gomoku"), calibration("mnk:20,20,5"));
+    assert_eq!(calibration("caro"), calibration("caro-overline"));
+    assert_ne!(calibration("gomoku"), calibration("caro"));
+    assert_eq!(calibration("caro --params calibration=2"), "2");
+}
