@@ -29,6 +29,7 @@ pub(crate) use outputs::{Evaluation, Ranked};
 #[cfg(feature = "web")]
 pub(crate) use weights::EMBEDDED;
 pub use weights::Weights;
+pub(crate) use weights::calibration;
 
 /// The logit of points far from every stone, before their distance from the centre.
 const REMOTE_LOGIT: f32 = -1000.0;

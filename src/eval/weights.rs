@@ -11,14 +11,15 @@ use crate::files;
 use crate::notation::game_name;
 use crate::rules::Rules;
 
-/// Overlines are so rare that one network serves both of Caro's rules.
-const NAMES: [(Rules, &str); 6] = [
-    (Rules::CONNECT6, "connect6"),
-    (Rules::GOMOKU, "gomoku"),
-    (Rules::GOMOKU_STANDARD, "gomoku-standard"),
-    (Rules::RENJU, "renju"),
-    (Rules::CARO, "caro"),
-    (Rules::CARO_OVERLINE, "caro"),
+/// Each game that has a built-in network, with the network's name and the [`calibration`] that fits
+/// its games. Overlines are so rare that one network serves both of Caro's rules.
+const BUILTIN_GAMES: [(Rules, &str, f32); 6] = [
+    (Rules::CONNECT6, "connect6", 1.3),
+    (Rules::GOMOKU, "gomoku", 1.45),
+    (Rules::GOMOKU_STANDARD, "gomoku-standard", 1.3),
+    (Rules::RENJU, "renju", 1.4),
+    (Rules::CARO, "caro", 0.95),
+    (Rules::CARO_OVERLINE, "caro", 0.95),
 ];
 
 #[cfg(not(worker))]
@@ -35,9 +36,17 @@ pub(crate) static EMBEDDED: [(&str, &[u8]); 5] =
 
 const TESTED: &str = "a test reads each embedded network";
 
+fn builtin_game(rules: &Rules) -> Option<(Rules, &'static str, f32)> {
+    (BUILTIN_GAMES.into_iter()).find(|(game, ..)| game.same_game(rules))
+}
+
 fn builtin_name(rules: &Rules) -> Option<&'static str> {
-    let found = NAMES.iter().find(|(game, _)| game.same_game(rules));
-    found.map(|&(_, name)| name)
+    builtin_game(rules).map(|(_, name, _)| name)
+}
+
+/// The factor that stretches the log-odds of a searched value into a win rate.
+pub(crate) fn calibration(rules: &Rules) -> f32 {
+    builtin_game(rules).map_or(1.2, |(.., stretch)| stretch)
 }
 
 /// The file that has these planes.

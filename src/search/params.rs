@@ -4,6 +4,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::eval::calibration;
 use crate::notation::quoted;
 use crate::rules::Rules;
 use crate::threat::Effort;
@@ -138,20 +139,6 @@ params! {
     time_disputed: [2.2, 2.2] in 0.5..=6.0 by 0.4;
     /// Stretches the log-odds of a value into a win rate. It does not change play
     calibration: calibration in 0.1..=4.0 by 0.0;
-}
-
-/// Each game that has a built-in network is fitted to the results of its own games.
-fn calibration(rules: &Rules) -> f32 {
-    let fitted = [
-        (Rules::CONNECT6, 1.3),
-        (Rules::GOMOKU, 1.45),
-        (Rules::GOMOKU_STANDARD, 1.3),
-        (Rules::RENJU, 1.4),
-        (Rules::CARO, 0.95),
-        (Rules::CARO_OVERLINE, 0.95),
-    ];
-    let found = fitted.iter().find(|(game, _)| game.same_game(rules));
-    found.map_or(1.2, |&(_, stretch)| stretch)
 }
 
 /// The turns of a full VCF search below the root.
