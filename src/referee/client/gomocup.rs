@@ -24,8 +24,11 @@ const RESTART_LIMIT: Duration = Duration::from_secs(2);
 const ABOUT_LIMIT: Duration = Duration::from_millis(200);
 /// The most complaints that are remembered.
 const MAX_HARMLESS: usize = 64;
-/// Rapfi drops commands for a moment after it has printed its move.
-const RAPFI_PAUSE: Duration = Duration::from_millis(50);
+/// An engine that searches on a thread of its own may drop commands until that thread has ended,
+/// a moment after it has printed its move.
+const MOVE_PAUSE: Duration = Duration::from_millis(50);
+/// Engines that are known to do so, however quickly they move.
+const THREADED: [&str; 2] = ["Rapfi", "Embryo"];
 
 const SWAP2: &str = "SWAP2BOARD";
 
@@ -42,7 +45,9 @@ pub(super) struct Gomocup {
     request: String,
     /// Its complaints about the settings, which it may repeat in each game.
     harmless: HashSet<String>,
-    is_rapfi: bool,
+    is_threaded: bool,
+    /// The time that its answers have taken, and their number.
+    thinking: (Duration, u32),
     /// Nothing is sent before this moment.
     deaf_until: Option<Instant>,
 }
@@ -64,7 +69,8 @@ impl Gomocup {
             can_restart: true,
             request: String::new(),
             harmless: HashSet::new(),
-            is_rapfi: false,
+            is_threaded: false,
+            thinking: (Duration::ZERO, 0),
             deaf_until: None,
         }
     }
@@ -107,8 +113,21 @@ impl Gomocup {
     }
 
     fn hears_name(&mut self, line: &str) -> bool {
-        self.is_rapfi |= line.starts_with("name=\"Rapfi");
+        let name = line.strip_prefix("name=\"").unwrap_or_default();
+        self.is_threaded |= THREADED.iter().any(|known| name.starts_with(known));
         line.starts_with("name=")
+    }
+
+    /// The wait after a move that took `time`. Other engines than the known ones get no more than
+    /// their mean time, in whole milliseconds, so that quick bots keep their pace.
+    fn pause_after(&mut self, time: Duration) -> Duration {
+        let (total, count) = &mut self.thinking;
+        (*total, *count) = (*total + time, count.saturating_add(1));
+        let mean = Duration::from_millis(milliseconds(*total / *count) as u64);
+        match self.is_threaded {
+            true => MOVE_PAUSE,
+            false => mean.min(MOVE_PAUSE),
+        }
     }
 
     /// Waits for the move that `command` has asked for.
@@ -331,11 +350,13 @@ impl Client for Gomocup {
     }
 
     fn think(&mut self, game: &Game, deadline: Instant) -> Result<Answer, Fault> {
+        let start = Instant::now();
         self.process.send(&self.request, deadline)?;
         let command = self.request.lines().next().unwrap_or_default().to_owned();
         let answer = self.await_move(&command, deadline)?;
         self.known = (command != SWAP2).then_some(game.moves().len() + 1);
-        self.deaf_until = self.is_rapfi.then(|| Instant::now() + RAPFI_PAUSE);
+        let pause = self.pause_after(start.elapsed());
+        self.deaf_until = Some(Instant::now() + pause);
         Ok(answer)
     }
 }

@@ -54,6 +54,16 @@ fn every_habit_of_a_gomocup_brain_gives_the_same_games() {
 }
 
 #[test]
+fn a_gomocup_engine_that_is_busy_after_its_move_loses_no_request() {
+    let flags = "--game mnk:7,7,5 --games 2 --move-time 5";
+    for habit in ["name=Embryo", "name=Rapfi", "name=other slow=30"] {
+        let games = Scratch::new().duel(flags, &format!("gomocup busy=20 {habit}"), "");
+        let reasons: Vec<_> = games.iter().map(|game| &game["reason"]).collect();
+        assert_eq!(reasons, ["line", "line"], "{habit}");
+    }
+}
+
+#[test]
 fn connect6_needs_only_required_gtp_commands_and_no_filler_passes() {
     let scratch = Scratch::new();
     let cloudict = "init='depth 4' init=vcf -- cloudict chatty log=cloud.log says=JJIK";

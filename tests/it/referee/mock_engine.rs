@@ -16,6 +16,7 @@
 //! | `crash=N`, `hang=N`, `babble=N` | what it does on its Nth request for a move |
 //! | `quitter` | exits when asked to start a second game |
 //! | `slow=MS`, `sleepy=MS` | a delay for each move, and at start-up |
+//! | `busy=MS` | drops Gomocup commands for this long after each move |
 //! | `gate=FILE` | from its third game on, waits while FILE exists |
 //! | `chatty` | a banner, chatter, CRLF and much stderr |
 //! | `deaf` | ignores the command to quit, and end of input |
@@ -29,7 +30,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::process::{self, Command};
 use std::thread::sleep;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 const GTP_COLUMNS: &str = "ABCDEFGHJKLMNOPQRSTUVWXYZ";
 /// Longer than any test waits, and still an end if the referee fails to kill it.
@@ -46,6 +47,7 @@ struct Mock {
     games: usize,
     moves_in_game: usize,
     moves: u64,
+    busy_until: Option<Instant>,
 }
 
 impl Mock {
@@ -187,6 +189,7 @@ impl Mock {
         let numbers = words.last().unwrap_or(&"").split(',');
         let numbers: Vec<usize> = numbers.filter_map(|number| number.parse().ok()).collect();
         match *words {
+            _ if self.busy_until.is_some_and(|end| Instant::now() < end) => {}
             [command, ..] if Some(command) == self.text("refuses") => self.say("ERROR no"),
             [command, ..] if Some(command) == self.text("ignores") => {}
             ["START", _] if self.has("template") && self.games > 0 => self.say("OK"),
@@ -215,6 +218,8 @@ impl Mock {
                     let prefix = if self.has("suggests") { "SUGGEST " } else { "" };
                     format!("{prefix}{x},{y}")
                 });
+                let busy = self.number("busy").map(Duration::from_millis);
+                self.busy_until = busy.map(|time| Instant::now() + time);
                 self.say(&answer);
             }
             _ => {}
