@@ -24,7 +24,7 @@ const LEADS: &[(&str, &str, &[&str])] = &[
     ("inarow puzzles", "inarow puzzles --game renju --count 100 > puzzles.tsv", &["size", "seed"]),
     ("inarow report", "inarow report results", &["json", "html", "csv"]),
     ("inarow check", "inarow check --game gomoku --engine \"python3 bot.py\"\n         inarow check session.gtp", &["engine", "game", "bless", "timeout"]),
-    ("inarow train loop", "inarow train loop --game mnk:9,9,5 --out run --time 3600", &["time", "generations", "from", "concurrency"]),
+    ("inarow train loop", "inarow train loop --game connect:15,15,6,2,2 --out run --time 3600", &["time", "generations", "from", "concurrency"]),
     ("inarow db query", "inarow db query games.db H8 H9", &["game", "player", "json"]),
     ("inarow db grow", "inarow db grow book.db --game renju --time 600", &["game", "time", "positions", "nodes"]),
     ("inarow bench", "", &[]),
